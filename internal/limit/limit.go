@@ -1,0 +1,53 @@
+// Package limit states how large input may be. Readers check a size here
+// before they allocate for it.
+package limit
+
+import "fmt"
+
+// Limit is a named upper bound.
+type Limit struct {
+	Name string
+	Max  int64
+}
+
+// The limits, set well above real use. docs/limits.md lists them for users.
+var (
+	ImageSide    = Limit{"image side in pixels", 16384}
+	ImagePixels  = Limit{"pixels in an image", 1 << 27}
+	Vertices     = Limit{"vertices in a mesh", 1 << 26}
+	Indices      = Limit{"indices in a mesh", 1 << 28}
+	Objects      = Limit{"objects in a scene", 1 << 22}
+	Nesting      = Limit{"depth of the object hierarchy", 1024}
+	Lights       = Limit{"lights in a scene", 255}
+	FileBytes    = Limit{"bytes in an input file", 1 << 31}
+	MessageBytes = Limit{"bytes in one delta or message", 1 << 28}
+)
+
+// Error reports a value past a limit.
+type Error struct {
+	Limit Limit
+	Value int64
+}
+
+func (e *Error) Error() string {
+	return fmt.Sprintf("%d is past the limit of %d for %s", e.Value, e.Limit.Max, e.Limit.Name)
+}
+
+// Check returns an *Error if n is past the limit.
+func (l Limit) Check(n int) error {
+	if int64(n) > l.Max {
+		return &Error{l, int64(n)}
+	}
+	return nil
+}
+
+// Image checks that a size in pixels is positive and within the limits.
+func Image(width, height int) error {
+	if width < 1 || height < 1 {
+		return fmt.Errorf("the size %dx%d is not positive", width, height)
+	}
+	if err := ImageSide.Check(max(width, height)); err != nil {
+		return err
+	}
+	return ImagePixels.Check(width * height)
+}
