@@ -1,0 +1,115 @@
+package adapter
+
+import (
+	"github.com/go-gl/mathgl/mgl32"
+
+	"rendercap/scene"
+)
+
+// Tonemap is the curve from scene light to display light.
+type Tonemap string
+
+// The tone curves. Neutral is Khronos PBR Neutral.
+const (
+	TonemapNone    Tonemap = "none"
+	TonemapNeutral Tonemap = "neutral"
+)
+
+// Output says what a frame is to look like and which images it yields.
+type Output struct {
+	// Width and Height are in pixels.
+	Width, Height int
+	Buffers       BufferSet
+	// Background is linear RGBA with straight alpha. It skips the tone curve.
+	Background mgl32.Vec4
+	Tonemap    Tonemap
+	// Exposure is in stops: light is scaled by 2^Exposure before the curve.
+	Exposure float32
+}
+
+// Plan is everything an engine needs to draw one frame, besides the assets.
+// The engine runs exactly this, and a capture records it.
+type Plan struct {
+	Frame int
+	// Time is in seconds.
+	Time float64
+	Output
+	Camera Camera
+	// Lights always holds at least one light.
+	Lights []Light
+	// Draws ascend by phase, order and id.
+	Draws []Draw
+	// Batches cover Draws in order.
+	Batches []Batch
+	// Resources lists the assets that the draws use, textures too, ascending.
+	Resources []scene.AssetID
+	// Joints and Weights hold the poses that draws point into.
+	Joints  []mgl32.Mat4
+	Weights []float32
+}
+
+// Camera is a frame's point of view. Matrices are column-major and unjittered.
+type Camera struct {
+	// View takes world space to view space: x right, y up, looking along -z.
+	View mgl32.Mat4
+	// Projection takes view space to clip space: x right, y up, and z/w from 1
+	// at the near plane to 0 at the far plane.
+	Projection                       mgl32.Mat4
+	PreviousView, PreviousProjection mgl32.Mat4
+	// Jitter shifts the image, in pixels, x right and y down.
+	Jitter mgl32.Vec2
+	// Near and Far are in metres.
+	Near, Far float32
+}
+
+// Light is a scene light in world space.
+type Light struct {
+	scene.Light
+	// Position is in metres. Direction has unit length.
+	Position mgl32.Vec3
+}
+
+// Phase is a stage of a frame. Phases are drawn in order.
+type Phase uint8
+
+// The phases.
+const (
+	PhaseTerrain Phase = iota
+	PhaseOpaque
+	PhaseAlphaTest
+	PhaseTransparent
+	PhaseEffects
+	PhaseDebug
+	PhaseUI
+)
+
+// String returns the phase's name in a capture.
+func (p Phase) String() string {
+	return [...]string{"Terrain", "Opaque", "AlphaTest", "Transparent", "Effects", "Debug", "Ui"}[p]
+}
+
+// Draw is one visible object.
+type Draw struct {
+	// ID is the same in every frame and run that draws the same thing.
+	ID uint64
+	// Order sorts the draws of a phase. It follows from the draw alone, so that
+	// adding one draw renumbers no other.
+	Order  uint64
+	Phase  Phase
+	Key    PipelineKey
+	Object scene.ObjectID
+	// Material is scene.NoAsset for the default material.
+	Mesh, Material scene.AssetID
+	// Count is the number of indices drawn, from the first.
+	Count uint32
+	// Transform takes object space to world space; Previous did so one frame
+	// ago. Both are the identity for a skinned mesh.
+	Transform, Previous mgl32.Mat4
+	// Joints is where this frame's Mesh.JointCount matrices from object to
+	// world space start in Plan.Joints; the previous frame's follow. Weights
+	// does the same for one weight a morph target.
+	Joints, Weights uint32
+}
+
+// Batch is a run of draws with one key, mesh and material: one instanced call.
+type Batch struct{ First, Count int }

@@ -1,0 +1,132 @@
+package scene
+
+import (
+	"errors"
+	"fmt"
+
+	"rendercap/internal/limit"
+)
+
+// Op is one step of a delta. The scene keeps the assets that an op carries, so
+// they must not change once applied; the op itself may be reused.
+type Op interface {
+	// Kind is the op's name in a scenario.
+	Kind() string
+	apply(*Scene) error
+}
+
+// Delta is a list of ops that apply together or not at all.
+type Delta struct {
+	// Index is the delta's place in its stream, from 0. Reports name it so.
+	Index int
+	// Base, if not nil, must equal the scene's version.
+	Base *uint64
+	// Derived marks a delta that follows from time or from a run's settings,
+	// such as an animated pose. It leaves the version alone, so that the
+	// author of the stream can predict Base.
+	Derived bool
+	// Expect, if not empty, declares that the delta will be rejected with this
+	// code, or with any code if it is CodeAny. The scene only carries it along.
+	Expect Code
+	Ops    []Op
+}
+
+// Code is the stable name of a reason to reject a delta.
+type Code string
+
+// The reasons to reject a delta.
+const (
+	CodeAny           Code = "any" // only for Delta.Expect
+	CodeStaleBase     Code = "stale_base"
+	CodeInvalidValue  Code = "invalid_value"
+	CodeLimit         Code = "limit_exceeded"
+	CodeDuplicateID   Code = "duplicate_id"
+	CodeUnknownObject Code = "unknown_object"
+	CodeObjectInUse   Code = "object_in_use"
+	CodeParentCycle   Code = "parent_cycle"
+	CodeUnknownAsset  Code = "unknown_asset"
+	CodeAssetKind     Code = "wrong_asset_kind"
+	CodeAssetInUse    Code = "asset_in_use"
+	CodeAssetExists   Code = "asset_exists"
+)
+
+// Rejection is the error for a delta that changed nothing.
+type Rejection struct {
+	Delta   int
+	Op      int // index in Delta.Ops; -1 if the fault is the delta's own
+	Code    Code
+	Message string
+}
+
+func (r *Rejection) Error() string {
+	if r.Op < 0 {
+		return fmt.Sprintf("delta %d rejected: %s (%s)", r.Delta, r.Message, r.Code)
+	}
+	return fmt.Sprintf("delta %d rejected at op %d: %s (%s)", r.Delta, r.Op, r.Message, r.Code)
+}
+
+func reject(code Code, format string, args ...any) error {
+	return &Rejection{Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// Commit describes an applied delta to an engine.
+type Commit struct {
+	Version uint64
+	Delta   *Delta
+	// Assets lists each asset that differs from before the delta, once.
+	Assets []AssetChange
+}
+
+// AssetChange is an asset's state after a delta.
+type AssetChange struct {
+	ID    AssetID
+	Asset Asset // nil if it was released
+}
+
+// Apply applies d. The Commit is valid until the next call. After an error the
+// scene is as it was; a fault in the delta is reported as a *Rejection.
+func (s *Scene) Apply(d *Delta) (*Commit, error) {
+	if d.Base != nil && *d.Base != s.version {
+		return nil, &Rejection{d.Index, -1, CodeStaleBase,
+			fmt.Sprintf("its base is %d but the scene is at version %d", *d.Base, s.version)}
+	}
+	s.begin(d)
+	if err := s.run(d); err != nil {
+		s.rollback()
+		return nil, err
+	}
+	if !d.Derived {
+		s.version++
+	}
+	return s.commit(d), nil
+}
+
+func (s *Scene) run(d *Delta) error {
+	for i, op := range d.Ops {
+		s.tx.at.Op = i
+		if op == nil {
+			return &Rejection{d.Index, i, CodeInvalidValue, "the op is nil"}
+		}
+		if err := op.apply(s); err != nil {
+			return rejection(d.Index, i, fmt.Errorf("%s: %w", op.Kind(), err), op.Kind())
+		}
+	}
+	for _, p := range s.tx.pinChecks {
+		if s.pins[p.id] > 0 && s.nodes[p.id] == nil {
+			return &Rejection{d.Index, p.op, p.code,
+				fmt.Sprintf("the camera or a skin needs object %d, which does not exist at the end of the delta", p.id)}
+		}
+	}
+	return nil
+}
+
+// rejection places an op's error. One without a code is about a value.
+func rejection(delta, op int, err error, kind string) *Rejection {
+	if r, ok := errors.AsType[*Rejection](err); ok {
+		return &Rejection{delta, op, r.Code, kind + ": " + r.Message}
+	}
+	if _, ok := errors.AsType[*limit.Error](err); ok {
+		return &Rejection{delta, op, CodeLimit, err.Error()}
+	}
+	return &Rejection{delta, op, CodeInvalidValue, err.Error()}
+}

@@ -1,0 +1,175 @@
+package scene
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/go-gl/mathgl/mgl32"
+)
+
+// AlphaMode says what a material's alpha does.
+type AlphaMode string
+
+// The alpha modes.
+const (
+	AlphaOpaque AlphaMode = "opaque"
+	AlphaMask   AlphaMode = "mask"
+	AlphaBlend  AlphaMode = "blend"
+)
+
+// Filter says how texels or mip levels are blended. Empty means FilterLinear.
+type Filter string
+
+// The filters. FilterNone is for Sampler.Mip alone.
+const (
+	FilterLinear  Filter = "linear"
+	FilterNearest Filter = "nearest"
+	FilterNone    Filter = "none"
+)
+
+// Wrap says what lies outside a texture. Empty means WrapRepeat.
+type Wrap string
+
+// The wrap modes.
+const (
+	WrapRepeat Wrap = "repeat"
+	WrapClamp  Wrap = "clamp"
+	WrapMirror Wrap = "mirror"
+)
+
+// Sampler says how a texture is read. The zero value is trilinear, repeating.
+type Sampler struct {
+	Mag   Filter `json:"mag,omitzero"`
+	Min   Filter `json:"min,omitzero"`
+	Mip   Filter `json:"mip,omitzero"`
+	WrapU Wrap   `json:"wrap_u,omitzero"`
+	WrapV Wrap   `json:"wrap_v,omitzero"`
+}
+
+// Map is a material's use of a texture.
+type Map struct {
+	Texture AssetID `json:"texture"`
+	// UV is the set of texture coordinates, 0 or 1.
+	UV int `json:"uv,omitzero"`
+	Sampler
+	// The coordinates are scaled, rotated (radians, anticlockwise) and then
+	// offset, as in KHR_texture_transform. A nil Scale is 1.
+	Scale    *mgl32.Vec2 `json:"scale,omitzero"`
+	Rotation float32     `json:"rotation,omitzero"`
+	Offset   mgl32.Vec2  `json:"offset,omitzero"`
+}
+
+// Material is glTF's metallic-roughness model. Start from [NewMaterial].
+type Material struct {
+	Name string `json:"name,omitzero"`
+	// Color is linear RGBA; Emissive is linear RGB and may exceed 1.
+	Color             mgl32.Vec4 `json:"color"`
+	Emissive          mgl32.Vec3 `json:"emissive"`
+	Metallic          float32    `json:"metallic"`
+	Roughness         float32    `json:"roughness"`
+	NormalScale       float32    `json:"normal_scale"`
+	OcclusionStrength float32    `json:"occlusion_strength"`
+	Alpha             AlphaMode  `json:"alpha"`
+	Cutoff            float32    `json:"cutoff"`
+	Unlit             bool       `json:"unlit"`
+	DoubleSided       bool       `json:"double_sided"`
+
+	ColorMap             *Map `json:"color_map,omitzero"`
+	MetallicRoughnessMap *Map `json:"metallic_roughness_map,omitzero"`
+	NormalMap            *Map `json:"normal_map,omitzero"`
+	OcclusionMap         *Map `json:"occlusion_map,omitzero"`
+	EmissiveMap          *Map `json:"emissive_map,omitzero"`
+
+	sealed sealed
+}
+
+// NewMaterial returns the default material: white, opaque, half-rough plastic.
+func NewMaterial() *Material {
+	return &Material{
+		Color: mgl32.Vec4{1, 1, 1, 1}, Roughness: 0.5,
+		NormalScale: 1, OcclusionStrength: 1, Alpha: AlphaOpaque, Cutoff: 0.5,
+	}
+}
+
+// Maps returns the colour, metallic-roughness, normal, occlusion and emissive
+// maps, in that order. Absent ones are nil.
+func (m *Material) Maps() [5]*Map {
+	return [5]*Map{m.ColorMap, m.MetallicRoughnessMap, m.NormalMap, m.OcclusionMap, m.EmissiveMap}
+}
+
+// SetMaterial adds or replaces a material. Its textures must exist already.
+type SetMaterial struct {
+	Asset AssetID `json:"asset"`
+	*Material
+}
+
+// Kind returns "material".
+func (*SetMaterial) Kind() string { return "material" }
+
+func (op *SetMaterial) apply(s *Scene) error {
+	if err := setAsset(s, op.Asset, op.Material); err != nil {
+		return err
+	}
+	for _, m := range op.Maps() {
+		if m == nil {
+			continue
+		}
+		if _, err := findAsset[*Texture](s, m.Texture); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (*Material) noun() string       { return "material" }
+func (m *Material) op(id AssetID) Op { return &SetMaterial{id, m} }
+
+// Digest returns the SHA-256 of the content.
+func (m *Material) Digest() Hash { return m.sealed.sum(m.seal()) }
+
+func (m *Material) seal() error {
+	return m.sealed.do(m.check, func(d *digester) { d.json(m) })
+}
+
+func (m *Material) check() error {
+	switch {
+	case !nonNegative(m.Color[:]...) || !nonNegative(m.Emissive[:]...):
+		return errors.New("color and emissive must be finite and not negative")
+	case !unit(m.Color[3], m.Metallic, m.Roughness, m.OcclusionStrength):
+		return errors.New("the alpha of color, metallic, roughness and occlusion_strength must be from 0 to 1")
+	case !finite([]float32{m.NormalScale, m.Cutoff}):
+		return errors.New("normal_scale and cutoff must be finite")
+	}
+	for _, use := range m.Maps() {
+		if err := use.check(); err != nil {
+			return err
+		}
+	}
+	return firstError(checkName(m.Name), oneOf("alpha", m.Alpha, AlphaOpaque, AlphaMask, AlphaBlend))
+}
+
+func (m *Map) check() error {
+	switch {
+	case m == nil:
+		return nil
+	case m.UV != 0 && m.UV != 1:
+		return fmt.Errorf("uv is %d; there are sets 0 and 1", m.UV)
+	case !finite([]float32{m.Rotation, m.Offset[0], m.Offset[1]}) || m.Scale != nil && !finite(m.Scale[:]):
+		return errors.New("a map's scale, rotation and offset must be finite")
+	}
+	return firstError(
+		oneOf("mag", m.Mag, FilterLinear, FilterNearest), oneOf("min", m.Min, FilterLinear, FilterNearest),
+		oneOf("mip", m.Mip, FilterLinear, FilterNearest, FilterNone),
+		oneOf("wrap_u", m.WrapU, WrapRepeat, WrapClamp, WrapMirror),
+		oneOf("wrap_v", m.WrapV, WrapRepeat, WrapClamp, WrapMirror))
+}
+
+func (s *Scene) countTextures(a Asset, n int) {
+	if material, ok := a.(*Material); ok {
+		for _, m := range material.Maps() {
+			if m != nil {
+				count(s.uses, m.Texture, n)
+			}
+		}
+	}
+}

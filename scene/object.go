@@ -1,0 +1,159 @@
+package scene
+
+import "github.com/go-gl/mathgl/mgl32"
+
+// Object is a node of the scene's hierarchy. With a mesh it is drawn.
+type Object struct {
+	ID     ObjectID
+	Parent ObjectID
+	// Position (metres), Rotation (a quaternion x, y, z, w) and Scale place the
+	// object in its parent's space, unless Matrix is set.
+	Position mgl32.Vec3
+	Rotation mgl32.Vec4
+	Scale    mgl32.Vec3
+	Matrix   *mgl32.Mat4
+
+	Mesh, Material, Skin AssetID
+	// Hidden hides the object and all below it.
+	Hidden bool
+	// Weights are those of the mesh's morph targets; missing ones are 0.
+	Weights []float32
+	Light   *Light
+	Name    string
+	// Owns lists the assets that are released when the object is removed.
+	Owns []AssetID
+
+	// Serial tells the object from earlier ones that had its id.
+	Serial uint64
+	// Changed is the last op that changed the object, derived deltas aside.
+	Changed Origin
+}
+
+// Origin names an op by its delta's Index and its place in that delta.
+type Origin struct{ Delta, Op int }
+
+// Local returns the transform from the object's space to its parent's.
+func (o *Object) Local() mgl32.Mat4 {
+	if o.Matrix != nil {
+		return *o.Matrix
+	}
+	x, y, z, w := o.Rotation[0], o.Rotation[1], o.Rotation[2], o.Rotation[3]
+	k := 2 / (x*x + y*y + z*z + w*w)
+	sx, sy, sz := o.Scale[0], o.Scale[1], o.Scale[2]
+	return mgl32.Mat4{
+		sx * (1 - k*(y*y+z*z)), sx * k * (x*y + w*z), sx * k * (x*z - w*y), 0,
+		sy * k * (x*y - w*z), sy * (1 - k*(x*x+z*z)), sy * k * (y*z + w*x), 0,
+		sz * k * (x*z + w*y), sz * k * (y*z - w*x), sz * (1 - k*(x*x+y*y)), 0,
+		o.Position[0], o.Position[1], o.Position[2], 1,
+	}
+}
+
+// World returns the transform from an object's space to the world's, or the
+// identity if there is no such object.
+func (s *Scene) World(id ObjectID) mgl32.Mat4 {
+	m := mgl32.Ident4()
+	for n := s.nodes[id]; n != nil; n = n.parent {
+		m = n.Local().Mul4(m)
+	}
+	return m
+}
+
+// node is an object with the scene's bookkeeping.
+type node struct {
+	Object
+	parent, child, prev, next *node
+
+	index      int // in Scene.dense
+	staleIndex int // in Scene.stale, plus one; 0 while hash is in the sum
+	hash       Hash
+}
+
+// putObject stores o in n, or in a new node if n is nil, undoably.
+func (s *Scene) putObject(n *node, o *Object) {
+	if !s.tx.derived {
+		o.Changed = s.tx.at
+	}
+	s.saveObject(o.ID, n)
+	s.storeObject(n, o)
+}
+
+func (s *Scene) storeObject(n *node, o *Object) {
+	if n == nil {
+		n = &node{index: len(s.dense)}
+		n.Mesh, n.Material, n.Skin = NoAsset, NoAsset, NoAsset
+		s.nodes[o.ID] = n
+		s.dense = append(s.dense, n)
+		s.layout++
+	}
+	s.markStale(n)
+	if n.Parent != o.Parent {
+		n.unlink()
+		n.link(s.nodes[o.Parent])
+		s.layout++
+	}
+	if n.Mesh != o.Mesh || n.Material != o.Material || n.Skin != o.Skin || (n.Light == nil) != (o.Light == nil) {
+		s.countUses(&n.Object, -1)
+		s.countUses(o, 1)
+		s.layout++
+	}
+	weights := append(n.Weights[:0], o.Weights...)
+	n.Object = *o
+	n.Weights = weights
+}
+
+// dropObject takes out a node that has no children.
+func (s *Scene) dropObject(n *node) {
+	s.forgetHash(n)
+	s.countUses(&n.Object, -1)
+	n.unlink()
+	last := len(s.dense) - 1
+	s.dense[n.index] = s.dense[last]
+	s.dense[n.index].index = n.index
+	s.dense[last] = nil
+	s.dense = s.dense[:last]
+	delete(s.nodes, n.ID)
+	s.layout++
+}
+
+func (s *Scene) countUses(o *Object, n int) {
+	for _, id := range [...]AssetID{o.Mesh, o.Material, o.Skin} {
+		if id != NoAsset {
+			count(s.uses, id, n)
+		}
+	}
+	if o.Light != nil {
+		s.lights += n
+	}
+}
+
+func (n *node) link(parent *node) {
+	if parent == nil {
+		return
+	}
+	n.parent, n.next = parent, parent.child
+	if n.next != nil {
+		n.next.prev = n
+	}
+	parent.child = n
+}
+
+func (n *node) unlink() {
+	if n.prev != nil {
+		n.prev.next = n.next
+	} else if n.parent != nil {
+		n.parent.child = n.next
+	}
+	if n.next != nil {
+		n.next.prev = n.prev
+	}
+	n.parent, n.prev, n.next = nil, nil, nil
+}
+
+// height counts the levels from n down to its deepest descendant.
+func (n *node) height() int {
+	below := 0
+	for c := n.child; c != nil; c = c.next {
+		below = max(below, c.height())
+	}
+	return below + 1
+}

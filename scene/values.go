@@ -1,0 +1,58 @@
+package scene
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"unicode/utf8"
+)
+
+// assign copies an optional value.
+func assign[T any](field, value *T) {
+	if value != nil {
+		*field = *value
+	}
+}
+
+func finite(values []float32) bool {
+	for _, v := range values {
+		if v*0 != 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// nonNegative reports whether every value is finite and at least 0.
+func nonNegative(values ...float32) bool {
+	return finite(values) && !slices.ContainsFunc(values, func(v float32) bool { return v < 0 })
+}
+
+// unit reports whether every value is from 0 to 1.
+func unit(values ...float32) bool {
+	return nonNegative(values...) && slices.Max(values) <= 1
+}
+
+// oneOf checks that value is empty or one of the choices.
+func oneOf[T ~string](field string, value T, choices ...T) error {
+	if value == "" || slices.Contains(choices, value) {
+		return nil
+	}
+	return fmt.Errorf("%s is %q; want one of %q", field, value, choices)
+}
+
+func checkName(name string) error {
+	if !utf8.ValidString(name) {
+		return errors.New("name is not UTF-8")
+	}
+	return nil
+}
+
+func firstError(errs ...error) error {
+	for _, err := range errs {
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
