@@ -1,0 +1,121 @@
+// Package capture writes and reads capture folders: run.json, the delta log,
+// and a record and images for each frame. docs/capture.md describes the files.
+package capture
+
+import (
+	"github.com/go-gl/mathgl/mgl32"
+
+	"rendercap/adapter"
+)
+
+// FormatVersion is the version of a capture folder's layout. Keys may be added
+// within a version.
+const FormatVersion = 1
+
+// Run is run.json. The caller of [Create] fills the fields from Settings to
+// Warnings; the [Writer] owns the rest.
+type Run struct {
+	Format int `json:"capture" schema:"min=1" doc:"The version of the folder's layout."`
+
+	Settings Settings `json:"settings"`
+	// GamePart defaults to part1, and Mission to Settings.Input.
+	GamePart     string            `json:"game_part"`
+	Mission      string            `json:"mission"`
+	ToolVersion  string            `json:"tool_version"`
+	ModuleHashes map[string]SHA256 `json:"module_hashes"`
+	Adapter      Adapter           `json:"adapter"`
+	// Device.Startup becomes Validation.Startup.
+	Device adapter.Device `json:"device"`
+	// Notes are copied into every record. Warnings stand here alone.
+	Notes    []string `json:"notes"`
+	Warnings []string `json:"warnings"`
+
+	Validation RunValidation `json:"validation"`
+	Frames     []int         `json:"frames" schema:"min=0" doc:"The frames written, ascending. Filled in when the run ends."`
+	Complete   bool          `json:"complete" doc:"True only if the run reached its end."`
+	Cause      string        `json:"cause,omitzero" doc:"Why the run ended early."`
+}
+
+// Settings are the choices that decide what a run draws.
+type Settings struct {
+	Input       string  `json:"input" doc:"The input's base name."`
+	InputSHA256 SHA256  `json:"input_sha256,omitzero"`
+	Size        [2]int  `json:"size" schema:"min=0" doc:"Width and height in pixels."`
+	Frames      int     `json:"frames" schema:"min=0" doc:"The number of frames asked for."`
+	FPS         float64 `json:"fps"`
+	Time        float64 `json:"time" doc:"The time of frame 0, in seconds."`
+	AA          string  `json:"aa"`
+	// Buffers holds names, as [BufferNames] gives them.
+	Buffers    []string           `json:"buffers"`
+	Tonemap    adapter.Tonemap    `json:"tonemap"`
+	Exposure   float32            `json:"exposure" doc:"In stops."`
+	Background mgl32.Vec4         `json:"background" doc:"Linear RGBA with straight alpha."`
+	Validation adapter.Validation `json:"validation" doc:"The mode asked for; device.validating says whether the layer ran."`
+
+	// The rest are flags, absent unless given.
+	Eye       *mgl32.Vec3 `json:"eye,omitzero" doc:"World space, metres."`
+	Target    *mgl32.Vec3 `json:"target,omitzero" doc:"World space, metres."`
+	FOV       float32     `json:"fov,omitzero" doc:"Vertical, in degrees."`
+	Camera    string      `json:"camera,omitzero"`
+	Orbit     bool        `json:"orbit,omitzero"`
+	Scene     string      `json:"scene,omitzero"`
+	Animation string      `json:"animation,omitzero"`
+	Export    string      `json:"export,omitzero"`
+}
+
+// SHA256 is a hash as 64 lower-case hex digits.
+type SHA256 = string
+
+// Adapter names the engine that drew a run.
+type Adapter struct {
+	Name    string `json:"name"`
+	Version string `json:"version"`
+}
+
+// RunValidation holds the validation messages that belong to no frame.
+type RunValidation struct {
+	Startup  Validation  `json:"startup"`
+	Shutdown *Validation `json:"shutdown" doc:"Null until the run has ended."`
+}
+
+// Validation is what a validation layer said during one span of a run.
+type Validation struct {
+	Enabled      bool              `json:"enabled" doc:"False if no layer ran; the counts are then null."`
+	ErrorCount   *int              `json:"error_count" schema:"min=0"`
+	WarningCount *int              `json:"warning_count" schema:"min=0"`
+	VUIDs        []string          `json:"vuids" schema:"pattern=^VUID-" doc:"Sorted and distinct."`
+	Messages     []adapter.Message `json:"messages" doc:"In order, with handles removed."`
+}
+
+// BufferNames returns the names of a set's buffers, in order.
+func BufferNames(set adapter.BufferSet) []string {
+	var names []string
+	for b := range set.All() {
+		names = append(names, b.String())
+	}
+	return names
+}
+
+// Options configure [Create].
+type Options struct {
+	// Overwrite allows a folder that holds a capture, and deletes that capture.
+	Overwrite bool
+	Run       Run
+}
+
+// End says how a run ended.
+type End struct {
+	// Shutdown holds the messages that the engine's Stop returned.
+	Shutdown []adapter.Message
+	// Err is why the run ended early, or nil.
+	Err error
+}
+
+// Summary counts what a run recorded.
+type Summary struct {
+	Frames int
+	// The validation counts include start-up and shutdown.
+	ValidationErrors, ValidationWarnings int
+	// UnexpectedRejections counts rejected deltas that did not declare it.
+	UnexpectedRejections int
+}
