@@ -1,0 +1,95 @@
+// Package pngfast writes 8-bit RGBA PNG files at the pace of a renderer,
+// trading some file size for speed.
+package pngfast
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"slices"
+
+	"rendercap/internal/codec/runzip"
+	"rendercap/internal/limit"
+)
+
+const (
+	pixelBytes = 4
+	filterSub  = 1
+	filterUp   = 2
+)
+
+// Encoder keeps its buffers between images, so it allocates nothing once they
+// have grown. The zero value is ready; it serves one goroutine at a time.
+type Encoder struct {
+	zip  runzip.Writer
+	row  []byte
+	file []byte
+}
+
+// Encode writes one file with one call of w.Write. rgba holds sRGB pixels with
+// straight alpha, top row first, without padding. Equal pixels give equal bytes.
+func (e *Encoder) Encode(w io.Writer, width, height int, rgba []byte) error {
+	if err := limit.Image(width, height); err != nil {
+		return err
+	}
+	pitch := width * pixelBytes
+	if len(rgba) != pitch*height {
+		return fmt.Errorf("%dx%d RGBA pixels take %d bytes, not %d", width, height, pitch*height, len(rgba))
+	}
+
+	file, start := beginChunk(append(e.file[:0], "\x89PNG\r\n\x1a\n"...), "IHDR")
+	file = binary.BigEndian.AppendUint32(file, uint32(width))
+	file = binary.BigEndian.AppendUint32(file, uint32(height))
+	file = endChunk(append(file, 8, 6, 0, 0, 0), start) // 8 bits, RGBA, not interlaced
+
+	file, start = beginChunk(file, "sRGB")
+	file = endChunk(append(file, 0), start) // perceptual intent
+
+	file, start = beginChunk(file, "IDAT")
+	e.zip.Begin(file)
+	e.addRows(rgba, pitch)
+	file = endChunk(e.zip.End(), start)
+
+	e.file = endChunk(beginChunk(file, "IEND"))
+	_, err := w.Write(e.file)
+	return err
+}
+
+// addRows filters the first row against the left and the others against the
+// row above.
+func (e *Encoder) addRows(rgba []byte, pitch int) {
+	e.row = slices.Grow(e.row[:0], 1+pitch)[:1+pitch]
+	filtered := e.row[1:]
+
+	e.row[0] = filterSub
+	copy(filtered, rgba[:pixelBytes])
+	runzip.Subtract(filtered[pixelBytes:], rgba[pixelBytes:], rgba, 0)
+	e.zip.Add(e.row)
+
+	e.row[0] = filterUp
+	const piece = 512 // bytes; comparing is several times faster than subtracting
+	for at := pitch; at < len(rgba); at += pitch {
+		row, above := rgba[at:], rgba[at-pitch:]
+		for x := 0; x < pitch; x += piece {
+			end := min(x+piece, pitch)
+			if bytes.Equal(row[x:end], above[x:end]) {
+				clear(filtered[x:end])
+			} else {
+				runzip.Subtract(filtered[x:end], row[x:], above[x:], 0)
+			}
+		}
+		e.zip.Add(e.row)
+	}
+}
+
+// beginChunk leaves room for a length, and returns where the chunk starts.
+func beginChunk(file []byte, kind string) (grown []byte, start int) {
+	return append(append(file, 0, 0, 0, 0), kind...), len(file)
+}
+
+func endChunk(file []byte, start int) []byte {
+	binary.BigEndian.PutUint32(file[start:], uint32(len(file)-start-8))
+	return binary.BigEndian.AppendUint32(file, crc32.ChecksumIEEE(file[start+4:]))
+}
