@@ -1,0 +1,117 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"rendercap/scene"
+)
+
+// poses holds one frame's pose of every item, drawn or not.
+type poses struct {
+	world   []mgl32.Mat4 // object space to world space
+	state   []state
+	weights []float32
+}
+
+type state struct {
+	placed bool // the object exists, and its world transform is finite
+	hidden bool // by itself or an ancestor
+}
+
+func (s state) shown() bool { return s.placed && !s.hidden }
+
+func (f *poses) fit(l *layout) {
+	f.world, f.state = resize(f.world, len(l.items)), resize(f.state, len(l.items))
+	f.weights = resize(f.weights, l.weightCount)
+}
+
+// targets returns the number of the item's morph weights.
+func (it *item) targets() int {
+	if it.look == nil {
+		return 0
+	}
+	return len(it.look.mesh.Targets)
+}
+
+func (it *item) weightsIn(f *poses) []float32 { return f.weights[it.weights:][:it.targets()] }
+
+// storeWeights copies the object's weights into f, padded with zeros.
+func (it *item) storeWeights(f *poses) {
+	weights := it.weightsIn(f)
+	clear(weights[copy(weights, it.object.Weights):])
+}
+
+// pose makes the last frame's poses the previous ones, and reads this frame's.
+func (p *Planner) pose(s *scene.Scene) {
+	if !p.started || p.version != s.Layout() {
+		p.relayout(s)
+	} else {
+		p.now, p.before = p.before, p.now
+	}
+	world, states := p.now.world, p.now.state
+	for _, step := range p.walk {
+		m, hidden := step.object.Local(), step.object.Hidden
+		if step.parent != none {
+			m, hidden = mulAffine(&world[step.parent], &m), hidden || states[step.parent].hidden
+		}
+		world[step.item], states[step.item] = m, state{finite(m[:]), hidden}
+	}
+	for _, i := range p.morphed {
+		p.items[i].storeWeights(&p.now)
+	}
+}
+
+// relayout lays s out, and moves the last frame's poses to their new places
+// among the previous ones.
+func (p *Planner) relayout(s *scene.Scene) {
+	old := slices.Clone(p.items)
+	p.build(s)
+	p.before.fit(&p.layout)
+	clear(p.before.state)
+	for _, i := range p.morphed {
+		p.items[i].storeWeights(&p.before)
+	}
+	for from := range old {
+		was := &old[from]
+		to := p.find(was.id)
+		if to == none || p.items[to].serial != was.serial {
+			continue
+		}
+		p.before.world[to], p.before.state[to] = p.now.world[from], p.now.state[from]
+		if it := &p.items[to]; it.targets() == was.targets() {
+			copy(it.weightsIn(&p.before), was.weightsIn(&p.now))
+		}
+	}
+	p.now.fit(&p.layout)
+}
+
+// previous returns the world transform of item i one frame ago or, if it had
+// none, its present one.
+func (p *Planner) previous(i int) *mgl32.Mat4 {
+	if p.before.state[i].placed {
+		return &p.before.world[i]
+	}
+	return &p.now.world[i]
+}
+
+// appendJoints appends a matrix from object to world space for each joint that
+// the mesh uses: this frame's, or the previous one's. A mesh that was replaced
+// may use more joints than its skin has; those are the identity.
+func (p *Planner) appendJoints(out []mgl32.Mat4, l *look, previous bool) []mgl32.Mat4 {
+	for j := range l.mesh.JointCount() {
+		m := mgl32.Ident4()
+		if j < len(l.joints) {
+			m = p.now.world[l.joints[j]]
+			if previous {
+				m = *p.previous(int(l.joints[j]))
+			}
+			if len(l.skin.InverseBind) > 0 {
+				m = mulAffine(&m, &l.skin.InverseBind[j])
+			}
+		}
+		out = append(out, m)
+	}
+	return out
+}

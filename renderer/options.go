@@ -1,0 +1,82 @@
+package renderer
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"runtime"
+	"slices"
+
+	"rendercap/adapter"
+	"rendercap/internal/limit"
+)
+
+// Options are the settings of a run. Only the size has no default.
+type Options struct {
+	// An empty Output.Tonemap is adapter.TonemapNeutral.
+	adapter.Output
+	// Frame n is at Start + n/FPS seconds. Zero FPS is 60.
+	FPS, Start float64
+	// Device is part of a device's name, or its index; empty picks the best.
+	Device string
+	// Validation is adapter.ValidationAuto if empty.
+	Validation adapter.Validation
+	// InFlight is how many frames Run may have between planning and the end of
+	// their sink call. Zero picks a number from the CPUs and the frame's size.
+	InFlight int
+}
+
+const (
+	maxInFlight = 64
+	maxExposure = 64 // stops; keeps exposed light well inside float32
+
+	// By default there is a frame for each CPU to encode and one to draw, within
+	// these bounds, but no more than have pixels that fit the budget.
+	fewestSlots, mostSlots = 3, 12
+	pixelBudget            = 640 << 20 // bytes
+)
+
+// resolve fills in the defaults and checks the result.
+func (o Options) resolve() (Options, error) {
+	o.FPS = cmp.Or(o.FPS, 60)
+	o.Tonemap = cmp.Or(o.Tonemap, adapter.TonemapNeutral)
+	o.Validation = cmp.Or(o.Validation, adapter.ValidationAuto)
+	if err := o.check(); err != nil {
+		return o, err
+	}
+	o.InFlight = cmp.Or(o.InFlight, defaultInFlight(o.Output, runtime.GOMAXPROCS(0)))
+	return o, nil
+}
+
+func (o Options) check() error {
+	badChannel := func(v float32) bool { return !(v >= 0 && v <= math.MaxFloat32) }
+	validations := []adapter.Validation{adapter.ValidationAuto, adapter.ValidationOn, adapter.ValidationOff}
+	switch {
+	case o.Buffers>>adapter.BufferCount != 0:
+		return fmt.Errorf("the buffer set %#x holds an unknown buffer", uint32(o.Buffers))
+	case slices.ContainsFunc(o.Background[:], badChannel) || o.Background[3] > 1:
+		return errors.New("background must be finite and not negative, with an alpha of at most 1")
+	case o.Tonemap != adapter.TonemapNone && o.Tonemap != adapter.TonemapNeutral:
+		return fmt.Errorf("tonemap is %q; want none or neutral", o.Tonemap)
+	case !(o.Exposure >= -maxExposure && o.Exposure <= maxExposure):
+		return fmt.Errorf("exposure is %g; want %d to %d stops", o.Exposure, -maxExposure, maxExposure)
+	case !(o.FPS >= 1e-6 && o.FPS <= math.MaxFloat64):
+		return fmt.Errorf("fps is %g; want a finite number of at least 0.000001", o.FPS)
+	case math.IsNaN(o.Start) || math.IsInf(o.Start, 0):
+		return fmt.Errorf("the start time is %g; want a finite number of seconds", o.Start)
+	case !slices.Contains(validations, o.Validation):
+		return fmt.Errorf("validation is %q; want auto, on or off", o.Validation)
+	case o.InFlight < 0 || o.InFlight > maxInFlight:
+		return fmt.Errorf("%d frames in flight; want 1 to %d, or 0 for the default", o.InFlight, maxInFlight)
+	}
+	return limit.Image(o.Width, o.Height)
+}
+
+func defaultInFlight(out adapter.Output, cpus int) int {
+	bytes := 0
+	for b := range out.Buffers.All() {
+		bytes += out.Width * out.Height * b.PixelBytes()
+	}
+	return max(1, min(max(cpus+1, fewestSlots), mostSlots, pixelBudget/max(bytes, 1)))
+}

@@ -1,0 +1,181 @@
+// Package renderer is the frame loop: it applies deltas to a scene, plans each
+// frame, and has an engine draw it.
+package renderer
+
+import (
+	"errors"
+	"time"
+
+	"rendercap/adapter"
+	"rendercap/renderer/internal/plan"
+	"rendercap/scene"
+)
+
+// ErrClosed is returned for work asked of a closed Renderer.
+var ErrClosed = errors.New("the renderer is closed")
+
+// Renderer owns a scene and a started engine. Frames are numbered from 0, across
+// calls of Draw and Run. After an error from the engine, Apply, Draw and Run all
+// return that error. A Renderer is not safe for concurrent use.
+type Renderer struct {
+	engine  adapter.Engine
+	info    adapter.Info
+	device  adapter.Device
+	options Options
+	scene   *scene.Scene
+	planner plan.Planner
+	slots   []slot
+	refusal error // why no more work is taken
+	closed  bool
+
+	// The next frame: its number, and what has happened since the last.
+	frame    int
+	rejected []adapter.Rejected
+	applying time.Duration
+}
+
+// slot holds one frame from its planning to the end of its use.
+type slot struct {
+	index     int
+	plan      adapter.Plan
+	result    adapter.Result
+	submitted time.Time
+}
+
+// New checks the options, checks that the engine offers what they ask for, and
+// starts it with an empty scene. The caller must Close the Renderer.
+func New(engine adapter.Engine, o Options) (*Renderer, error) {
+	o, err := o.resolve()
+	if err != nil {
+		return nil, err
+	}
+	var needs []adapter.Capability
+	if o.Validation == adapter.ValidationOn {
+		needs = append(needs, adapter.CapValidation)
+	}
+	info := engine.Describe()
+	if err := info.Require(o.Buffers, needs...); err != nil {
+		return nil, err
+	}
+	device, err := engine.Start(adapter.Config{Device: o.Device, Validation: o.Validation, InFlight: o.InFlight})
+	if err != nil {
+		return nil, err
+	}
+	r := &Renderer{engine: engine, info: info, device: device, options: o, scene: scene.New(), slots: make([]slot, o.InFlight)}
+	for i := range r.slots {
+		r.slots[i].index = i
+	}
+	return r, nil
+}
+
+// Scene returns the scene for reading. Change it through [Renderer.Apply] only,
+// or the engine will miss the change.
+func (r *Renderer) Scene() *scene.Scene { return r.scene }
+
+// Info describes the engine.
+func (r *Renderer) Info() adapter.Info { return r.info }
+
+// Device describes what the engine runs on.
+func (r *Renderer) Device() adapter.Device { return r.device }
+
+// Options returns the options in force, with their defaults filled in.
+func (r *Renderer) Options() Options { return r.options }
+
+// Apply applies d to the scene and passes it on to the engine. A
+// *scene.Rejection changes nothing, and is also listed in the next frame's Result.
+func (r *Renderer) Apply(d *scene.Delta) error {
+	_, err := r.apply(d)
+	return err
+}
+
+// apply returns a Rejected, valid until the next call, along with a rejection.
+func (r *Renderer) apply(d *scene.Delta) (*adapter.Rejected, error) {
+	if r.refusal != nil {
+		return nil, r.refusal
+	}
+	start := time.Now()
+	defer func() { r.applying += time.Since(start) }()
+	commit, err := r.scene.Apply(d)
+	if rejection, ok := errors.AsType[*scene.Rejection](err); ok {
+		expected := d.Expect == scene.CodeAny || d.Expect == rejection.Code
+		r.rejected = append(r.rejected, adapter.Rejected{Rejection: *rejection, Expected: expected})
+		return &r.rejected[len(r.rejected)-1], err
+	}
+	if err == nil {
+		err = r.engine.Commit(commit)
+	}
+	return nil, r.fail(err)
+}
+
+// Draw draws the next frame and waits for it. The Result is valid until the next
+// call of Draw, Run or Close.
+func (r *Renderer) Draw() (*adapter.Result, error) {
+	if r.refusal != nil {
+		return nil, r.refusal
+	}
+	s := &r.slots[0]
+	if err := r.submit(s); err != nil {
+		return nil, err
+	}
+	if err := r.wait(s); err != nil {
+		return nil, r.fail(err)
+	}
+	return &s.result, nil
+}
+
+// Close stops the engine, failed or not, and returns the validation messages
+// that belong to no frame. A second call does nothing.
+func (r *Renderer) Close() ([]adapter.Message, error) {
+	if r.closed {
+		return nil, nil
+	}
+	r.closed, r.refusal = true, ErrClosed
+	return r.engine.Stop()
+}
+
+// fail returns err and, unless it is nil, refuses all further work.
+func (r *Renderer) fail(err error) error {
+	if r.refusal == nil {
+		r.refusal = err
+	}
+	return err
+}
+
+// submit plans the next frame in s, and hands it to the engine.
+func (r *Renderer) submit(s *slot) error {
+	start := time.Now()
+	spare := s.result.Rejected[:0]
+	s.result = adapter.Result{Plan: &s.plan, SceneVersion: r.scene.Version(), SceneHash: r.scene.Hash(), Rejected: r.rejected}
+	hashed := time.Now()
+
+	s.plan.Frame, s.plan.Output = r.frame, r.options.Output
+	s.plan.Time = r.options.Start + float64(r.frame)/r.options.FPS
+	r.planner.Fill(&s.plan, r.scene)
+	planned := time.Now()
+
+	err := r.engine.Submit(s.index, &s.plan)
+	s.submitted = time.Now()
+	s.result.Timings = adapter.Timings{
+		Apply: r.applying + hashed.Sub(start), Plan: planned.Sub(hashed), Submit: s.submitted.Sub(planned),
+	}
+	r.frame, r.rejected, r.applying = r.frame+1, spare, 0
+	return r.fail(err)
+}
+
+// wait completes the Result in s. It may run beside the other methods.
+func (r *Renderer) wait(s *slot) error {
+	frame, err := r.engine.Wait(s.index)
+	if err != nil {
+		return err
+	}
+	if frame == nil {
+		return adapter.Environmentf("adapter %s returned nothing for frame %d", r.info.Name, s.plan.Frame)
+	}
+	for b := range s.plan.Buffers.All() {
+		if got, want := len(frame.Pixels[b]), s.plan.Width*s.plan.Height*b.PixelBytes(); got != want {
+			return adapter.Environmentf("adapter %s returned %d bytes of %s for frame %d; want %d", r.info.Name, got, b, s.plan.Frame, want)
+		}
+	}
+	s.result.Frame, s.result.Timings.Wait = frame, time.Since(s.submitted)
+	return nil
+}

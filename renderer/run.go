@@ -1,0 +1,128 @@
+package renderer
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"sync/atomic"
+
+	"rendercap/adapter"
+	"rendercap/scene"
+)
+
+// Run draws the next frames, several at a time, with the deltas of src. The
+// calling goroutine applies, plans and submits; a goroutine for each slot waits
+// for the pixels and calls sink.Frame, which must not use the Renderer or its
+// scene. Either of src and sink may be nil.
+//
+// A rejected delta does not stop the run. Cancellation or an error does, but
+// every frame that was submitted is first finished and given to the sink. Of
+// several errors, Run returns that of the earliest frame.
+func (r *Renderer) Run(ctx context.Context, src scene.Source, frames int, sink adapter.Sink) error {
+	if r.refusal != nil {
+		return r.refusal
+	}
+	if frames < 0 {
+		return fmt.Errorf("cannot draw %d frames", frames)
+	}
+	p := &pipeline{Renderer: r, src: src, sink: sink, free: make(chan *worker, len(r.slots))}
+	workers := make([]worker, min(len(r.slots), frames))
+	var running sync.WaitGroup
+	for i := range workers {
+		w := &workers[i]
+		w.slot, w.start = &r.slots[i], make(chan struct{}, 1)
+		p.free <- w
+		running.Go(func() { p.work(w) })
+	}
+	var err error
+	for i := 0; i < frames && err == nil && !p.stopped.Load(); i++ {
+		err = p.step(ctx)
+	}
+	for i := range workers {
+		close(workers[i].start)
+	}
+	running.Wait()
+
+	earliest := r.frame
+	for _, w := range workers {
+		if w.fatal && r.refusal == nil {
+			r.refusal = w.err
+		}
+		if w.err != nil && w.plan.Frame < earliest {
+			err, earliest = w.err, w.plan.Frame
+		}
+	}
+	return err
+}
+
+// pipeline is the state of one Run.
+type pipeline struct {
+	*Renderer
+	src     scene.Source
+	sink    adapter.Sink
+	free    chan *worker
+	stopped atomic.Bool // a worker has failed
+}
+
+// worker finishes the frames of one slot. It owns the slot from a signal on
+// start until it returns itself to pipeline.free.
+type worker struct {
+	*slot
+	start chan struct{}
+	err   error
+	fatal bool // err is the engine's
+}
+
+// step starts one frame, unless the run is to stop. It takes the slot before the
+// deltas, so that they are as fresh as can be.
+func (p *pipeline) step(ctx context.Context) error {
+	w := <-p.free
+	if err := ctx.Err(); err != nil || p.stopped.Load() {
+		return err
+	}
+	if err := p.feed(); err != nil {
+		return err
+	}
+	if err := p.submit(w.slot); err != nil {
+		return err
+	}
+	w.start <- struct{}{}
+	return nil
+}
+
+// feed applies the deltas of the next frame.
+func (p *pipeline) feed() error {
+	if p.src == nil {
+		return nil
+	}
+	for {
+		d, err := p.src.Next(p.frame)
+		if d == nil || err != nil {
+			return err
+		}
+		rejected, err := p.apply(d)
+		if err != nil && rejected == nil {
+			return err
+		}
+		if p.sink == nil {
+			continue
+		}
+		if err := p.sink.Delta(p.frame, d, p.scene.Version(), rejected); err != nil {
+			return err
+		}
+	}
+}
+
+func (p *pipeline) work(w *worker) {
+	for range w.start {
+		w.err = p.wait(w.slot)
+		w.fatal = w.err != nil
+		if w.err == nil && p.sink != nil {
+			w.err = p.sink.Frame(&w.result)
+		}
+		if w.err != nil {
+			p.stopped.Store(true)
+		}
+		p.free <- w
+	}
+}
