@@ -1,0 +1,130 @@
+// Package assetfs reads the files that models and scenarios refer to, and
+// decodes their images.
+package assetfs
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"syscall"
+	"unicode"
+
+	"rendercap/internal/limit"
+)
+
+// Dir is a folder in which relative paths resolve. It holds nothing open, and
+// is safe for concurrent use. The zero value is the working folder, unconfined.
+type Dir struct{ dir, root string }
+
+// New returns the folder dir. Unless root is empty, no file outside the folder
+// root can be read, whether by ".." or by a symbolic link.
+func New(dir, root string) Dir { return Dir{dir, root} }
+
+// Sub returns the folder of the file rel, confined as d is.
+func (d Dir) Sub(rel string) Dir {
+	return Dir{filepath.Join(d.dir, filepath.Dir(slashes(rel))), d.root}
+}
+
+// Read returns the content of the regular file rel, in which a backslash
+// counts as a slash. It refuses URLs and absolute paths. An error names the
+// file as rel does, and holds no other path.
+func (d Dir) Read(rel string) ([]byte, error) {
+	name := slashes(rel)
+	switch {
+	case name == "":
+		return nil, errors.New("the path is empty")
+	case absolute.MatchString(name):
+		return nil, named(rel, errors.New("an absolute path is not allowed; use a relative one"))
+	case scheme.MatchString(name):
+		return nil, named(rel, errors.New("a URL is not allowed; use a relative path"))
+	}
+	data, err := read(filepath.Join(d.dir, name), d.root)
+	return data, named(rel, err)
+}
+
+// ReadFile is [Dir.Read] for a path that the user gave, which may be absolute.
+func ReadFile(path, root string) ([]byte, error) {
+	data, err := read(path, root)
+	return data, named(path, err)
+}
+
+var (
+	absolute = regexp.MustCompile(`^([A-Za-z]:)?/`)
+	scheme   = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]*:`)
+)
+
+func slashes(path string) string { return strings.ReplaceAll(path, `\`, "/") }
+
+// named puts name before err, in place of any path that the system put there.
+func named(name string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if strings.ContainsFunc(name, unicode.IsControl) {
+		name = strconv.Quote(name)
+	}
+	return fmt.Errorf("%s: %w", name, pathless(err))
+}
+
+func pathless(err error) error {
+	for {
+		e, ok := errors.AsType[*fs.PathError](err)
+		if !ok {
+			return err
+		}
+		err = e.Err
+	}
+}
+
+func read(path, root string) ([]byte, error) {
+	f, err := open(path, root)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close() //nolint:errcheck // only read
+	info, err := f.Stat()
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, errors.New("not a regular file")
+	}
+	if err := limit.FileBytes.Check(int(info.Size())); err != nil {
+		return nil, err
+	}
+	data := make([]byte, info.Size())
+	if _, err := io.ReadFull(f, data); err != nil {
+		return nil, err
+	}
+	return data, nil
+}
+
+func open(path, root string) (*os.File, error) {
+	// Without O_NONBLOCK, opening a named pipe would wait for a writer.
+	const flags = os.O_RDONLY | syscall.O_NONBLOCK
+	if root == "" {
+		return os.OpenFile(path, flags, 0)
+	}
+	r, err := os.OpenRoot(root)
+	if err != nil {
+		return nil, fmt.Errorf("cannot open the asset root: %w", pathless(err))
+	}
+	defer r.Close() //nolint:errcheck // only read
+	if root, err = filepath.Abs(root); err != nil {
+		return nil, err
+	}
+	if path, err = filepath.Abs(path); err != nil {
+		return nil, err
+	}
+	rel, err := filepath.Rel(root, path)
+	if err != nil || !filepath.IsLocal(rel) {
+		return nil, errors.New("the file is outside the asset root")
+	}
+	return r.OpenFile(rel, flags, 0)
+}

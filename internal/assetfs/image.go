@@ -1,0 +1,80 @@
+package assetfs
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"image"
+	"image/color"
+	"image/draw"
+	_ "image/jpeg" // registers the format
+	_ "image/png"  // registers the format
+
+	"rendercap/internal/limit"
+	"rendercap/scene"
+)
+
+// DecodeImage decodes a PNG or JPEG file. It keeps the colour of transparent
+// texels, rounds 16-bit samples to 8 bits, and ignores colour profiles.
+func DecodeImage(data []byte) (*scene.Texture, error) {
+	size, format, err := image.DecodeConfig(bytes.NewReader(data))
+	if errors.Is(err, image.ErrFormat) {
+		return nil, errors.New("not a PNG or JPEG image")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot decode the %s header: %w", format, err)
+	}
+	if err := limit.Image(size.Width, size.Height); err != nil {
+		return nil, err
+	}
+	img, _, err := image.Decode(bytes.NewReader(data))
+	if err != nil {
+		return nil, fmt.Errorf("cannot decode the %s image: %w", format, err)
+	}
+	return &scene.Texture{Width: size.Width, Height: size.Height, Pixels: straightRGBA(img)}, nil
+}
+
+// straightRGBA returns the texels of a decoder's image, in its own memory where
+// the layout allows. The decoders use premultiplied types only for opaque
+// images; nothing else may pass through one, or it would lose colour.
+func straightRGBA(img image.Image) []byte {
+	switch img := img.(type) {
+	case *image.NRGBA:
+		return img.Pix
+	case *image.RGBA:
+		return img.Pix
+	case *image.NRGBA64:
+		return narrow(img.Pix)
+	case *image.RGBA64:
+		return narrow(img.Pix)
+	case *image.Gray16:
+		return straightRGBA(&image.Gray{Pix: narrow(img.Pix), Stride: img.Stride / 2, Rect: img.Rect})
+	case *image.Paletted:
+		return expand(img)
+	}
+	out := image.NewRGBA(img.Bounds())
+	draw.Draw(out, out.Rect, img, out.Rect.Min, draw.Src)
+	return out.Pix
+}
+
+// narrow rounds big-endian 16-bit samples to 8 bits.
+func narrow(wide []byte) []byte {
+	out := make([]byte, len(wide)/2)
+	for i := range out {
+		out[i] = byte((uint32(wide[2*i])<<8 + uint32(wide[2*i+1]) + 128) / 257)
+	}
+	return out
+}
+
+func expand(img *image.Paletted) []byte {
+	var palette [256][4]byte
+	for i, c := range img.Palette {
+		n, _ := color.NRGBAModel.Convert(c).(color.NRGBA)
+		palette[i] = [4]byte{n.R, n.G, n.B, n.A}
+	}
+	out := make([]byte, 4*len(img.Pix))
+	for i, index := range img.Pix {
+		*(*[4]byte)(out[4*i:]) = palette[index]
+	}
+	return out
+}

@@ -1,0 +1,105 @@
+package gltf
+
+import (
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"net/url"
+	"strings"
+
+	"rendercap/internal/assetfs"
+)
+
+// fetch returns the bytes of a data URI, or of the file that a URI names.
+func fetch(dir assetfs.Dir, uri string) ([]byte, error) {
+	if !isDataURI(uri) {
+		path, err := url.PathUnescape(uri)
+		if err != nil {
+			return nil, fmt.Errorf("%q: %w; write a percent sign as %%25", uri, err)
+		}
+		return dir.Read(path)
+	}
+	mediaType, payload, ok := strings.Cut(uri, ",")
+	if !ok || !strings.HasSuffix(mediaType, ";base64") {
+		return nil, errors.New(`the data URI lacks ";base64,"`)
+	}
+	data, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(payload, "="))
+	if err != nil {
+		return nil, fmt.Errorf("in the data URI: %w", err)
+	}
+	return data, nil
+}
+
+func isDataURI(uri string) bool { return strings.HasPrefix(uri, "data:") }
+
+func (l *loader) buffer(index *natural, from pointer) ([]byte, error) {
+	b, at, err := follow(l.doc.Buffers, "buffers", index, from)
+	if err != nil {
+		return nil, err
+	}
+	return l.buffers.get(*index, func() ([]byte, error) {
+		data := l.bin
+		if b.URI != "" {
+			if data, err = fetch(l.dir, b.URI); err != nil {
+				return nil, at.key("uri").wrap(err)
+			}
+		} else if *index != 0 || l.bin == nil {
+			return nil, at.errorf("the buffer has no uri, and is not the binary chunk of a GLB file")
+		}
+		if len(data) < int(b.ByteLength) {
+			name := "the data"
+			if b.URI != "" && !isDataURI(b.URI) {
+				name = fmt.Sprintf("%q", b.URI)
+			}
+			return nil, at.key("byteLength").errorf("%s is truncated: it has %d of %d bytes", name, len(data), b.ByteLength)
+		}
+		return data[:b.ByteLength], nil
+	})
+}
+
+// view returns the bytes of a buffer view, and its stride, or 0 if it has none.
+func (l *loader) view(index *natural, from pointer) (data []byte, stride int, err error) {
+	const maxStride = 252
+	v, at, err := follow(l.doc.BufferViews, "bufferViews", index, from)
+	if err != nil {
+		return nil, 0, err
+	}
+	if v.ByteStride > maxStride {
+		return nil, 0, at.key("byteStride").errorf("%d is more than %d", v.ByteStride, maxStride)
+	}
+	if data, err = l.buffer(v.Buffer, at.key("buffer")); err != nil {
+		return nil, 0, err
+	}
+	end := int(v.ByteOffset + v.ByteLength)
+	if end > len(data) {
+		return nil, 0, at.errorf("the view ends at byte %d, but buffer %d has %d", end, *v.Buffer, len(data))
+	}
+	return data[v.ByteOffset:end], int(v.ByteStride), nil
+}
+
+// strided is a run of elements whose bounds have been checked.
+type strided struct {
+	data   []byte
+	stride int
+}
+
+// from returns the bytes from element i on.
+func (s strided) from(i int) []byte { return s.data[i*s.stride:] }
+
+// locate finds count elements, at least one, of size bytes each.
+func (l *loader) locate(s span, count, size int, at pointer) (strided, error) {
+	data, stride, err := l.view(s.BufferView, at.key("bufferView"))
+	switch {
+	case err != nil:
+		return strided{}, err
+	case stride == 0:
+		stride = size
+	case stride < size:
+		return strided{}, at.errorf("elements of %d bytes do not fit the byteStride %d of buffer view %d", size, stride, *s.BufferView)
+	}
+	end := int(s.ByteOffset) + (count-1)*stride + size
+	if end > len(data) {
+		return strided{}, at.errorf("%d elements end at byte %d, but buffer view %d has %d", count, end, *s.BufferView, len(data))
+	}
+	return strided{data[s.ByteOffset:end], stride}, nil
+}

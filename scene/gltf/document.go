@@ -1,0 +1,176 @@
+package gltf
+
+import (
+	"errors"
+	"math"
+	"strconv"
+
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// natural is an index, a count or an enumeration value. It is below 2^32, so
+// sums and products with a stride cannot overflow an int.
+type natural int
+
+// UnmarshalJSONFrom also takes 1.0 and 1e3, as the specification asks.
+func (n *natural) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
+	text, err := dec.ReadValue()
+	if err != nil {
+		return err
+	}
+	v, err := strconv.ParseFloat(string(text), 64)
+	if err != nil || v < 0 || v > math.MaxUint32 || v != math.Trunc(v) {
+		return errors.New("want a whole number from 0 to 4294967295")
+	}
+	*n = natural(v)
+	return nil
+}
+
+// or returns an optional property, or its default.
+func or[T any](value *T, otherwise T) T {
+	if value == nil {
+		return otherwise
+	}
+	return *value
+}
+
+// header is the part of a document that says whether the rest can be read.
+type header struct {
+	Asset struct {
+		Version    string `json:"version"`
+		MinVersion string `json:"minVersion"`
+	} `json:"asset"`
+	ExtensionsUsed     []string `json:"extensionsUsed"`
+	ExtensionsRequired []string `json:"extensionsRequired"`
+}
+
+// document is the JSON of a file, unchecked. A required index is a pointer, so
+// that its absence is not read as 0.
+type document struct {
+	header
+	Scene  *natural `json:"scene"`
+	Scenes []struct {
+		Nodes []natural `json:"nodes"`
+	} `json:"scenes"`
+	Nodes   []node   `json:"nodes"`
+	Cameras []camera `json:"cameras"`
+	Meshes  []struct {
+		Primitives []primitive `json:"primitives"`
+	} `json:"meshes"`
+	Materials []material `json:"materials"`
+	Textures  []struct {
+		Source  *natural `json:"source"`
+		Sampler *natural `json:"sampler"`
+	} `json:"textures"`
+	Samplers []sampler `json:"samplers"`
+	Images   []struct {
+		URI        string   `json:"uri"`
+		BufferView *natural `json:"bufferView"`
+	} `json:"images"`
+	Accessors   []accessor   `json:"accessors"`
+	BufferViews []bufferView `json:"bufferViews"`
+	Buffers     []struct {
+		URI        string  `json:"uri"`
+		ByteLength natural `json:"byteLength"`
+	} `json:"buffers"`
+	Animations []struct{} `json:"animations"`
+	Skins      []struct{} `json:"skins"`
+}
+
+type node struct {
+	Name        string      `json:"name"`
+	Children    []natural   `json:"children"`
+	Mesh        *natural    `json:"mesh"`
+	Camera      *natural    `json:"camera"`
+	Matrix      *mgl32.Mat4 `json:"matrix"`
+	Translation *mgl32.Vec3 `json:"translation"`
+	Rotation    *mgl32.Vec4 `json:"rotation"`
+	Scale       *mgl32.Vec3 `json:"scale"`
+}
+
+type camera struct {
+	Name         string `json:"name"`
+	Type         string `json:"type"`
+	Perspective  *lens  `json:"perspective"`
+	Orthographic *lens  `json:"orthographic"`
+}
+
+type lens struct {
+	YFOV  float32  `json:"yfov"` // radians
+	YMag  float32  `json:"ymag"` // half the height, in metres
+	ZNear float32  `json:"znear"`
+	ZFar  *float32 `json:"zfar"`
+}
+
+type primitive struct {
+	Attributes map[string]natural   `json:"attributes"`
+	Indices    *natural             `json:"indices"`
+	Material   *natural             `json:"material"`
+	Mode       *natural             `json:"mode"`
+	Targets    []map[string]natural `json:"targets"`
+}
+
+type material struct {
+	Name string `json:"name"`
+	PBR  struct {
+		BaseColorFactor          *mgl32.Vec4  `json:"baseColorFactor"`
+		BaseColorTexture         *textureInfo `json:"baseColorTexture"`
+		MetallicFactor           *float32     `json:"metallicFactor"`
+		RoughnessFactor          *float32     `json:"roughnessFactor"`
+		MetallicRoughnessTexture *textureInfo `json:"metallicRoughnessTexture"`
+	} `json:"pbrMetallicRoughness"`
+	NormalTexture    *textureInfo `json:"normalTexture"`
+	OcclusionTexture *textureInfo `json:"occlusionTexture"`
+	EmissiveTexture  *textureInfo `json:"emissiveTexture"`
+	EmissiveFactor   mgl32.Vec3   `json:"emissiveFactor"`
+	AlphaMode        string       `json:"alphaMode"`
+	AlphaCutoff      *float32     `json:"alphaCutoff"`
+	DoubleSided      bool         `json:"doubleSided"`
+	Extensions       struct {
+		Unlit *struct{} `json:"KHR_materials_unlit"`
+	} `json:"extensions"`
+}
+
+type textureInfo struct {
+	Index    *natural `json:"index"`
+	TexCoord natural  `json:"texCoord"`
+	Scale    *float32 `json:"scale"`    // of a normal map
+	Strength *float32 `json:"strength"` // of an occlusion map
+}
+
+type sampler struct {
+	MagFilter natural `json:"magFilter"`
+	MinFilter natural `json:"minFilter"`
+	WrapS     natural `json:"wrapS"`
+	WrapT     natural `json:"wrapT"`
+}
+
+// span is where the elements of an accessor, or of a sparse part, begin.
+type span struct {
+	BufferView *natural `json:"bufferView"`
+	ByteOffset natural  `json:"byteOffset"`
+}
+
+type accessor struct {
+	span
+	ComponentType component `json:"componentType"`
+	Normalized    bool      `json:"normalized"`
+	Count         natural   `json:"count"`
+	Type          string    `json:"type"`
+	Sparse        *struct {
+		Count   natural `json:"count"`
+		Indices struct {
+			span
+			ComponentType component `json:"componentType"`
+		} `json:"indices"`
+		Values span `json:"values"`
+	} `json:"sparse"`
+}
+
+type bufferView struct {
+	Buffer     *natural `json:"buffer"`
+	ByteOffset natural  `json:"byteOffset"`
+	ByteLength natural  `json:"byteLength"`
+	ByteStride natural  `json:"byteStride"`
+}

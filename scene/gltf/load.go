@@ -1,0 +1,131 @@
+// Package gltf turns glTF 2.0 files into scene ops. docs/gltf.md lists what is
+// supported.
+package gltf
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"rendercap/internal/assetfs"
+	"rendercap/internal/jsonx"
+	"rendercap/scene"
+)
+
+// Options are the settings of [Load].
+type Options struct {
+	// AssetRoot, unless empty, is a folder that the model and every file it
+	// refers to must be inside.
+	AssetRoot string
+}
+
+// Load reads the default scene of a .gltf or .glb file, or else its first, with
+// the buffers and images that the scene uses. An error is one line that names
+// the file, the place in it and the cause.
+func Load(path string, o Options) (*Model, error) {
+	data, err := assetfs.ReadFile(path, o.AssetRoot)
+	if err != nil {
+		return nil, err
+	}
+	text, bin, err := unpack(path, data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	l := loader{
+		name: filepath.Base(path), dir: assetfs.New(filepath.Dir(path), o.AssetRoot),
+		bin: bin, model: &Model{}, tasks: newTasks(),
+	}
+	err = l.tasks.finish(l.load(text))
+	if f, ok := errors.AsType[*fault](err); ok {
+		place := jsonx.At(text, string(f.at), "")
+		return nil, fmt.Errorf("%s:%d:%d: %w", path, place.Line, place.Column, f)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s:%w", path, err)
+	}
+	return l.model, nil
+}
+
+// loader checks and converts each part of a document when the scene first needs
+// it. It belongs to one goroutine, which hands slow work to tasks.
+type loader struct {
+	name  string // of the file, without its folder
+	dir   assetfs.Dir
+	doc   document
+	bin   []byte // the binary chunk of a GLB file
+	model *Model
+	tasks *tasks
+
+	buffers   memo[natural, []byte]
+	vec2s     memo[natural, []mgl32.Vec2]
+	vec3s     memo[natural, []mgl32.Vec3]
+	vec4s     memo[natural, []mgl32.Vec4]
+	lists     memo[listKey, []uint32]
+	meshes    memo[natural, []part]
+	materials memo[natural, *surface]
+	images    memo[natural, scene.AssetID]
+}
+
+// load returns a *fault or a *jsonx.Error.
+func (l *loader) load(text []byte) error {
+	if err := jsonx.Unmarshal(text, &l.doc); err != nil {
+		// Another version has other shapes, and is then the better explanation.
+		var h header
+		if jsonx.Unmarshal(text, &h) == nil && h.check() != nil {
+			return h.check()
+		}
+		return err
+	}
+	if err := l.doc.check(); err != nil {
+		return err
+	}
+	l.warnOfIgnored()
+	if err := l.readCameras(); err != nil {
+		return err
+	}
+	return l.readScene()
+}
+
+var (
+	supportedExtensions = []string{"KHR_materials_unlit"}
+	version2            = regexp.MustCompile(`^2\.[0-9]+$`)
+)
+
+func (h *header) check() error {
+	switch {
+	case h.Asset.Version == "":
+		return pointer("/asset/version").errorf("missing, so this is not a glTF file")
+	case !version2.MatchString(h.Asset.Version):
+		return pointer("/asset/version").errorf("the version is %q; only glTF 2 is supported", h.Asset.Version)
+	case h.Asset.MinVersion != "" && h.Asset.MinVersion != "2.0":
+		return pointer("/asset/minVersion").errorf("the file needs glTF %q; only 2.0 is supported", h.Asset.MinVersion)
+	}
+	for i, name := range h.ExtensionsRequired {
+		if !slices.Contains(supportedExtensions, name) {
+			return pointer("/extensionsRequired").item(i).errorf("the required extension %q is not supported", name)
+		}
+	}
+	return nil
+}
+
+func (l *loader) warnOfIgnored() {
+	for i, name := range l.doc.ExtensionsUsed {
+		if !slices.Contains(supportedExtensions, name) {
+			l.warn(pointer("/extensionsUsed").item(i), "the optional extension %q is not supported, and is ignored", name)
+		}
+	}
+	if len(l.doc.Animations) > 0 {
+		l.warn("/animations", "animations are not played")
+	}
+	if len(l.doc.Skins) > 0 {
+		l.warn("/skins", "skins are not applied")
+	}
+}
+
+func (l *loader) warn(at pointer, format string, args ...any) {
+	l.model.Warnings = append(l.model.Warnings, fmt.Sprintf("%s: %v", l.name, at.errorf(format, args...)))
+}

@@ -1,0 +1,101 @@
+package gltf
+
+import (
+	"cmp"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"rendercap/scene"
+)
+
+// Model is a loaded file. It can be placed any number of times, and its
+// placements share the memory of meshes and textures.
+type Model struct {
+	// Warnings has a line for each thing in the file that is ignored. They name
+	// the file without its folder.
+	Warnings []string
+	// Cameras is indexed as the file's cameras are.
+	Cameras []Camera
+
+	assets  []assetOp // each after those that it refers to
+	objects []object  // each after its parent
+	span    int       // how many object ids a placement covers
+}
+
+// Placement says where in a scene a model goes.
+//
+// Node i of the file is object FirstObject+i. A mesh's only primitive is on the
+// node's object; several become its children, with ids after those of the nodes.
+type Placement struct {
+	// Parent is the parent of the model's roots; 0 is the world.
+	Parent scene.ObjectID
+	// FirstObject and FirstAsset begin the ranges of ids to use; 0 means 1.
+	FirstObject scene.ObjectID
+	FirstAsset  scene.AssetID
+}
+
+// assetOp makes the op that stores an asset as id, in a placement whose assets
+// begin at first.
+type assetOp func(id, first scene.AssetID) scene.Op
+
+// object is a node, or one of a node's several primitives.
+type object struct {
+	id, parent int // offsets from Placement.FirstObject; parent may be noParent
+	name       string
+	part       *part
+
+	// The transform to the parent's space; nil is the default.
+	position, scale *mgl32.Vec3
+	rotation        *mgl32.Vec4
+	matrix          *mgl32.Mat4
+}
+
+// addAsset returns the new asset's offset from Placement.FirstAsset.
+func (m *Model) addAsset(op assetOp) scene.AssetID {
+	m.assets = append(m.assets, op)
+	return scene.AssetID(len(m.assets) - 1)
+}
+
+// AssetIDs returns the ids of the assets that Ops stores, in rising order.
+func (m *Model) AssetIDs(p Placement) []scene.AssetID {
+	ids := make([]scene.AssetID, len(m.assets))
+	for i := range ids {
+		ids[i] = cmp.Or(p.FirstAsset, 1) + scene.AssetID(i)
+	}
+	return ids
+}
+
+// Ops returns new ops that store the model's assets and spawn its objects. They
+// set no camera. An empty scene accepts those of the zero Placement.
+func (m *Model) Ops(p Placement) []scene.Op {
+	p.FirstObject, p.FirstAsset = cmp.Or(p.FirstObject, 1), cmp.Or(p.FirstAsset, 1)
+	ops := make([]scene.Op, 0, len(m.assets)+len(m.objects))
+	for i, id := range m.AssetIDs(p) {
+		ops = append(ops, m.assets[i](id, p.FirstAsset))
+	}
+	for i := range m.objects {
+		ops = append(ops, m.objects[i].spawn(p))
+	}
+	return ops
+}
+
+func (o *object) spawn(p Placement) *scene.Spawn {
+	op := &scene.Spawn{ID: p.FirstObject + scene.ObjectID(o.id), Props: scene.Props{
+		Name: new(o.name), Parent: new(p.Parent),
+		Position: clone(o.position), Rotation: clone(o.rotation), Scale: clone(o.scale), Matrix: clone(o.matrix),
+	}}
+	if o.parent != noParent {
+		*op.Parent = p.FirstObject + scene.ObjectID(o.parent)
+	}
+	if o.part != nil {
+		op.Mesh, op.Material = new(p.FirstAsset+o.part.mesh), new(p.FirstAsset+o.part.material)
+	}
+	return op
+}
+
+func clone[T any](p *T) *T {
+	if p == nil {
+		return nil
+	}
+	return new(*p)
+}

@@ -1,0 +1,116 @@
+package gltf
+
+import (
+	"cmp"
+
+	"rendercap/internal/assetfs"
+	"rendercap/scene"
+)
+
+// The values of a sampler's properties, with 0 for an absent one. A default is
+// left empty, so that equal samplers compare equal.
+var (
+	magFilters = map[natural]scene.Filter{0: "", 9728: scene.FilterNearest, 9729: ""}
+	minFilters = map[natural]struct{ min, mip scene.Filter }{
+		0:    {},
+		9728: {scene.FilterNearest, scene.FilterNone},
+		9729: {"", scene.FilterNone},
+		9984: {scene.FilterNearest, scene.FilterNearest},
+		9985: {"", scene.FilterNearest},
+		9986: {scene.FilterNearest, ""},
+		9987: {},
+	}
+	wraps = map[natural]scene.Wrap{0: "", 10497: "", 33071: scene.WrapClamp, 33648: scene.WrapMirror}
+)
+
+// texture returns a map, or nil if there is none to use.
+func (l *loader) texture(info *textureInfo, from pointer) (use *scene.Map, err error) {
+	if info == nil {
+		return nil, nil
+	}
+	t, at, err := follow(l.doc.Textures, "textures", info.Index, from.key("index"))
+	switch {
+	case err != nil:
+		return nil, err
+	case t.Source == nil:
+		l.warn(from, "texture %d has no source, and is ignored", *info.Index)
+		return nil, nil
+	case info.TexCoord > 1:
+		l.warn(from, "the texture is ignored: it needs TEXCOORD_%d, and only sets 0 and 1 are supported", info.TexCoord)
+		return nil, nil
+	}
+	use = &scene.Map{UV: int(info.TexCoord)}
+	if t.Sampler != nil {
+		if use.Sampler, err = l.sampler(t.Sampler, at.key("sampler")); err != nil {
+			return nil, err
+		}
+	}
+	use.Texture, err = l.image(t.Source, at.key("source"))
+	return use, err
+}
+
+func (l *loader) sampler(index *natural, from pointer) (scene.Sampler, error) {
+	s, at, err := follow(l.doc.Samplers, "samplers", index, from)
+	if err != nil {
+		return scene.Sampler{}, err
+	}
+	shrink := minFilters[s.MinFilter]
+	out := scene.Sampler{Mag: magFilters[s.MagFilter], Min: shrink.min, Mip: shrink.mip, WrapU: wraps[s.WrapS], WrapV: wraps[s.WrapT]}
+	return out, cmp.Or(
+		known(magFilters, s.MagFilter, at.key("magFilter")), known(minFilters, s.MinFilter, at.key("minFilter")),
+		known(wraps, s.WrapS, at.key("wrapS")), known(wraps, s.WrapT, at.key("wrapT")))
+}
+
+func known[T any](values map[natural]T, v natural, at pointer) error {
+	if _, ok := values[v]; !ok {
+		return at.errorf("%d is not a value that glTF defines here", v)
+	}
+	return nil
+}
+
+// image starts to decode an image, and returns its offset from
+// Placement.FirstAsset.
+func (l *loader) image(index *natural, from pointer) (scene.AssetID, error) {
+	img, at, err := follow(l.doc.Images, "images", index, from)
+	if err != nil {
+		return 0, err
+	}
+	return l.images.get(*index, func() (scene.AssetID, error) {
+		var embedded []byte
+		if (img.URI == "") == (img.BufferView == nil) {
+			return 0, at.errorf("an image needs either a uri or a bufferView")
+		}
+		if img.BufferView != nil {
+			if embedded, _, err = l.view(img.BufferView, at.key("bufferView")); err != nil {
+				return 0, err
+			}
+		}
+		// The model keeps this variable alone, and not the file's bytes.
+		var texture *scene.Texture
+		l.tasks.start(func() (err error) {
+			texture, err = decodeImage(l.dir, img.URI, embedded, at)
+			return err
+		})
+		return l.model.addAsset(func(id, _ scene.AssetID) scene.Op {
+			return &scene.SetTexture{Asset: id, Texture: texture}
+		}), nil
+	})
+}
+
+// decodeImage decodes and hashes the image at uri, or in data if uri is empty.
+func decodeImage(dir assetfs.Dir, uri string, data []byte, at pointer) (t *scene.Texture, err error) {
+	if uri != "" {
+		at = at.key("uri")
+		if data, err = fetch(dir, uri); err != nil {
+			return nil, at.wrap(err)
+		}
+	}
+	if t, err = assetfs.DecodeImage(data); err != nil {
+		if uri != "" && !isDataURI(uri) {
+			return nil, at.errorf("%q: %w", uri, err)
+		}
+		return nil, at.wrap(err)
+	}
+	t.Digest()
+	return t, nil
+}
