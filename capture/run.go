@@ -22,7 +22,7 @@ type Run struct {
 	GamePart     string            `json:"game_part"`
 	Mission      string            `json:"mission"`
 	ToolVersion  string            `json:"tool_version"`
-	ModuleHashes map[string]SHA256 `json:"module_hashes"`
+	ModuleHashes map[string]SHA256 `json:"module_hashes" schema:"pattern=^[0-9a-f]{64}$"`
 	Adapter      Adapter           `json:"adapter"`
 	// Device.Startup becomes Validation.Startup.
 	Device adapter.Device `json:"device"`
@@ -39,7 +39,7 @@ type Run struct {
 // Settings are the choices that decide what a run draws.
 type Settings struct {
 	Input       string  `json:"input" doc:"The input's base name."`
-	InputSHA256 SHA256  `json:"input_sha256,omitzero"`
+	InputSHA256 SHA256  `json:"input_sha256,omitzero" schema:"pattern=^[0-9a-f]{64}$"`
 	Size        [2]int  `json:"size" schema:"min=0" doc:"Width and height in pixels."`
 	Frames      int     `json:"frames" schema:"min=0" doc:"The number of frames asked for."`
 	FPS         float64 `json:"fps"`
@@ -76,15 +76,6 @@ type Adapter struct {
 type RunValidation struct {
 	Startup  Validation  `json:"startup"`
 	Shutdown *Validation `json:"shutdown" doc:"Null until the run has ended."`
-}
-
-// Validation is what a validation layer said during one span of a run.
-type Validation struct {
-	Enabled      bool              `json:"enabled" doc:"False if no layer ran; the counts are then null."`
-	ErrorCount   *int              `json:"error_count" schema:"min=0"`
-	WarningCount *int              `json:"warning_count" schema:"min=0"`
-	VUIDs        []string          `json:"vuids" schema:"pattern=^VUID-" doc:"Sorted and distinct."`
-	Messages     []adapter.Message `json:"messages" doc:"In order, with handles removed."`
 }
 
 // BufferNames returns the names of a set's buffers, in order.

@@ -1,0 +1,98 @@
+package capture
+
+import (
+	"slices"
+	"time"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"rendercap/adapter"
+	"rendercap/scene"
+)
+
+// describe returns a frame's record, less its images. It reads only the fields
+// of run that stay fixed while frames are written.
+func describe(run *Run, res *adapter.Result) *Record {
+	p, c, t := res.Plan, &res.Plan.Camera, &res.Timings
+	r := &Record{
+		SchemaVersion: SchemaVersion, Kind: KindRenderFrame,
+		GamePart: run.GamePart, Mission: run.Mission,
+		ModuleHashes: run.ModuleHashes, ToolVersion: run.ToolVersion, Notes: run.Notes,
+		FrameID: p.Frame, Tick: p.Frame, Time: p.Time,
+		SceneVersion: res.SceneVersion, SceneHash: res.SceneHash.String(),
+		Output: Output{p.Width, p.Height, p.Background, p.Tonemap, p.Exposure},
+		Camera: Camera{
+			View: rowMajor(&c.View), Projection: rowMajor(&c.Projection),
+			PreviousView: rowMajor(&c.PreviousView), PreviousProjection: rowMajor(&c.PreviousProjection),
+			Jitter: c.Jitter, Near: c.Near, Far: c.Far,
+		},
+		Validation: summarize(run.Device.Validating, res.Frame.Messages),
+		Buffers:    map[string]Artifact{},
+		Diagnostics: Diagnostics{
+			Device: run.Device.Name, DrawCalls: len(p.Batches),
+			Timings:     Timings{Apply: millis(t.Apply), Plan: millis(t.Plan), Submit: millis(t.Submit), Wait: millis(t.Wait)},
+			RawMessages: rewrite(res.Frame.Messages, withoutPaths),
+		},
+	}
+	for i := range res.Rejected {
+		r.RejectedDeltas = append(r.RejectedDeltas, rejection(&res.Rejected[i]))
+	}
+	for _, l := range p.Lights {
+		r.Lights = append(r.Lights, Light(l))
+	}
+	for _, id := range p.Resources {
+		r.ResourceIDs = append(r.ResourceIDs, resourceID(id))
+	}
+	slices.Sort(r.ResourceIDs) // negative ids move to the end
+	r.addDraws(p.Draws)
+	return r
+}
+
+func (r *Record) addDraws(draws []adapter.Draw) {
+	var keys []adapter.PipelineKey
+	r.Draws = make([]Draw, len(draws))
+	r.VisibleObjectIDs = make([]scene.ObjectID, 0, len(draws))
+	for i := range draws {
+		d := &draws[i]
+		r.Draws[i] = Draw{
+			ID: d.ID, Phase: d.Phase.String(), ObjectID: d.Object,
+			Mesh: resourceID(d.Mesh), Material: resourceID(d.Material),
+			PipelineKey: d.Key, StableOrder: d.Order,
+			Transform: rowMajor(&d.Transform), Range: Range{Count: d.Count},
+		}
+		if d.Object != 0 {
+			r.VisibleObjectIDs = append(r.VisibleObjectIDs, d.Object)
+		}
+		if i == 0 || d.Key != draws[i-1].Key {
+			keys = append(keys, d.Key)
+		}
+	}
+	r.VisibleObjectIDs = sortedSet(r.VisibleObjectIDs)
+	for _, key := range sortedSet(keys) {
+		r.PipelineKeys = append(r.PipelineKeys, key.State())
+	}
+}
+
+// sortedSet sorts values in place and drops repeats.
+func sortedSet[T ~uint32 | ~string](values []T) []T {
+	slices.Sort(values)
+	return slices.Compact(values)
+}
+
+// rowMajor transposes m, and writes every zero as +0.
+func rowMajor(m *mgl32.Mat4) (out Matrix) {
+	for i, v := range m {
+		if v != 0 {
+			out[i%4*4+i/4] = v
+		}
+	}
+	return out
+}
+
+func resourceID(id scene.AssetID) uint64 { return uint64(uint32(id)) }
+
+func millis(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
+
+func rejection(r *adapter.Rejected) Rejection {
+	return Rejection{r.Delta, r.Op, r.Code, withoutPaths(r.Message), r.Expected}
+}

@@ -1,0 +1,247 @@
+package capture
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/sys/unix"
+
+	"rendercap/adapter"
+	"rendercap/internal/jsonx"
+	"rendercap/internal/limit"
+)
+
+// The names in a capture folder.
+const (
+	runFile    = "run.json"
+	deltasFile = "deltas.jsonl"
+	framesDir  = "frames"
+	// partial ends the name of a file that is still being written.
+	partial = ".partial"
+)
+
+func recordName(frame int) string { return fmt.Sprintf("%06d.json", frame) }
+
+func imageName(frame int, b adapter.Buffer) string {
+	if b == adapter.Color {
+		return fmt.Sprintf("%06d.color.png", frame)
+	}
+	return fmt.Sprintf("%06d.%s.exr", frame, b)
+}
+
+// frameOf returns the frame whose record or image has this name.
+func frameOf(name string) (frame int, ok bool) {
+	digits, _, _ := strings.Cut(name, ".")
+	frame, err := strconv.Atoi(digits)
+	if err != nil || frame < 0 {
+		return 0, false
+	}
+	ok = name == recordName(frame)
+	for b := adapter.Color; !ok && b < adapter.BufferCount; b++ {
+		ok = name == imageName(frame, b)
+	}
+	return frame, ok
+}
+
+// folder is an open capture folder. No name or link leads out of it.
+type folder struct{ *os.Root }
+
+// fail names the file that err is about, once, as the user would write it.
+func (f folder) fail(name string, err error) error {
+	name = filepath.Join(f.Name(), name)
+	if _, ok := errors.AsType[*jsonx.Error](err); ok {
+		return fmt.Errorf("%s:%w", name, err)
+	}
+	if e, ok := errors.AsType[*fs.PathError](err); ok {
+		err = e.Err
+	} else if e, ok := errors.AsType[*os.LinkError](err); ok {
+		err = e.Err
+	}
+	return fmt.Errorf("%s: %w", name, err)
+}
+
+// writeError is fail for a write; it keeps nil.
+func (f folder) writeError(name string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return adapter.Environmentf("cannot write %w", f.fail(name, err))
+}
+
+// open opens a regular file. Anything else could block or never end.
+func (f folder) open(name string) (*os.File, error) {
+	info, err := f.Stat(name)
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, errors.New("not a regular file")
+	}
+	return f.Open(name)
+}
+
+func (f folder) read(name string) ([]byte, error) {
+	file, err := f.open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	if err := limit.FileBytes.Check(int(info.Size())); err != nil {
+		return nil, err
+	}
+	data := make([]byte, info.Size())
+	_, err = io.ReadFull(file, data)
+	return data, err
+}
+
+// list returns the names in a sub-folder, and none if it is absent.
+func (f folder) list(dir string) ([]string, error) {
+	file, err := f.OpenFile(dir, os.O_RDONLY|unix.O_DIRECTORY, 0)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return file.Readdirnames(0)
+}
+
+// put makes a file appear whole, or leaves what was there.
+func (f folder) put(name string, write func(io.Writer) error) error {
+	file, err := f.Create(name + partial)
+	if err != nil {
+		return f.writeError(name, err)
+	}
+	err = write(file)
+	if closeErr := file.Close(); err == nil {
+		err = closeErr
+	}
+	if err == nil {
+		err = f.Rename(name+partial, name)
+	}
+	if err != nil {
+		_ = f.Remove(name + partial) // the first error is the one to report
+	}
+	return f.writeError(name, err)
+}
+
+func (f folder) putBytes(name string, data []byte) error {
+	return f.put(name, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
+}
+
+func (f folder) putRun(run *Run) error {
+	data, err := json.Marshal(run, encoding, jsontext.WithIndent("  "))
+	if err != nil {
+		return f.fail(runFile, err)
+	}
+	return f.putBytes(runFile, append(data, '\n'))
+}
+
+func (f folder) readRun() (*Run, error) {
+	data, err := f.read(runFile)
+	if err != nil {
+		return nil, f.fail(runFile, err)
+	}
+	// The version comes first: another version's keys may not fit a Run.
+	var head struct {
+		Format int `json:"capture"`
+	}
+	run := new(Run)
+	switch err = jsonx.Unmarshal(data, &head); {
+	case err != nil:
+	case head.Format < 1:
+		err = errors.New("not the run.json of a capture")
+	case head.Format > FormatVersion:
+		err = fmt.Errorf("the capture has format %d; this program knows up to %d", head.Format, FormatVersion)
+	default:
+		err = jsonx.Unmarshal(data, run)
+	}
+	if err != nil {
+		return nil, f.fail(runFile, err)
+	}
+	return run, nil
+}
+
+// lock keeps other runs out until the file is closed or the process ends.
+func (f folder) lock() (*os.File, error) {
+	dir, err := f.Open(".")
+	if err != nil {
+		return nil, f.writeError(".", err)
+	}
+	if err = unix.Flock(int(dir.Fd()), unix.LOCK_EX|unix.LOCK_NB); err == nil {
+		return dir, nil
+	}
+	_ = dir.Close() // only read
+	if errors.Is(err, unix.EWOULDBLOCK) {
+		return nil, fmt.Errorf("%s: another run is writing to this folder", f.Name())
+	}
+	return nil, f.writeError(".", err)
+}
+
+// claim checks that a new capture may go in the folder, and makes room for it.
+func (f folder) claim(overwrite bool) error {
+	names, err := f.list(".")
+	if err != nil {
+		return f.writeError(".", err)
+	}
+	if len(names) == 0 || slices.Equal(names, []string{runFile + partial}) {
+		return nil
+	}
+	old, err := f.readRun()
+	switch {
+	case err != nil && slices.Contains(names, runFile):
+		return fmt.Errorf("the folder is not empty, and holds no capture to overwrite: %w", err)
+	case err != nil:
+		return fmt.Errorf("%s: the folder is not empty, and holds no capture to overwrite", f.Name())
+	case !overwrite:
+		return fmt.Errorf("%s: the folder is not empty; --overwrite replaces the capture in it", f.Name())
+	}
+	// If this is cut short, what remains must not claim to be complete.
+	old.Complete, old.Frames, old.Cause = false, nil, "another run began to overwrite this one"
+	if err := f.putRun(old); err != nil {
+		return err
+	}
+	return f.clear()
+}
+
+// clear deletes a capture's frames and log, and nothing else.
+func (f folder) clear() error {
+	names, err := f.list(framesDir)
+	if err != nil {
+		return f.writeError(framesDir, err)
+	}
+	var records, rest []string
+	for _, name := range names {
+		switch frame, ok := frameOf(strings.TrimSuffix(name, partial)); {
+		case !ok:
+		case name == recordName(frame):
+			records = append(records, path.Join(framesDir, name))
+		default:
+			rest = append(rest, path.Join(framesDir, name))
+		}
+	}
+	// Records go first, so that none outlives its images.
+	for _, name := range slices.Concat(records, rest, []string{deltasFile}) {
+		if err := f.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return f.writeError(name, err)
+		}
+	}
+	return nil
+}

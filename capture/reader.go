@@ -1,0 +1,146 @@
+package capture
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"iter"
+	"os"
+	"path"
+	"slices"
+
+	"rendercap/adapter"
+	"rendercap/internal/jsonx"
+	"rendercap/internal/limit"
+)
+
+// Reader reads a capture, finished or not. It opens nothing outside the folder,
+// and is safe for concurrent use.
+type Reader struct {
+	Run Run
+	// Frames lists the frames that have a record, ascending. It comes from the
+	// folder, so it can differ from what Run.Frames claims.
+	Frames []int
+
+	dir folder
+}
+
+// Open opens the capture in dir. The caller must close it.
+func Open(dir string) (*Reader, error) {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return nil, err
+	}
+	r := &Reader{dir: folder{root}}
+	if err := r.load(); err != nil {
+		_ = r.Close() // only read
+		return nil, err
+	}
+	return r, nil
+}
+
+func (r *Reader) load() error {
+	run, err := r.dir.readRun()
+	if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("%s: not a capture: it has no %s", r.dir.Name(), runFile)
+	} else if err != nil {
+		return err
+	}
+	r.Run = *run
+	names, err := r.dir.list(framesDir)
+	if err != nil {
+		return r.dir.fail(framesDir, err)
+	}
+	for _, name := range names {
+		if frame, ok := frameOf(name); ok && name == recordName(frame) {
+			r.Frames = append(r.Frames, frame)
+		}
+	}
+	slices.Sort(r.Frames)
+	return nil
+}
+
+// Close releases the folder.
+func (r *Reader) Close() error { return r.dir.Close() }
+
+// Record reads a frame's record.
+func (r *Reader) Record(frame int) (*Record, error) {
+	name := path.Join(framesDir, recordName(frame))
+	data, err := r.dir.read(name)
+	if err != nil {
+		return nil, r.dir.fail(name, err)
+	}
+	record, err := ParseRecord(data)
+	if err != nil {
+		return nil, r.dir.fail(name, err)
+	}
+	return record, nil
+}
+
+// Image decodes one buffer of a record's frame. It checks the image's size
+// against the record, but not its hash; see [Image.SHA256].
+func (r *Reader) Image(record *Record, b adapter.Buffer) (*Image, error) {
+	a, ok := record.Artifact(b)
+	if !ok {
+		return nil, fmt.Errorf("%s: frame %d has no %s buffer", r.dir.Name(), record.FrameID, b)
+	}
+	name := path.Join(framesDir, a.Path)
+	if path.IsAbs(a.Path) || !fs.ValidPath(name) {
+		return nil, fmt.Errorf("%s: frame %d: the path %q leads out of the capture", r.dir.Name(), record.FrameID, a.Path)
+	}
+	data, err := r.dir.read(name)
+	if err != nil {
+		return nil, r.dir.fail(name, err)
+	}
+	img, err := decodeImage(data, b)
+	if err == nil && (img.Width != a.Width || img.Height != a.Height) {
+		err = fmt.Errorf("the image is %dx%d, but its record says %dx%d", img.Width, img.Height, a.Width, a.Height)
+	}
+	if err != nil {
+		return nil, r.dir.fail(name, err)
+	}
+	return img, nil
+}
+
+// Deltas yields the log a line at a time, and stops after an error. If the run
+// is not complete, a last line that was cut short is left out.
+func (r *Reader) Deltas() iter.Seq2[*Delta, error] {
+	return func(yield func(*Delta, error) bool) {
+		if err := r.readLog(func(d *Delta) bool { return yield(d, nil) }); err != nil {
+			yield(nil, r.dir.fail(deltasFile, err))
+		}
+	}
+}
+
+func (r *Reader) readLog(yield func(*Delta) bool) error {
+	file, err := r.dir.open(deltasFile)
+	if errors.Is(err, fs.ErrNotExist) && !r.Run.Complete && len(r.Frames) == 0 {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	defer file.Close()
+	lines := bufio.NewScanner(file)
+	lines.Buffer(nil, int(limit.FileBytes.Max))
+	lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+		return bufio.ScanLines(data, atEOF && r.Run.Complete)
+	})
+	for n := 1; lines.Scan(); n++ {
+		if len(bytes.TrimSpace(lines.Bytes())) == 0 {
+			continue
+		}
+		d := new(Delta)
+		if err := jsonx.Unmarshal(lines.Bytes(), d); err != nil {
+			if e, ok := errors.AsType[*jsonx.Error](err); ok {
+				e.Line = n
+			}
+			return err
+		}
+		if !yield(d) {
+			return nil
+		}
+	}
+	return lines.Err()
+}

@@ -1,0 +1,179 @@
+package capture
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"rendercap/adapter"
+	"rendercap/internal/jsonx"
+	"rendercap/scene"
+)
+
+// The values that mark a record.
+const (
+	SchemaVersion   = "fparkan-stage4-capture-v1"
+	KindRenderFrame = "render-frame"
+)
+
+// Record describes one frame. Keys that the fparkan format does not list are
+// optional in the schema, so that other implementations' records fit it.
+type Record struct {
+	SchemaVersion string            `json:"schema_version" schema:"enum=fparkan-stage4-capture-v1"`
+	Kind          string            `json:"capture_kind" schema:"enum=render-frame"`
+	GamePart      string            `json:"game_part"`
+	Mission       string            `json:"mission"`
+	FrameID       int               `json:"frame_id" schema:"min=0"`
+	Tick          int               `json:"tick" doc:"The simulation step; one for each frame."`
+	Time          float64           `json:"time" schema:"optional" doc:"In seconds."`
+	ModuleHashes  map[string]SHA256 `json:"module_hashes" schema:"pattern=^[0-9a-f]{64}$"`
+	ToolVersion   string            `json:"tool_version"`
+	Notes         []string          `json:"notes"`
+
+	SceneVersion   uint64      `json:"scene_version" schema:"optional"`
+	SceneHash      SHA256      `json:"scene_hash" schema:"optional pattern=^[0-9a-f]{64}$" doc:"Covers the scene's content, not slots or history."`
+	RejectedDeltas []Rejection `json:"rejected_deltas" schema:"optional" doc:"The deltas refused since the frame before."`
+
+	Output           Output                  `json:"output" schema:"optional"`
+	Camera           Camera                  `json:"camera"`
+	Lights           []Light                 `json:"lights" schema:"optional"`
+	VisibleObjectIDs []scene.ObjectID        `json:"visible_object_ids" doc:"The objects drawn, ascending."`
+	Draws            []Draw                  `json:"draws" doc:"In the order run."`
+	PipelineKeys     []adapter.PipelineState `json:"pipeline_keys" doc:"Each distinct key, ascending."`
+	ResourceIDs      []uint64                `json:"resource_ids" doc:"The assets that the draws use, ascending."`
+
+	Validation    Validation          `json:"validation"`
+	PixelArtifact *Artifact           `json:"pixel_artifact" doc:"The color buffer; null if it was not captured."`
+	Buffers       map[string]Artifact `json:"buffers" schema:"optional" doc:"Every other captured buffer, by name."`
+	Diagnostics   Diagnostics         `json:"diagnostics" schema:"optional" doc:"Differs between equal runs."`
+}
+
+// Matrix is 4x4 and row-major: a translation is at indices 3, 7 and 11.
+type Matrix [16]float32
+
+// Output is how a frame's light became pixels.
+type Output struct {
+	Width      int             `json:"width" schema:"min=1"`
+	Height     int             `json:"height" schema:"min=1"`
+	Background mgl32.Vec4      `json:"background" doc:"Linear RGBA with straight alpha."`
+	Tonemap    adapter.Tonemap `json:"tonemap"`
+	Exposure   float32         `json:"exposure" doc:"In stops."`
+}
+
+// Camera is a frame's point of view, without jitter in its matrices.
+type Camera struct {
+	View               Matrix     `json:"view" doc:"Row-major. World to view space: x right, y up, looking along -z."`
+	Projection         Matrix     `json:"projection" doc:"Row-major. View to clip space: y up, z/w from 1 (near) to 0 (far)."`
+	PreviousView       Matrix     `json:"previous_view" schema:"optional"`
+	PreviousProjection Matrix     `json:"previous_projection" schema:"optional"`
+	Jitter             mgl32.Vec2 `json:"jitter" schema:"optional" doc:"In pixels, x right and y down."`
+	Near               float32    `json:"near" schema:"optional" doc:"In metres."`
+	Far                float32    `json:"far" schema:"optional" doc:"In metres."`
+}
+
+// Light is a light in world space.
+type Light struct {
+	scene.Light
+	Position mgl32.Vec3 `json:"position" doc:"World space, metres."`
+}
+
+// Draw is one visible object.
+type Draw struct {
+	ID          uint64              `json:"id" doc:"The same in every frame and run that draws the same thing."`
+	Phase       string              `json:"phase" schema:"enum=Terrain|Opaque|AlphaTest|Transparent|Effects|Debug|Ui"`
+	ObjectID    scene.ObjectID      `json:"object_id,omitzero"`
+	Mesh        uint64              `json:"mesh" doc:"The asset id's 32 bits, unsigned."`
+	Material    uint64              `json:"material" doc:"The asset id's 32 bits, unsigned; 2147483648 is the default material."`
+	PipelineKey adapter.PipelineKey `json:"pipeline_key"`
+	StableOrder uint64              `json:"stable_order"`
+	Transform   Matrix              `json:"transform" doc:"Row-major. Object to world space."`
+	Range       Range               `json:"range"`
+}
+
+// Range is a run of a mesh's indices.
+type Range struct {
+	Start uint32 `json:"start"`
+	Count uint32 `json:"count" schema:"min=1"`
+}
+
+// Rejection says why a delta changed nothing.
+type Rejection struct {
+	Delta    int        `json:"delta" doc:"The delta's place in its stream, from 0."`
+	Op       int        `json:"op" schema:"min=-1" doc:"The op's place in the delta; -1 if the fault is the delta's own."`
+	Code     scene.Code `json:"code"`
+	Message  string     `json:"message"`
+	Expected bool       `json:"expected" doc:"True if the delta declared this rejection."`
+}
+
+// Artifact names the image of one buffer.
+type Artifact struct {
+	FrameID int    `json:"frame_id" schema:"min=0"`
+	Path    string `json:"path" schema:"pattern=^[^/]" doc:"Relative to the record."`
+	Width   int    `json:"width" schema:"min=1"`
+	Height  int    `json:"height" schema:"min=1"`
+	SHA256  SHA256 `json:"sha256" schema:"pattern=^[0-9a-f]{64}$" doc:"Of the decoded pixels: channels interleaved, little-endian, top row first."`
+}
+
+// Diagnostics is what may differ between equal runs.
+type Diagnostics struct {
+	Device      string            `json:"device" schema:"optional"`
+	DrawCalls   int               `json:"draw_calls" schema:"optional min=0" doc:"Like draws share one instanced call."`
+	Timings     Timings           `json:"timings_ms" schema:"optional"`
+	RawMessages []adapter.Message `json:"raw_messages" schema:"optional" doc:"The validation messages, handles included."`
+}
+
+// Timings are wall-clock milliseconds on the host: those of [adapter.Timings],
+// and the time to hash, encode and write the images.
+type Timings struct {
+	Apply  float64 `json:"apply"`
+	Plan   float64 `json:"plan"`
+	Submit float64 `json:"submit"`
+	Wait   float64 `json:"wait"`
+	Encode float64 `json:"encode"`
+}
+
+// encoding makes equal values equal bytes, and lets a name that is not UTF-8
+// through with U+FFFD in place of its bad bytes.
+var encoding = json.JoinOptions(json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+
+// ParseRecord decodes a render-frame record. It ignores keys that it does not
+// know, and leaves absent ones zero.
+func ParseRecord(data []byte) (*Record, error) {
+	r := new(Record)
+	if err := jsonx.Unmarshal(data, r); err != nil {
+		return nil, err
+	}
+	if r.SchemaVersion != SchemaVersion {
+		return nil, jsonx.At(data, "/schema_version", fmt.Sprintf("is %q; want %q", r.SchemaVersion, SchemaVersion))
+	}
+	if r.Kind != KindRenderFrame {
+		return nil, jsonx.At(data, "/capture_kind", fmt.Sprintf("is %q; want %q", r.Kind, KindRenderFrame))
+	}
+	return r, nil
+}
+
+// Artifact returns the entry of a buffer, and whether the frame has one.
+func (r *Record) Artifact(b adapter.Buffer) (Artifact, bool) {
+	if b == adapter.Color && r.PixelArtifact != nil {
+		return *r.PixelArtifact, true
+	}
+	a, ok := r.Buffers[b.String()]
+	return a, ok
+}
+
+// Equal reports canonical equality: of everything but the diagnostics, notes,
+// tool version and module hashes. A record that JSON cannot hold equals none.
+func (r *Record) Equal(other *Record) bool {
+	a, errA := r.canonical()
+	b, errB := other.canonical()
+	return errA == nil && errB == nil && bytes.Equal(a, b)
+}
+
+func (r *Record) canonical() ([]byte, error) {
+	c := *r
+	c.Diagnostics, c.Notes, c.ToolVersion, c.ModuleHashes = Diagnostics{}, nil, "", nil
+	return json.Marshal(&c, encoding)
+}

@@ -1,0 +1,196 @@
+package capture
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"golang.org/x/sys/unix"
+
+	"rendercap/adapter"
+	"rendercap/scene"
+)
+
+// Writer records a run in a folder. Whenever the process stops, every record
+// there has its images and deltas, and run.json says whether the run finished.
+// A failure to write is an *adapter.EnvironmentError.
+type Writer struct {
+	dir       folder
+	lock, log *os.File
+
+	mu      sync.Mutex
+	run     Run // only Frames changes before Close
+	summary Summary
+	failure error // the first error of Delta or Frame
+	// idle holds the encoders not in use. A sync.Pool would give their large
+	// buffers up at each collection.
+	idle []*encoder
+}
+
+var _ adapter.Sink = (*Writer)(nil)
+
+// Create starts a capture in dir, which it makes if need be. It refuses a
+// folder that another run is writing to, and one that is not empty unless it
+// holds a capture and o.Overwrite is set.
+func Create(dir string, o Options) (*Writer, error) {
+	if err := os.MkdirAll(dir, 0o777); errors.Is(err, unix.ENOTDIR) {
+		return nil, fmt.Errorf("%s: not a folder", dir)
+	} else if err != nil {
+		return nil, adapter.Environmentf("cannot make the capture's folder: %w", err)
+	}
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return nil, adapter.Environmentf("cannot open the capture's folder: %w", err)
+	}
+	w := &Writer{dir: folder{root}, run: beginRun(o.Run)}
+	w.summary.count(o.Run.Device.Startup)
+	if err := w.start(o.Overwrite); err != nil {
+		w.release()
+		return nil, err
+	}
+	return w, nil
+}
+
+func beginRun(r Run) Run {
+	r.scrub()
+	r.Format, r.Frames, r.Complete, r.Cause = FormatVersion, nil, false, ""
+	r.GamePart, r.Mission = cmp.Or(r.GamePart, "part1"), cmp.Or(r.Mission, r.Settings.Input)
+	r.ModuleHashes = maps.Clone(r.ModuleHashes)
+	r.Validation = RunValidation{Startup: summarize(r.Device.Validating, r.Device.Startup)}
+	return r
+}
+
+func (w *Writer) start(overwrite bool) (err error) {
+	if w.lock, err = w.dir.lock(); err != nil {
+		return err
+	}
+	if err := w.dir.claim(overwrite); err != nil {
+		return err
+	}
+	if err := w.dir.putRun(&w.run); err != nil {
+		return err
+	}
+	if err := w.dir.MkdirAll(framesDir, 0o777); err != nil {
+		return w.dir.writeError(framesDir, err)
+	}
+	w.log, err = w.dir.Create(deltasFile)
+	return w.dir.writeError(deltasFile, err)
+}
+
+// release closes the two handles that are only read.
+func (w *Writer) release() {
+	_ = w.lock.Close()
+	_ = w.dir.Close()
+}
+
+// Delta appends a line to the log. The line is in the file on return.
+func (w *Writer) Delta(frame int, d *scene.Delta, version uint64, rejected *adapter.Rejected) error {
+	line, err := logLine(frame, d, version, rejected)
+	if err != nil {
+		err = fmt.Errorf("cannot log delta %d: %w", d.Index, err)
+	} else {
+		_, err = w.log.Write(line)
+		err = w.dir.writeError(deltasFile, err)
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if rejected != nil && !rejected.Expected {
+		w.summary.UnexpectedRejections++
+	}
+	w.failure = cmp.Or(w.failure, err)
+	return err
+}
+
+// Frame writes a frame's images and then its record. After an error the frame
+// has no files. Frames may be written concurrently and in any order.
+func (w *Writer) Frame(res *adapter.Result) error {
+	enc := w.takeEncoder()
+	err := w.writeFrame(enc, res)
+	if err != nil {
+		for b := range res.Plan.Buffers.All() {
+			_ = w.dir.Remove(path.Join(framesDir, imageName(res.Plan.Frame, b))) // most were never written
+		}
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.idle = append(w.idle, enc)
+	w.summary.count(res.Frame.Messages)
+	w.failure = cmp.Or(w.failure, err)
+	if err == nil {
+		w.run.Frames = append(w.run.Frames, res.Plan.Frame)
+	}
+	return err
+}
+
+func (w *Writer) takeEncoder() *encoder {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	last := len(w.idle) - 1
+	if last < 0 {
+		return new(encoder)
+	}
+	enc := w.idle[last]
+	w.idle = w.idle[:last]
+	return enc
+}
+
+func (w *Writer) writeFrame(enc *encoder, res *adapter.Result) error {
+	p, r, began := res.Plan, describe(&w.run, res), time.Now()
+	for b := range p.Buffers.All() {
+		pixels := res.Frame.Pixels[b]
+		if want := p.Width * p.Height * b.PixelBytes(); len(pixels) != want {
+			return adapter.Environmentf("frame %d: the engine gave %d bytes of %s; %dx%d takes %d",
+				p.Frame, len(pixels), b, p.Width, p.Height, want)
+		}
+		a := Artifact{p.Frame, imageName(p.Frame, b), p.Width, p.Height, enc.hash(b, pixels)}
+		err := w.dir.put(path.Join(framesDir, a.Path), func(file io.Writer) error {
+			return enc.encode(file, b, p.Width, p.Height, pixels)
+		})
+		if err != nil {
+			return err
+		}
+		if b == adapter.Color {
+			r.PixelArtifact = &a
+		} else {
+			r.Buffers[b.String()] = a
+		}
+	}
+	r.Diagnostics.Timings.Encode = millis(time.Since(began))
+
+	enc.text.Reset()
+	if err := json.MarshalWrite(&enc.text, r, encoding); err != nil {
+		if e, ok := errors.AsType[*json.SemanticError](err); ok {
+			return fmt.Errorf("frame %d cannot be recorded: %s is not finite", p.Frame, e.JSONPointer)
+		}
+		return err
+	}
+	enc.text.WriteByte('\n')
+	return w.dir.putBytes(path.Join(framesDir, recordName(p.Frame)), enc.text.Bytes())
+}
+
+// Close writes the final run.json and frees the folder. Call it once, after
+// every Delta and Frame has returned. The run is complete unless end.Err is set
+// or a write failed. The error is Close's own, and the Summary holds even then.
+func (w *Writer) Close(end End) (Summary, error) {
+	defer w.release()
+	logErr := w.dir.writeError(deltasFile, w.log.Close())
+	w.summary.Frames = len(w.run.Frames)
+	w.summary.count(end.Shutdown)
+
+	slices.Sort(w.run.Frames)
+	w.run.Validation.Shutdown = new(summarize(w.run.Device.Validating, end.Shutdown))
+	if cause := cmp.Or(end.Err, w.failure, logErr); cause != nil {
+		w.run.Cause = withoutPaths(cause.Error())
+	} else {
+		w.run.Complete = true
+	}
+	return w.summary, cmp.Or(logErr, w.dir.putRun(&w.run))
+}
