@@ -18,7 +18,7 @@ var (
 	Indices      = Limit{"indices in a mesh", 1 << 28}
 	Objects      = Limit{"objects in a scene", 1 << 22}
 	Nesting      = Limit{"depth of the object hierarchy", 1024}
-	Lights       = Limit{"lights in a scene", 255}
+	Lights       = Limit{"lights in a scene", 240}
 	FileBytes    = Limit{"bytes in an input file", 1 << 31}
 	MessageBytes = Limit{"bytes in one delta or message", 1 << 28}
 )

@@ -1,0 +1,106 @@
+package vulkan
+
+import (
+	"fmt"
+
+	"rendercap/renderer/vulkan/internal/vk"
+	"rendercap/scene"
+)
+
+// assets holds the device's copy of the scene's assets.
+type assets struct {
+	meshes    map[scene.AssetID]*mesh
+	materials map[scene.AssetID]*material
+	textures  map[scene.AssetID]*texture
+	samplers  map[vk.SamplerInfo]vk.Sampler
+	// blank and blankSet fill the bindings that a pipeline's key leaves unread.
+	blank    vk.Descriptor
+	blankSet vk.DescriptorSet
+	white    texture
+	nothing  *mesh
+}
+
+func (e *Engine) startAssets() error {
+	e.assets = assets{
+		meshes: map[scene.AssetID]*mesh{}, materials: map[scene.AssetID]*material{},
+		textures: map[scene.AssetID]*texture{}, samplers: map[vk.SamplerInfo]vk.Sampler{},
+		white: texture{source: &scene.Texture{Width: 1, Height: 1, Pixels: []byte{255, 255, 255, 255}}},
+	}
+	var err error
+	if e.blank, err = e.sampled(&e.white, false, vk.SamplerInfo{}); err != nil {
+		return err
+	}
+	if e.blankSet, err = e.textureSet(e.blankTextures()); err != nil {
+		return err
+	}
+	e.nothing = &mesh{}
+	if err := e.uploadDeformation(e.nothing, &scene.Mesh{}); err != nil {
+		return err
+	}
+	e.materials[scene.NoAsset] = &material{source: scene.NewMaterial(), set: e.blankSet}
+	return e.upload.flush()
+}
+
+func (e *Engine) commitAssets(changes []scene.AssetChange) error {
+	var unbound []*material
+	retextured := false
+	for _, c := range changes {
+		retextured = retextured || e.textures[c.ID] != nil && c.Asset != nil
+		e.dropAsset(c.ID)
+		switch a := c.Asset.(type) {
+		case *scene.Mesh:
+			e.meshes[c.ID] = &mesh{source: a}
+			if err := e.uploadMesh(e.meshes[c.ID]); err != nil {
+				return fmt.Errorf("mesh %d: %w", c.ID, err)
+			}
+		case *scene.Texture:
+			e.textures[c.ID] = &texture{source: a}
+		case *scene.Material:
+			e.materials[c.ID] = &material{source: a, set: e.blankSet}
+			unbound = append(unbound, e.materials[c.ID])
+		}
+	}
+	if retextured {
+		unbound = unbound[:0]
+		for _, m := range e.materials {
+			unbound = append(unbound, m)
+		}
+	}
+	for _, m := range unbound {
+		if err := e.bindMaps(m); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (e *Engine) dropAsset(id scene.AssetID) {
+	if m := e.meshes[id]; m != nil {
+		e.retireMesh(m)
+		delete(e.meshes, id)
+	}
+	if t := e.textures[id]; t != nil {
+		e.retireTexture(t)
+		delete(e.textures, id)
+	}
+	if m := e.materials[id]; m != nil {
+		e.retireMaps(m)
+		delete(e.materials, id)
+	}
+}
+
+func (e *Engine) stopAssets() {
+	for _, m := range e.meshes {
+		e.retireMesh(m)
+	}
+	for _, t := range e.textures {
+		e.retireTexture(t)
+	}
+	for _, s := range e.samplers {
+		e.gpu.Destroy(s)
+	}
+	if e.nothing != nil {
+		e.retireMesh(e.nothing)
+	}
+	e.retireTexture(&e.white)
+}

@@ -1,0 +1,100 @@
+package vulkan
+
+import (
+	"fmt"
+
+	"rendercap/adapter"
+	"rendercap/renderer/vulkan/internal/vk"
+)
+
+var meshProgram = &program{vertex: "mesh.vert", fragment: "mesh.frag", link: linkMesh}
+
+// The inputs of mesh.vert after the attributes, and its outputs after those
+// that pass an attribute on.
+const (
+	inInstance  = attrCount
+	inTransform = inInstance + 1
+	inPrevious  = inTransform + 3
+
+	varyingID           = attrCount
+	varyingClip         = varyingID + 1
+	varyingPreviousClip = varyingClip + 1
+)
+
+const keyMaps = adapter.KeyColorMap | adapter.KeyMetallicRoughnessMap | adapter.KeyNormalMap | adapter.KeyOcclusionMap | adapter.KeyEmissiveMap
+
+func linkMesh(k pipelineKey, info *vk.PipelineInfo) (inputs, varyings locations) {
+	// A see-through surface tints the colour, and leaves depth, normal, motion
+	// and id to what is behind it.
+	if info.Blend {
+		info.Writes &= 1 << outColor
+	}
+	writes := locations(info.Writes)
+	for i, a := range [attrCount]struct {
+		format vk.Format
+		bytes  int
+		used   bool
+	}{
+		attrPosition: {vk.RGB32F, 12, true},
+		attrNormal:   {vk.RGB32F, 12, !k.key.Has(adapter.KeyFlat)},
+		attrTangent:  {vk.RGBA32F, 16, k.key.Has(adapter.KeyTangents)},
+		attrUV0:      {vk.RG32F, 8, k.key.Has(keyMaps)},
+		attrUV1:      {vk.RG32F, 8, k.mode&modeUVTransforms != 0},
+		attrColor:    {vk.RGBA32F, 16, k.key.Has(adapter.KeyVertexColor)},
+	} {
+		info.Bindings = append(info.Bindings, vk.VertexBinding{Stride: a.bytes})
+		if a.used {
+			info.Attributes = append(info.Attributes, vk.VertexAttribute{Location: i, Binding: i, Format: a.format})
+			inputs |= 1 << i
+		}
+	}
+	varyings = inputs
+
+	inputs |= 7 << inTransform
+	if writes.has(outID) || k.key.Has(adapter.KeySkinned|adapter.KeyMorphed) {
+		inputs, varyings = inputs|1<<inInstance, varyings|1<<varyingID
+	}
+	if writes.has(outMotion) {
+		inputs, varyings = inputs|7<<inPrevious, varyings|1<<varyingClip|1<<varyingPreviousClip
+	}
+	info.Bindings = append(info.Bindings, vk.VertexBinding{Stride: sizeOf[instance](), PerInstance: true})
+	for n := inInstance; n < inPrevious+3; n++ {
+		a := vk.VertexAttribute{Location: n, Binding: attrCount, Offset: 16 * (n - inInstance), Format: vk.RGBA32F}
+		if n == inInstance {
+			a.Format = vk.RGBA32U
+		}
+		if inputs.has(n) {
+			info.Attributes = append(info.Attributes, a)
+		}
+	}
+	return inputs, varyings
+}
+
+// drawMeshes draws a batch with one instanced call, and fills in its block.
+func (r *recorder) drawMeshes(b adapter.Batch, block *batchBlock) error {
+	d := &r.plan.Draws[b.First]
+	mesh, material := r.meshes[d.Mesh], r.materials[d.Material]
+	if mesh == nil || material == nil {
+		return fmt.Errorf("draw %d uses mesh %d and material %d, which were not both committed", d.ID, d.Mesh, d.Material)
+	}
+	var needs mode
+	*block, needs = materialBlock(material.source, mesh.source)
+	if err := r.bindPipeline(meshProgram, d.Key, needs); err != nil {
+		return err
+	}
+	c, deformation := r.commands, mesh.set
+	if deformation == 0 {
+		deformation = r.nothing.set
+	}
+	c.BindSet(r.layout, 1, material.set)
+	c.BindSet(r.layout, 2, deformation)
+	c.BindVertices(0, mesh.buffer.handle, mesh.offsets[:attrCount]...)
+	c.BindVertices(attrCount, r.data.handle, r.instances.offset)
+	if len(mesh.source.Indices) == 0 {
+		c.Draw(int(d.Count), b.First, b.Count)
+		return nil
+	}
+	c.BindIndices(mesh.buffer.handle, mesh.offsets[attrCount])
+	c.DrawIndexed(int(d.Count), b.First, b.Count)
+	return nil
+}

@@ -1,0 +1,183 @@
+// Package vulkan is the engine that draws through Vulkan 1.2. It needs no
+// display, and no Vulkan type leaves it.
+package vulkan
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"time"
+
+	"rendercap/adapter"
+	"rendercap/renderer/vulkan/internal/vk"
+	"rendercap/scene"
+	"rendercap/shaders"
+)
+
+// hangTimeout is how long the device may take over one submission. A software
+// driver needs seconds for a large frame on a busy machine.
+var hangTimeout = 60 * time.Second
+
+// Engine is an [adapter.Engine].
+type Engine struct {
+	log      messageLog
+	instance *vk.Instance
+	gpu      gpu
+	upload   uploader
+	targets  targets
+	slots    []*slot
+	pipelines
+	assets
+
+	// recorded, if set, runs before each frame is submitted. Tests misuse
+	// Vulkan in it.
+	recorded func(*recorder)
+	recorder recorder
+}
+
+// New returns an engine that has not touched Vulkan yet.
+func New() *Engine { return &Engine{} }
+
+// Describe implements [adapter.Engine].
+func (*Engine) Describe() adapter.Info {
+	return adapter.Info{
+		Name: "vulkan", Version: "1", Interface: adapter.Version,
+		Capabilities: []adapter.Capability{adapter.CapValidation},
+		Buffers:      adapter.Buffers(adapter.Color, adapter.HDR, adapter.Depth, adapter.Normal, adapter.ID),
+		Modules:      map[string]string{"shaders": shaders.Hash()},
+	}
+}
+
+// Start implements [adapter.Engine].
+func (e *Engine) Start(c adapter.Config) (adapter.Device, error) {
+	listener, err := e.log.listener(c.Validation)
+	if err != nil {
+		return adapter.Device{}, err
+	}
+	if e.instance, err = vk.NewInstance(listener); err != nil {
+		return adapter.Device{}, explain(err)
+	}
+	devices, best, err := chooseDevice(e.instance, c.Device)
+	if err == nil {
+		err = failure(e.open(devices[best], c.InFlight))
+	}
+	if err != nil {
+		e.release()
+		return adapter.Device{}, err
+	}
+	d := describeDevice(devices[best])
+	d.Validating, d.Startup = listener != nil, e.log.take()
+	return d, nil
+}
+
+func (e *Engine) open(physical *vk.PhysicalDevice, slots int) (err error) {
+	g := &e.gpu
+	if g.Device, err = vk.NewDevice(physical); err != nil {
+		return err
+	}
+	g.memory.device = g.Device
+	if err := e.startPipelines(); err != nil {
+		return err
+	}
+	if e.upload.commands, err = g.NewCommands(); err != nil {
+		return err
+	}
+	if e.upload.staging, err = g.newBuffer(stagingBytes, vk.BufferSource, forUpload); err != nil {
+		return err
+	}
+	for range slots {
+		s := &slot{}
+		if s.set, err = e.frameSets.take(g); err != nil {
+			return err
+		}
+		if s.commands, err = g.NewCommands(); err != nil {
+			return err
+		}
+		e.slots = append(e.slots, s)
+	}
+	return e.startAssets()
+}
+
+// Commit implements [adapter.Engine]. New assets are on the device on return.
+func (e *Engine) Commit(c *scene.Commit) error {
+	if err := e.commitAssets(c.Assets); err != nil {
+		return failure(err)
+	}
+	return failure(e.upload.flush())
+}
+
+// Submit implements [adapter.Engine].
+func (e *Engine) Submit(index int, plan *adapter.Plan) error {
+	s := e.slots[index]
+	e.gpu.collect(s.serial)
+	e.recorder = recorder{Engine: e, slot: s, plan: plan}
+	if err := e.recorder.record(); err != nil {
+		return failure(err)
+	}
+	if e.recorded != nil {
+		e.recorded(&e.recorder)
+	}
+	err := s.commands.Submit()
+	e.gpu.submitted++
+	s.serial, s.frame.Messages = e.gpu.submitted, e.log.take()
+	return failure(err)
+}
+
+// Wait implements [adapter.Engine].
+func (e *Engine) Wait(index int) (*adapter.Frame, error) {
+	s := e.slots[index]
+	if err := await(s.commands); err != nil {
+		return nil, failure(err)
+	}
+	return &s.frame, nil
+}
+
+// Stop implements [adapter.Engine].
+func (e *Engine) Stop() ([]adapter.Message, error) {
+	for _, s := range e.slots {
+		// What a hung device may still be using cannot be destroyed.
+		if err := await(s.commands); errors.Is(err, vk.Timeout) {
+			return e.log.take(), failure(err)
+		}
+	}
+	e.release()
+	return e.log.take(), nil
+}
+
+// release destroys whatever part of an idle engine exists.
+func (e *Engine) release() {
+	if g := &e.gpu; g.Device != nil {
+		e.stopAssets()
+		e.targets.resize(g, 0, 0)
+		g.collect(math.MaxUint64)
+		for _, s := range e.slots {
+			s.destroy(g)
+		}
+		if e.upload.commands != nil {
+			g.Destroy(e.upload.commands)
+		}
+		g.freeBuffer(e.upload.staging)
+		e.stopPipelines()
+		g.Close()
+	}
+	if e.instance != nil {
+		e.instance.Destroy()
+	}
+	e.instance, e.gpu, e.upload, e.slots, e.pipelines, e.assets = nil, gpu{}, uploader{}, nil, pipelines{}, assets{}
+}
+
+func await(c *vk.Commands) error {
+	err := c.Wait(hangTimeout)
+	if errors.Is(err, vk.Timeout) {
+		return fmt.Errorf("the device has not finished its work after %v: %w", hangTimeout, err)
+	}
+	return err
+}
+
+// failure marks an error of the device as the environment's.
+func failure(err error) error {
+	if err == nil {
+		return nil
+	}
+	return adapter.Environmentf("vulkan: %w", err)
+}

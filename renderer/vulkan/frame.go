@@ -1,0 +1,124 @@
+package vulkan
+
+import (
+	"github.com/go-gl/mathgl/mgl32"
+
+	"rendercap/adapter"
+	"rendercap/renderer/vulkan/internal/vk"
+	"rendercap/scene"
+)
+
+// record records the frame: its passes in order, then the readback.
+func (r *recorder) record() error {
+	r.mode = frameMode(r.plan)
+	r.targets.resize(&r.gpu, r.plan.Width, r.plan.Height)
+	if err := r.fill(); err != nil {
+		return err
+	}
+	if err := r.commands.Begin(); err != nil {
+		return err
+	}
+	r.commands.BindSet(r.layout, 0, r.set, 0)
+	if err := r.scenePass(); err != nil {
+		return err
+	}
+	if err := r.compositePass(); err != nil {
+		return err
+	}
+	return r.readBack()
+}
+
+func frameMode(p *adapter.Plan) mode {
+	// Blending must happen before the tone curve. With none, meshes can write
+	// display colour, which saves a pass and its target.
+	m := modeDirect
+	for _, b := range p.Batches {
+		if p.Draws[b.First].Key.Has(adapter.KeyBlend) {
+			m = 0
+		}
+	}
+	if p.Tonemap == adapter.TonemapNeutral {
+		m |= modeNeutral
+	}
+	if len(p.Lights) == 1 && p.Lights[0].Type == scene.Directional {
+		m |= modeSunOnly
+	}
+	return m
+}
+
+// wanted returns the output for a buffer, or none if the plan does not ask for it.
+func (r *recorder) wanted(b adapter.Buffer, load vk.Load, clearTo mgl32.Vec4) output {
+	if !r.plan.Buffers.Has(b) {
+		return output{}
+	}
+	return output{bufferTargets[b], load, clearTo}
+}
+
+// composites reports whether the frame's colour comes from the composite pass.
+func (r *recorder) composites() bool {
+	return r.mode&modeDirect == 0 && r.plan.Buffers&adapter.Buffers(adapter.Color, adapter.HDR) != 0
+}
+
+func (r *recorder) scenePass() error {
+	p := pass{z: targetZ}
+	p.writes[outDepth] = r.wanted(adapter.Depth, vk.Clear, mgl32.Vec4{})
+	p.writes[outNormal] = r.wanted(adapter.Normal, vk.Clear, mgl32.Vec4{})
+	p.writes[outID] = r.wanted(adapter.ID, vk.Clear, mgl32.Vec4{})
+	if r.composites() {
+		p.writes[outColor] = output{target: targetScene, load: vk.Clear}
+	} else {
+		p.writes[outColor] = r.wanted(adapter.Color, vk.Clear, displayColor(r.plan.Background))
+		p.writes[outHDR] = r.wanted(adapter.HDR, vk.Clear, premultiplied(r.plan.Background))
+	}
+	return r.drawPass(&p, adapter.PhaseOpaque, adapter.PhaseDebug)
+}
+
+// drawPass runs the plan's batches from one phase to another, inclusive.
+func (r *recorder) drawPass(p *pass, from, to adapter.Phase) error {
+	if err := r.begin(p); err != nil {
+		return err
+	}
+	defer r.commands.EndPass()
+	for i, b := range r.plan.Batches {
+		if phase := r.plan.Draws[b.First].Phase; phase < from || phase > to {
+			continue
+		}
+		r.commands.BindSet(r.layout, 0, r.set, uint32(i*sizeOf[batchBlock]()))
+		if err := r.drawMeshes(b, &r.blocks[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *recorder) compositePass() error {
+	if !r.composites() {
+		return nil
+	}
+	var p pass
+	p.reads[0] = targetScene
+	p.writes[outColor] = r.wanted(adapter.Color, vk.Overwrite, mgl32.Vec4{})
+	p.writes[outHDR] = r.wanted(adapter.HDR, vk.Overwrite, mgl32.Vec4{})
+	return r.screenPass(&p, compositeProgram)
+}
+
+func (r *recorder) readBack() error {
+	r.frame.Pixels = [adapter.BufferCount][]byte{}
+	for b := range adapter.BufferCount {
+		if !r.plan.Buffers.Has(b) {
+			continue
+		}
+		size := r.plan.Width * r.plan.Height * b.PixelBytes()
+		if err := r.gpu.grow(&r.readback[b], size, vk.BufferTarget, forReadback); err != nil {
+			return err
+		}
+		im, err := r.use(bufferTargets[b], vk.CopyRead)
+		if err != nil {
+			return err
+		}
+		r.commands.CopyFromImage(im.handle, r.readback[b].handle, vk.Rows{Count: r.plan.Height, Width: r.plan.Width})
+		r.frame.Pixels[b] = r.readback[b].bytes[:size]
+	}
+	r.commands.MemoryBarrier(vk.CopyWrite, vk.HostRead)
+	return nil
+}

@@ -1,0 +1,175 @@
+package vk
+
+// #include "binding.h"
+import "C"
+
+import (
+	"time"
+	"unsafe"
+)
+
+// Commands is a command buffer with the fence of its last submission.
+type Commands struct {
+	d       *Device
+	buffer  C.VkCommandBuffer
+	fence   *C.VkFence // in C memory
+	scratch arena
+}
+
+// NewCommands creates an idle command buffer.
+func (d *Device) NewCommands() (*Commands, error) {
+	a := d.scratch.reset()
+	buffer := put[C.VkCommandBuffer](a, nil)
+	if err := check("vkAllocateCommandBuffers", C.vkAllocateCommandBuffers(d.device, put(a, C.VkCommandBufferAllocateInfo{
+		sType: C.VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, commandPool: d.pool, commandBufferCount: 1,
+	}), buffer)); err != nil {
+		return nil, err
+	}
+	c := &Commands{d: d, buffer: *buffer, fence: (*C.VkFence)(C.malloc(8))}
+	if err := check("vkCreateFence", C.vkCreateFence(d.device, put(a, C.VkFenceCreateInfo{
+		sType: C.VK_STRUCTURE_TYPE_FENCE_CREATE_INFO, flags: C.VK_FENCE_CREATE_SIGNALED_BIT,
+	}), nil, c.fence)); err != nil {
+		C.free(unsafe.Pointer(c.fence))
+		return nil, err
+	}
+	return c, nil
+}
+
+// destroy leaves the buffer itself to the device's pool.
+func (c *Commands) destroy(d C.VkDevice) {
+	C.vkDestroyFence(d, *c.fence, nil)
+	C.free(unsafe.Pointer(c.fence))
+	c.scratch.free()
+}
+
+// Begin starts recording anew. The last submission must be done.
+func (c *Commands) Begin() error {
+	if err := check("vkResetCommandBuffer", C.vkResetCommandBuffer(c.buffer, 0)); err != nil {
+		return err
+	}
+	return check("vkBeginCommandBuffer", C.vkBeginCommandBuffer(c.buffer, put(c.scratch.reset(), C.VkCommandBufferBeginInfo{
+		sType: C.VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, flags: C.VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT,
+	})))
+}
+
+// Submit ends the recording and queues it.
+func (c *Commands) Submit() error {
+	if err := check("vkEndCommandBuffer", C.vkEndCommandBuffer(c.buffer)); err != nil {
+		return err
+	}
+	if err := check("vkResetFences", C.vkResetFences(c.d.device, 1, c.fence)); err != nil {
+		return err
+	}
+	a := c.scratch.reset()
+	return check("vkQueueSubmit", C.vkQueueSubmit(c.d.queue, 1, put(a, C.VkSubmitInfo{
+		sType: C.VK_STRUCTURE_TYPE_SUBMIT_INFO, commandBufferCount: 1, pCommandBuffers: put(a, c.buffer),
+	}), *c.fence))
+}
+
+// Wait waits for the last submission. Any goroutine may call it.
+func (c *Commands) Wait(timeout time.Duration) error {
+	return check("vkWaitForFences", C.vkWaitForFences(c.d.device, 1, c.fence, C.VK_TRUE, C.uint64_t(timeout)))
+}
+
+// ImageBarrier orders two accesses to an image, and changes its layout.
+func (c *Commands) ImageBarrier(image Image, f Format, from, to Access) {
+	C.vkCmdPipelineBarrier(c.buffer, max(from.stages, C.VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT), to.stages, 0, 0, nil, 0, nil,
+		1, put(c.scratch.reset(), C.VkImageMemoryBarrier{
+			sType: C.VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER, srcAccessMask: from.access, dstAccessMask: to.access,
+			oldLayout: from.layout, newLayout: to.layout,
+			srcQueueFamilyIndex: C.VK_QUEUE_FAMILY_IGNORED, dstQueueFamilyIndex: C.VK_QUEUE_FAMILY_IGNORED,
+			image: C.VkImage(image), subresourceRange: allLevels(f),
+		}))
+}
+
+// MemoryBarrier orders two accesses to buffers.
+func (c *Commands) MemoryBarrier(from, to Access) {
+	C.vkCmdPipelineBarrier(c.buffer, from.stages, to.stages, 0, 1, put(c.scratch.reset(), C.VkMemoryBarrier{
+		sType: C.VK_STRUCTURE_TYPE_MEMORY_BARRIER, srcAccessMask: from.access, dstAccessMask: to.access,
+	}), 0, nil, 0, nil)
+}
+
+// CopyBuffer copies bytes.
+func (c *Commands) CopyBuffer(from Buffer, fromOffset int, to Buffer, toOffset, bytes int) {
+	C.vkCmdCopyBuffer(c.buffer, C.VkBuffer(from), C.VkBuffer(to), 1,
+		put(c.scratch.reset(), C.VkBufferCopy{C.VkDeviceSize(fromOffset), C.VkDeviceSize(toOffset), C.VkDeviceSize(bytes)}))
+}
+
+// Rows is a band of whole rows of a colour image, tightly packed in a buffer
+// from Offset bytes.
+type Rows struct {
+	Offset, Level     int
+	Top, Count, Width int
+}
+
+func (c *Commands) region(r Rows) *C.VkBufferImageCopy {
+	return put(c.scratch.reset(), C.VkBufferImageCopy{
+		bufferOffset:     C.VkDeviceSize(r.Offset),
+		imageSubresource: C.VkImageSubresourceLayers{C.VK_IMAGE_ASPECT_COLOR_BIT, C.uint32_t(r.Level), 0, 1},
+		imageOffset:      C.VkOffset3D{y: C.int32_t(r.Top)},
+		imageExtent:      C.VkExtent3D{C.uint32_t(r.Width), C.uint32_t(r.Count), 1},
+	})
+}
+
+// CopyToImage fills rows of an image that is ready for CopyWrite.
+func (c *Commands) CopyToImage(from Buffer, to Image, r Rows) {
+	C.vkCmdCopyBufferToImage(c.buffer, C.VkBuffer(from), C.VkImage(to), CopyWrite.layout, 1, c.region(r))
+}
+
+// CopyFromImage reads rows of an image that is ready for CopyRead.
+func (c *Commands) CopyFromImage(from Image, to Buffer, r Rows) {
+	C.vkCmdCopyImageToBuffer(c.buffer, C.VkImage(from), CopyRead.layout, C.VkBuffer(to), 1, c.region(r))
+}
+
+// BeginPass begins a pass over a whole framebuffer, with clip space's y up.
+// There is one clear value for each image.
+func (c *Commands) BeginPass(pass RenderPass, target Framebuffer, width, height int, clears [][4]float32) {
+	a := c.scratch.reset()
+	area := C.VkRect2D{extent: C.VkExtent2D{C.uint32_t(width), C.uint32_t(height)}}
+	C.vkCmdBeginRenderPass(c.buffer, put(a, C.VkRenderPassBeginInfo{
+		sType: C.VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO, renderPass: C.VkRenderPass(pass), framebuffer: C.VkFramebuffer(target),
+		renderArea: area, clearValueCount: size(clears), pClearValues: (*C.VkClearValue)(unsafe.Pointer(put(a, clears...))),
+	}), C.VK_SUBPASS_CONTENTS_INLINE)
+	C.vkCmdSetViewport(c.buffer, 0, 1, put(a, C.VkViewport{y: C.float(height), width: C.float(width), height: -C.float(height), maxDepth: 1}))
+	C.vkCmdSetScissor(c.buffer, 0, 1, put(a, area))
+}
+
+// EndPass ends the pass.
+func (c *Commands) EndPass() { C.vkCmdEndRenderPass(c.buffer) }
+
+// BindPipeline binds a graphics pipeline.
+func (c *Commands) BindPipeline(p Pipeline) {
+	C.vkCmdBindPipeline(c.buffer, C.VK_PIPELINE_BIND_POINT_GRAPHICS, C.VkPipeline(p))
+}
+
+// BindSet binds a descriptor set, with the offsets of its dynamic buffers.
+func (c *Commands) BindSet(layout PipelineLayout, index int, set DescriptorSet, offsets ...uint32) {
+	a := c.scratch.reset()
+	C.vkCmdBindDescriptorSets(c.buffer, C.VK_PIPELINE_BIND_POINT_GRAPHICS, C.VkPipelineLayout(layout), C.uint32_t(index),
+		1, put(a, C.VkDescriptorSet(set)), size(offsets), (*C.uint32_t)(put(a, offsets...)))
+}
+
+// BindVertices binds consecutive vertex bindings to offsets in one buffer.
+func (c *Commands) BindVertices(firstBinding int, b Buffer, offsets ...int) {
+	a := c.scratch.reset()
+	buffers, at := array[C.VkBuffer](a, len(offsets)), array[C.VkDeviceSize](a, len(offsets))
+	for i, offset := range offsets {
+		buffers[i], at[i] = C.VkBuffer(b), C.VkDeviceSize(offset)
+	}
+	C.vkCmdBindVertexBuffers(c.buffer, C.uint32_t(firstBinding), size(buffers), first(buffers), first(at))
+}
+
+// BindIndices binds 32-bit indices.
+func (c *Commands) BindIndices(b Buffer, offset int) {
+	C.vkCmdBindIndexBuffer(c.buffer, C.VkBuffer(b), C.VkDeviceSize(offset), C.VK_INDEX_TYPE_UINT32)
+}
+
+// Draw draws vertices in order.
+func (c *Commands) Draw(vertices, firstInstance, instances int) {
+	C.vkCmdDraw(c.buffer, C.uint32_t(vertices), C.uint32_t(instances), 0, C.uint32_t(firstInstance))
+}
+
+// DrawIndexed draws the first of the bound indices.
+func (c *Commands) DrawIndexed(indices, firstInstance, instances int) {
+	C.vkCmdDrawIndexed(c.buffer, C.uint32_t(indices), C.uint32_t(instances), 0, 0, C.uint32_t(firstInstance))
+}

@@ -1,0 +1,97 @@
+package vk
+
+// #include "binding.h"
+import "C"
+
+// MaxColors is the most colour attachments that a pass may have.
+const MaxColors = 8
+
+// Load says what an attachment holds when a pass begins.
+type Load uint32
+
+// The load operations.
+const (
+	Keep      Load = C.VK_ATTACHMENT_LOAD_OP_LOAD
+	Clear     Load = C.VK_ATTACHMENT_LOAD_OP_CLEAR
+	Overwrite Load = C.VK_ATTACHMENT_LOAD_OP_DONT_CARE
+)
+
+// Attachment describes one image of a pass. The zero value is an unused place.
+type Attachment struct {
+	Format Format
+	Load   Load
+}
+
+// PassInfo describes a render pass of one subpass, which changes no layout.
+// Its images are in order: the used colours, the depth, the resolve target.
+//
+// It is a VkRenderPass rather than dynamic rendering because validation layer
+// 1.3.239 misses synchronization hazards in the latter.
+type PassInfo struct {
+	// Colors is indexed by the location of the fragment output.
+	Colors [MaxColors]Attachment
+	// Depth adds a depth buffer that is cleared and then thrown away.
+	Depth bool
+	// Samples above 1 resolve colour 0, which must be the only one.
+	Samples int
+}
+
+// colorCount returns the number of places up to the last one in use.
+func (p *PassInfo) colorCount() int {
+	n := MaxColors
+	for n > 0 && p.Colors[n-1].Format == 0 {
+		n--
+	}
+	return n
+}
+
+// CreateRenderPass creates a render pass.
+func (d *Device) CreateRenderPass(info PassInfo) (RenderPass, error) {
+	a := d.scratch.reset()
+	images := array[C.VkAttachmentDescription](a, MaxColors+2)[:0]
+	add := func(at Attachment, samples int, keep bool, layout C.VkImageLayout) C.VkAttachmentReference {
+		var store C.VkAttachmentStoreOp = C.VK_ATTACHMENT_STORE_OP_DONT_CARE
+		if keep {
+			store = C.VK_ATTACHMENT_STORE_OP_STORE
+		}
+		images = append(images, C.VkAttachmentDescription{
+			format: C.VkFormat(at.Format), samples: C.VkSampleCountFlagBits(samples),
+			loadOp: C.VkAttachmentLoadOp(at.Load), storeOp: store,
+			stencilLoadOp: C.VK_ATTACHMENT_LOAD_OP_DONT_CARE, stencilStoreOp: C.VK_ATTACHMENT_STORE_OP_DONT_CARE,
+			initialLayout: layout, finalLayout: layout,
+		})
+		return C.VkAttachmentReference{size(images) - 1, layout}
+	}
+	colors := array[C.VkAttachmentReference](a, info.colorCount())
+	for i := range colors {
+		colors[i].attachment = C.VK_ATTACHMENT_UNUSED
+		if info.Colors[i].Format != 0 {
+			colors[i] = add(info.Colors[i], info.Samples, info.Samples == 1, ColorAttachment.layout)
+		}
+	}
+	subpass := put(a, C.VkSubpassDescription{colorAttachmentCount: size(colors), pColorAttachments: first(colors)})
+	if info.Depth {
+		subpass.pDepthStencilAttachment = put(a, add(Attachment{D32F, Clear}, info.Samples, false, DepthAttachment.layout))
+	}
+	if info.Samples > 1 {
+		subpass.pResolveAttachments = put(a, add(Attachment{info.Colors[0].Format, Overwrite}, 1, true, ColorAttachment.layout))
+	}
+	var h C.VkRenderPass
+	err := check("vkCreateRenderPass", C.vkCreateRenderPass(d.device, put(a, C.VkRenderPassCreateInfo{
+		sType: C.VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO, attachmentCount: size(images), pAttachments: first(images),
+		subpassCount: 1, pSubpasses: subpass,
+	}), nil, &h))
+	return RenderPass(h), err
+}
+
+// CreateFramebuffer binds a pass's images, in the order of PassInfo.
+func (d *Device) CreateFramebuffer(pass RenderPass, views []ImageView, width, height int) (Framebuffer, error) {
+	a := d.scratch.reset()
+	var h C.VkFramebuffer
+	err := check("vkCreateFramebuffer", C.vkCreateFramebuffer(d.device, put(a, C.VkFramebufferCreateInfo{
+		sType: C.VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO, renderPass: C.VkRenderPass(pass),
+		attachmentCount: size(views), pAttachments: (*C.VkImageView)(put(a, views...)),
+		width: C.uint32_t(width), height: C.uint32_t(height), layers: 1,
+	}), nil, &h))
+	return Framebuffer(h), err
+}

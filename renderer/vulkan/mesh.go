@@ -1,0 +1,115 @@
+package vulkan
+
+import (
+	"fmt"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"rendercap/renderer/vulkan/internal/vk"
+	"rendercap/scene"
+)
+
+// A mesh's attributes, in the order of their bindings and shader locations.
+const (
+	attrPosition = iota
+	attrNormal
+	attrTangent
+	attrUV0
+	attrUV1
+	attrColor
+	attrCount
+)
+
+// mesh keeps each attribute in an array of its own, so that a pipeline fetches
+// only what it reads.
+type mesh struct {
+	source *scene.Mesh
+	buffer *buffer
+	// offsets are in bytes: each attribute's, then the indices'. An absent
+	// attribute has the positions' offset.
+	offsets     [attrCount + 1]int
+	deformation *buffer
+	set         vk.DescriptorSet // of deformation; 0 for a rigid mesh
+}
+
+func (e *Engine) uploadMesh(m *mesh) (err error) {
+	s := m.source
+	parts := [...][]byte{
+		bytesOf(s.Positions), bytesOf(s.Normals), bytesOf(s.Tangents), bytesOf(s.UV0), bytesOf(s.UV1), bytesOf(s.Colors), bytesOf(s.Indices),
+	}
+	size := 0
+	for i, part := range parts {
+		if len(part) > 0 {
+			m.offsets[i], size = size, alignUp(size+len(part), 16)
+		}
+	}
+	if m.buffer, err = e.gpu.newBuffer(size, vk.BufferVertex|vk.BufferIndex|vk.BufferTarget, onDevice); err != nil {
+		return err
+	}
+	for i, part := range parts {
+		if err := e.upload.fillBuffer(m.buffer, m.offsets[i], part); err != nil {
+			return err
+		}
+	}
+	if len(s.Influences) == 0 && len(s.Targets) == 0 {
+		return nil
+	}
+	return e.uploadDeformation(m, s)
+}
+
+func (e *Engine) uploadDeformation(m *mesh, s *scene.Mesh) (err error) {
+	size := 16 * (2 + len(s.Positions)*(2*len(s.Influences)+3*len(s.Targets)))
+	if size > e.gpu.MaxStorageBytes {
+		return fmt.Errorf("its influences and morph targets take %d bytes, past this device's limit of %d", size, e.gpu.MaxStorageBytes)
+	}
+	if m.deformation, err = e.gpu.newBuffer(size, vk.BufferStorage|vk.BufferTarget, onDevice); err != nil {
+		return err
+	}
+	if m.set, err = e.meshSets.take(&e.gpu); err != nil {
+		return err
+	}
+	e.gpu.WriteSet(m.set, e.meshSets.types, []vk.Descriptor{{Buffer: m.deformation.handle, Size: size}})
+	return e.upload.fillBuffer(m.deformation, 0, packDeformation(s))
+}
+
+// packDeformation lays a mesh out as the Deformation block of deform.glsl.
+func packDeformation(s *scene.Mesh) []byte {
+	data := make([]mgl32.Vec4, 1)
+	for _, set := range s.Influences {
+		for v := range s.Positions {
+			var total float32
+			for _, other := range s.Influences {
+				total += other.Weights[v].Dot(mgl32.Vec4{1, 1, 1, 1})
+			}
+			// A joint without weight may be out of range, so it becomes joint 0.
+			var joints, weights mgl32.Vec4
+			for i, w := range set.Weights[v] {
+				if w > 0 {
+					joints[i], weights[i] = float32(set.Joints[v][i]), w/total
+				}
+			}
+			data = append(data, joints, weights)
+		}
+	}
+	for _, t := range s.Targets {
+		for v := range s.Positions {
+			for _, offsets := range [...][]mgl32.Vec3{t.Positions, t.Normals, t.Tangents} {
+				data = append(data, mgl32.Vec4{})
+				if len(offsets) > 0 {
+					data[len(data)-1] = offsets[v].Vec4(0)
+				}
+			}
+		}
+	}
+	packed := bytesOf(data)
+	copy(viewAs[uint32](packed), []uint32{uint32(len(s.Positions)), uint32(len(s.Influences)), uint32(s.JointCount()), uint32(len(s.Targets))})
+	return packed
+}
+
+func (e *Engine) retireMesh(m *mesh) {
+	e.meshSets.retire(&e.gpu, m.set)
+	e.gpu.retire(func() {
+		e.gpu.freeBuffer(m.buffer)
+		e.gpu.freeBuffer(m.deformation)
+	})
+}

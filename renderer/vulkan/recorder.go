@@ -1,0 +1,141 @@
+package vulkan
+
+import (
+	"github.com/go-gl/mathgl/mgl32"
+
+	"rendercap/adapter"
+	"rendercap/renderer/vulkan/internal/vk"
+)
+
+// pass declares what a render pass reads and writes. Its barriers follow.
+type pass struct {
+	// reads is indexed by binding in set 1, and writes by fragment output.
+	reads  [textureBindings]target
+	writes [vk.MaxColors]output
+	z      target
+}
+
+type output struct {
+	target target
+	load   vk.Load
+	clear  mgl32.Vec4
+}
+
+// recorder records one frame's commands.
+type recorder struct {
+	*Engine
+	*slot
+	plan *adapter.Plan
+	mode mode // what every pipeline of the frame shares
+
+	pass      vk.PassInfo // the one begun
+	bound     pipelineKey
+	inputSets int // how many of slot.inputs are taken
+}
+
+// begin readies the images of p and begins it.
+func (r *recorder) begin(p *pass) error {
+	if err := r.bindReads(p); err != nil {
+		return err
+	}
+	var key framebufferKey
+	var clears [len(key.views)][4]float32
+	n := 0
+	attach := func(o output, access vk.Access) error {
+		im, err := r.use(o.target, access)
+		if im != nil {
+			key.views[n], clears[n] = im.view, o.clear
+			n++
+		}
+		return err
+	}
+	r.pass = vk.PassInfo{Samples: 1, Depth: p.z != noTarget}
+	for i, o := range p.writes {
+		if o.target != noTarget {
+			r.pass.Colors[i] = vk.Attachment{Format: targetFormats[o.target], Load: o.load}
+		}
+		if err := attach(o, vk.ColorAttachment); err != nil {
+			return err
+		}
+	}
+	// Depth is reversed, so a clear to zero is the far plane.
+	err := attach(output{target: p.z}, vk.DepthAttachment)
+	if err != nil {
+		return err
+	}
+	if key.pass, err = r.renderPass(r.pass); err != nil {
+		return err
+	}
+	framebuffer, err := r.targets.framebuffer(&r.gpu, key, n)
+	if err == nil {
+		r.commands.BeginPass(key.pass, framebuffer, r.plan.Width, r.plan.Height, clears[:n])
+	}
+	return err
+}
+
+// use readies a target for an access. It returns nil for noTarget.
+func (r *recorder) use(t target, access vk.Access) (*image, error) {
+	if t == noTarget {
+		return nil, nil
+	}
+	im, err := r.targets.image(&r.gpu, t)
+	if err == nil {
+		im.ready(r.commands, access)
+	}
+	return im, err
+}
+
+func (r *recorder) bindReads(p *pass) error {
+	if p.reads == [textureBindings]target{} {
+		return nil
+	}
+	list := r.blankTextures()
+	for i, t := range p.reads {
+		im, err := r.use(t, vk.Sampled)
+		if err != nil {
+			return err
+		}
+		if im != nil {
+			list[i].View = im.view
+		}
+	}
+	if r.inputSets == len(r.inputs) {
+		set, err := r.textureSets.take(&r.gpu)
+		if err != nil {
+			return err
+		}
+		r.inputs = append(r.inputs, set)
+	}
+	set := r.inputs[r.inputSets]
+	r.inputSets++
+	r.gpu.WriteSet(set, r.textureSets.types, list[:])
+	r.commands.BindSet(r.layout, 1, set)
+	return nil
+}
+
+// bindPipeline binds a program for the pass begun.
+func (r *recorder) bindPipeline(p *program, key adapter.PipelineKey, extra mode) error {
+	k := pipelineKey{p, key, r.mode | extra, r.pass}
+	if k == r.bound {
+		return nil
+	}
+	pipeline, err := r.pipeline(k)
+	if err == nil {
+		r.commands.BindPipeline(pipeline)
+		r.bound = k
+	}
+	return err
+}
+
+// screenPass runs a program once for each pixel.
+func (r *recorder) screenPass(p *pass, program *program) error {
+	if err := r.begin(p); err != nil {
+		return err
+	}
+	defer r.commands.EndPass()
+	err := r.bindPipeline(program, 0, 0)
+	if err == nil {
+		r.commands.Draw(3, 0, 1)
+	}
+	return err
+}

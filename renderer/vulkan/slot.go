@@ -1,0 +1,80 @@
+package vulkan
+
+import (
+	"fmt"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"rendercap/adapter"
+	"rendercap/renderer/vulkan/internal/vk"
+)
+
+// slot is what one frame in flight has to itself.
+type slot struct {
+	commands *vk.Commands
+	serial   uint64 // gpu.submitted once the slot's last frame was submitted
+	set      vk.DescriptorSet
+	inputs   []vk.DescriptorSet // for the passes that read targets
+	readback [adapter.BufferCount]*buffer
+	frame    adapter.Frame
+
+	// data holds the plan as shaders read it: the frame's block, a block for
+	// each batch, an instance for each draw, and the poses.
+	data      *buffer
+	instances span
+	blocks    []batchBlock // within data; each is written as its batch is recorded
+}
+
+// fill writes the plan into the slot's data.
+func (r *recorder) fill() error {
+	p, size := r.plan, 0
+	section := func(bytes int) span {
+		s := span{size, max(bytes, blockAlignment)}
+		size = alignUp(size+s.size, blockAlignment)
+		return s
+	}
+	frame, blocks := section(sizeOf[frameBlock]()), section(len(p.Batches)*sizeOf[batchBlock]())
+	r.instances = section(len(p.Draws) * sizeOf[instance]())
+	jointBytes := len(p.Joints) * sizeOf[rows]()
+	poses := section(jointBytes + 4*len(p.Weights))
+	if poses.size > r.gpu.MaxStorageBytes {
+		return fmt.Errorf("the frame's poses take %d bytes, past this device's limit of %d", poses.size, r.gpu.MaxStorageBytes)
+	}
+	if r.data == nil || len(r.data.bytes) < size {
+		if err := r.gpu.grow(&r.data, size+size/4, vk.BufferUniform|vk.BufferStorage|vk.BufferVertex, forUpload); err != nil {
+			return err
+		}
+	}
+	r.gpu.WriteSet(r.set, r.frameSets.types, []vk.Descriptor{
+		{Buffer: r.data.handle, Offset: frame.offset, Size: frame.size},
+		{Buffer: r.data.handle, Offset: blocks.offset, Size: sizeOf[batchBlock]()},
+		{Buffer: r.data.handle, Offset: poses.offset, Size: poses.size},
+	})
+	r.blocks = viewAs[batchBlock](r.data.bytes[blocks.offset:])
+	viewAs[frameBlock](r.data.bytes[frame.offset:])[0].set(p)
+
+	_, eye := splitView(p.Camera.View)
+	_, previousEye := splitView(p.Camera.PreviousView)
+	instances := viewAs[instance](r.data.bytes[r.instances.offset:])
+	for i := range p.Draws {
+		d := &p.Draws[i]
+		instances[i] = instance{
+			object: uint32(d.Object), joints: 12 * d.Joints, weights: uint32(jointBytes/4) + d.Weights,
+			transform: rowsOf(&d.Transform, eye), previous: rowsOf(&d.Previous, previousEye),
+		}
+	}
+	joints := viewAs[rows](r.data.bytes[poses.offset:])
+	for i := range p.Joints {
+		joints[i] = rowsOf(&p.Joints[i], mgl32.Vec3{})
+	}
+	copy(r.data.bytes[poses.offset+jointBytes:], bytesOf(p.Weights))
+	return nil
+}
+
+func (s *slot) destroy(g *gpu) {
+	g.Destroy(s.commands)
+	g.freeBuffer(s.data)
+	for _, b := range s.readback {
+		g.freeBuffer(b)
+	}
+}

@@ -1,0 +1,89 @@
+package vulkan
+
+import (
+	"rendercap/adapter"
+	"rendercap/renderer/vulkan/internal/vk"
+)
+
+// target names an image of the frame's size that passes write and read.
+type target uint8
+
+const (
+	noTarget target = iota
+	targetColor
+	targetHDR
+	targetDepth
+	targetNormal
+	targetMotion
+	targetID
+	targetScene // the 3D scene alone: linear, premultiplied
+	targetZ     // the depth buffer
+	targetCount
+)
+
+var targetFormats = [targetCount]vk.Format{
+	targetColor: vk.RGBA8, targetHDR: vk.RGBA16F, targetDepth: vk.R32F, targetNormal: vk.RGBA16F,
+	targetMotion: vk.RG32F, targetID: vk.R32U, targetScene: vk.RGBA16F, targetZ: vk.D32F,
+}
+
+// bufferTargets gives the target that each buffer is read back from.
+var bufferTargets = [adapter.BufferCount]target{
+	adapter.Color: targetColor, adapter.HDR: targetHDR, adapter.Depth: targetDepth,
+	adapter.Normal: targetNormal, adapter.Motion: targetMotion, adapter.ID: targetID,
+}
+
+// targets are made on first use, so one that no pass touches costs nothing.
+// Frames in flight share them: the queue runs frames in order.
+type targets struct {
+	width, height int
+	images        [targetCount]*image
+	framebuffers  map[framebufferKey]vk.Framebuffer
+}
+
+type framebufferKey struct {
+	pass  vk.RenderPass
+	views [vk.MaxColors + 2]vk.ImageView
+}
+
+// resize drops every target if the size differs.
+func (t *targets) resize(g *gpu, width, height int) {
+	if width == t.width && height == t.height {
+		return
+	}
+	old := *t
+	g.retire(func() {
+		for _, f := range old.framebuffers {
+			g.Destroy(f)
+		}
+		for _, im := range old.images {
+			g.freeImage(im)
+		}
+	})
+	*t = targets{width: width, height: height, framebuffers: map[framebufferKey]vk.Framebuffer{}}
+}
+
+func (t *targets) image(g *gpu, name target) (im *image, err error) {
+	if t.images[name] == nil {
+		info := vk.ImageInfo{
+			Width: t.width, Height: t.height, Levels: 1, Samples: 1,
+			Format: targetFormats[name], Usage: vk.ImageColor | vk.ImageSampled | vk.ImageSource,
+		}
+		if info.Format == vk.D32F {
+			info.Usage = vk.ImageDepth
+		}
+		t.images[name], err = g.newImage(info)
+	}
+	return t.images[name], err
+}
+
+// framebuffer returns the framebuffer of the first n views of k.
+func (t *targets) framebuffer(g *gpu, k framebufferKey, n int) (vk.Framebuffer, error) {
+	if f, ok := t.framebuffers[k]; ok {
+		return f, nil
+	}
+	f, err := g.CreateFramebuffer(k.pass, k.views[:n], t.width, t.height)
+	if err == nil {
+		t.framebuffers[k] = f
+	}
+	return f, err
+}

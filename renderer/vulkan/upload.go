@@ -1,0 +1,77 @@
+package vulkan
+
+import "rendercap/renderer/vulkan/internal/vk"
+
+// stagingBytes bounds the host memory that uploads take, whatever their size.
+const stagingBytes = 4 << 20
+
+// uploader copies data to the device through one staging buffer.
+type uploader struct {
+	commands  *vk.Commands
+	staging   *buffer
+	used      int
+	recording bool
+}
+
+// stage copies as many whole units of data as fit, and says where they are.
+func (u *uploader) stage(data []byte, unit int) (span, error) {
+	if stagingBytes-u.used < unit {
+		if err := u.flush(); err != nil {
+			return span{}, err
+		}
+	}
+	if !u.recording {
+		if err := u.commands.Begin(); err != nil {
+			return span{}, err
+		}
+		u.recording = true
+	}
+	s := span{u.used, min(len(data), (stagingBytes-u.used)/unit*unit)}
+	copy(u.staging.bytes[s.offset:], data[:s.size])
+	u.used = alignUp(s.offset+s.size, 16)
+	return s, nil
+}
+
+// flush runs the copies recorded so far, and waits for them.
+func (u *uploader) flush() error {
+	if !u.recording {
+		return nil
+	}
+	u.recording, u.used = false, 0
+	u.commands.MemoryBarrier(vk.CopyWrite, vk.GeometryRead)
+	if err := u.commands.Submit(); err != nil {
+		return err
+	}
+	return await(u.commands)
+}
+
+func (u *uploader) fillBuffer(b *buffer, offset int, data []byte) error {
+	for len(data) > 0 {
+		s, err := u.stage(data, 4)
+		if err != nil {
+			return err
+		}
+		u.commands.CopyBuffer(u.staging.handle, s.offset, b.handle, offset, s.size)
+		data, offset = data[s.size:], offset+s.size
+	}
+	return nil
+}
+
+// fillLevel fills one mip level. After the last, the image can be sampled.
+func (u *uploader) fillLevel(im *image, level int, pixels []byte) error {
+	rowBytes := len(pixels) / max(im.Height>>level, 1)
+	for top := 0; len(pixels) > 0; {
+		s, err := u.stage(pixels, rowBytes)
+		if err != nil {
+			return err
+		}
+		rows := vk.Rows{Offset: s.offset, Level: level, Top: top, Count: s.size / rowBytes, Width: max(im.Width>>level, 1)}
+		im.ready(u.commands, vk.CopyWrite)
+		u.commands.CopyToImage(u.staging.handle, im.handle, rows)
+		pixels, top = pixels[s.size:], top+rows.Count
+	}
+	if level == im.Levels-1 {
+		im.ready(u.commands, vk.Sampled)
+	}
+	return nil
+}

@@ -1,0 +1,76 @@
+// What every shader shares. renderer/vulkan/uniforms.go mirrors the blocks, and
+// renderer/vulkan/pipelines.go the MODE bits; KEY is an adapter.PipelineKey.
+//
+// "Scene space" is world space moved so that the eye is the origin, in metres.
+
+layout(constant_id = 0) const uint KEY = 0;
+layout(constant_id = 1) const uint MODE = 0;
+
+const bool BLEND = (KEY & 1u) != 0u;
+const bool ALPHA_TEST = (KEY & (1u << 5)) != 0u;
+const bool CULL_BACK = (KEY & (1u << 3)) != 0u;
+const bool POINTS = (KEY & (1u << 7)) != 0u;
+const bool SURFACE = (KEY & (3u << 6)) == 0u; // not lines or points
+const bool MIRRORED = (KEY & (1u << 8)) != 0u;
+const bool UNLIT = (KEY & (1u << 9)) != 0u;
+const bool FLAT = (KEY & (1u << 10)) != 0u;
+const bool TANGENTS = (KEY & (1u << 11)) != 0u;
+const bool VERTEX_COLOR = (KEY & (1u << 12)) != 0u;
+const bool COLOR_MAP = (KEY & (1u << 13)) != 0u;
+const bool METALLIC_ROUGHNESS_MAP = (KEY & (1u << 14)) != 0u;
+const bool NORMAL_MAP = (KEY & (1u << 15)) != 0u;
+const bool OCCLUSION_MAP = (KEY & (1u << 16)) != 0u;
+const bool EMISSIVE_MAP = (KEY & (1u << 17)) != 0u;
+const bool SKINNED = (KEY & (1u << 18)) != 0u;
+const bool MORPHED = (KEY & (1u << 19)) != 0u;
+
+const bool DIRECT = (MODE & 1u) != 0u;         // meshes write display colour; there is no composite pass
+const bool NEUTRAL = (MODE & 2u) != 0u;        // the tone curve
+const bool SUN_ONLY = (MODE & 4u) != 0u;       // there is one light, and it is directional
+const bool UV_TRANSFORMS = (MODE & 8u) != 0u;  // some map does not read plain uv0
+const bool SHARED_ORM = (MODE & 16u) != 0u;    // occlusion is in the metallic-roughness map
+
+// Where each pass writes each buffer.
+#define OUT_COLOR 0
+#define OUT_HDR 1
+#define OUT_DEPTH 2
+#define OUT_NORMAL 3
+#define OUT_MOTION 4
+#define OUT_ID 5
+
+const float PI = 3.14159265;
+const float HALF_MAX = 65504.0;
+
+struct Light {
+    vec4 position;  // scene space; w is 1 / range^2, or 0
+    vec4 direction; // towards the light; w is 1 if it is directional
+    vec4 color;     // times intensity
+    vec4 cone;      // the cone's factor is cos(angle) * x + y
+};
+
+layout(set = 0, binding = 0) uniform Frame {
+    mat4 toClip;         // from scene space, unjittered
+    mat4 previousToClip; // from the previous frame's scene space
+    mat4 toView;         // a rotation
+    vec4 background;     // linear, premultiplied
+    vec4 displayBackground;
+    vec4 forward;        // the view axis; w is 1 if the camera is orthographic
+    vec2 size;           // pixels
+    vec2 jitter;         // clip space
+    float exposure;      // a factor
+    uint lightCount;
+    Light lights[240];
+} frame;
+
+// unit normalises v, and gives fallback for a vector that has no direction.
+vec3 unit(vec3 v, vec3 fallback) {
+    float square = dot(v, v);
+    return square > 1e-36 && square < 1e36 ? v * inversesqrt(square) : fallback;
+}
+
+// motionBetween gives pixels, x right and y down, between two clip (x, y, w).
+vec2 motionBetween(vec3 current, vec3 previous) {
+    // A point that was behind the eye has no place on screen: send it far off.
+    vec2 ndc = previous.xy / max(previous.z, 1e-12) - current.xy / current.z;
+    return clamp(ndc, -6.0, 6.0) * frame.size * vec2(0.5, -0.5);
+}

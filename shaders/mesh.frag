@@ -1,0 +1,91 @@
+#version 450
+#include "common.glsl"
+#include "batch.glsl"
+#include "display.glsl"
+#include "lighting.glsl"
+
+layout(set = 1, binding = 0) uniform sampler2D colorMap;
+layout(set = 1, binding = 1) uniform sampler2D metallicRoughnessMap;
+layout(set = 1, binding = 2) uniform sampler2D normalMap;
+layout(set = 1, binding = 3) uniform sampler2D occlusionMap;
+layout(set = 1, binding = 4) uniform sampler2D emissiveMap;
+
+layout(location = 0) in vec3 vPosition;
+layout(location = 1) in vec3 vNormal;
+layout(location = 2) in vec4 vTangent;
+layout(location = 3) in vec2 vUV0;
+layout(location = 4) in vec2 vUV1;
+layout(location = 5) in vec4 vColor;
+layout(location = 6) flat in uint vID;
+layout(location = 7) in vec3 vClip;
+layout(location = 8) in vec3 vPreviousClip;
+
+layout(location = OUT_COLOR) out vec4 outColor; // display colour if DIRECT, else as outHDR
+layout(location = OUT_HDR) out vec4 outHDR;     // linear, premultiplied
+layout(location = OUT_DEPTH) out float outDepth;
+layout(location = OUT_NORMAL) out vec4 outNormal;
+layout(location = OUT_MOTION) out vec2 outMotion;
+layout(location = OUT_ID) out uint outID;
+
+vec2 uvOf(int map) {
+    if (!UV_TRANSFORMS) return vUV0;
+    vec4 sets = vec4(vUV0, vUV1), offsets = batch.uvOffsets[map / 2];
+    return vec2(dot(batch.uvRows[2 * map], sets), dot(batch.uvRows[2 * map + 1], sets)) + (map % 2 == 0 ? offsets.xy : offsets.zw);
+}
+
+// bend applies the normal map to the normal of the front face.
+vec3 bend(vec3 normal) {
+    vec2 uv = uvOf(2);
+    vec3 tangent, bitangent;
+    if (TANGENTS) {
+        tangent = unit(vTangent.xyz, vec3(0));
+        bitangent = cross(normal, tangent) * vTangent.w;
+    } else {
+        // The directions in which u grows and v shrinks, since the map's green is up.
+        vec3 dx = dFdx(vPosition), dy = dFdy(vPosition);
+        vec2 tx = dFdx(uv), ty = dFdy(uv);
+        float side = sign(tx.x * ty.y - ty.x * tx.y);
+        tangent = side * (ty.y * dx - tx.y * dy);
+        bitangent = side * (ty.x * dx - tx.x * dy);
+        tangent = unit(tangent - normal * dot(normal, tangent), vec3(0));
+        bitangent = unit(bitangent - normal * dot(normal, bitangent), vec3(0));
+    }
+    vec3 m = texture(normalMap, uv).xyz * 2.0 - 1.0;
+    return unit((tangent * m.x + bitangent * m.y) * batch.normalScale + normal * m.z, normal);
+}
+
+vec3 shadingNormal(vec3 toEye) {
+    float side = SURFACE && !CULL_BACK && !gl_FrontFacing ? -1.0 : 1.0;
+    vec3 normal = !FLAT ? vNormal : SURFACE ? side * cross(unit(dFdy(vPosition), toEye), unit(dFdx(vPosition), toEye)) : toEye;
+    normal = unit(normal, side * toEye);
+    return side * (NORMAL_MAP && SURFACE ? bend(normal) : normal);
+}
+
+vec3 lit(vec3 base, vec3 normal, vec3 toEye) {
+    vec3 orm = METALLIC_ROUGHNESS_MAP ? texture(metallicRoughnessMap, uvOf(1)).rgb : vec3(1);
+    float metallic = batch.metallic * orm.b;
+    float occlusion = !OCCLUSION_MAP ? 1.0 : mix(1.0, SHARED_ORM ? orm.r : texture(occlusionMap, uvOf(3)).r, batch.occlusionStrength);
+    vec3 emissive = EMISSIVE_MAP ? batch.emissive * texture(emissiveMap, uvOf(4)).rgb : batch.emissive;
+    // Below this roughness a punctual light's highlight falls between pixels.
+    float roughness = max(batch.roughness * orm.g, 0.04);
+    return emissive + shade(Surface(vPosition, normal, toEye, base * (1.0 - metallic), mix(vec3(0.04), base, metallic), roughness, occlusion));
+}
+
+void main() {
+    vec4 base = batch.color;
+    if (VERTEX_COLOR) base *= vColor;
+    if (COLOR_MAP) base *= texture(colorMap, uvOf(0));
+
+    vec3 toEye = -unit(mix(vPosition, frame.forward.xyz, frame.forward.w), frame.forward.xyz);
+    vec3 normal = shadingNormal(toEye);
+    vec3 light = toHalf(frame.exposure * (UNLIT ? base.rgb : lit(base.rgb, normal, toEye)));
+    if (ALPHA_TEST && base.a < batch.cutoff) discard;
+
+    vec4 hdr = vec4(light, 1) * (BLEND ? clamp(base.a, 0.0, 1.0) : 1.0);
+    outColor = DIRECT ? vec4(encodeSRGB(toneCurve(light)), 1) : hdr;
+    outHDR = hdr;
+    outDepth = dot(vPosition, frame.forward.xyz);
+    outNormal = vec4(mat3(frame.toView) * normal, 0);
+    outMotion = motionBetween(vClip, vPreviousClip);
+    outID = vID;
+}

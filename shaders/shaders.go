@@ -1,0 +1,25 @@
+// Package shaders holds the Vulkan engine's GLSL and the SPIR-V made from it.
+// After editing GLSL, run "make shaders" and commit spirv/ too.
+package shaders
+
+//go:generate go run rendercap/tools/shadergen
+
+import (
+	"crypto/sha256"
+	"embed"
+	"fmt"
+)
+
+//go:embed spirv
+var compiled embed.FS
+
+// sums lists the SHA-256 of each source and each output as last compiled.
+//
+//go:embed spirv/SHA256SUMS
+var sums []byte
+
+// Hash returns a SHA-256, in hex, that changes with any shader.
+func Hash() string { return fmt.Sprintf("%x", sha256.Sum256(sums)) }
+
+// Load returns the SPIR-V of a source file, such as "mesh.vert".
+func Load(name string) ([]byte, error) { return compiled.ReadFile("spirv/" + name + ".spv") }

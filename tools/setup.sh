@@ -1,0 +1,68 @@
+#!/usr/bin/env bash
+# Installs the Debian or Ubuntu packages that a purpose needs and the machine lacks.
+set -euo pipefail
+
+usage() {
+  cat <<'TEXT'
+Usage: tools/setup.sh [--dry-run] PURPOSE...
+
+  build    a C compiler and the Vulkan headers
+  run      the Vulkan loader, the lavapipe driver and the validation layers
+  shaders  the GLSL compiler
+  test     the outside tools that tests compare against
+
+--dry-run names the missing packages and installs nothing.
+TEXT
+}
+
+say() { echo "setup: $*" >&2; }
+
+dry_run=false
+wanted=()
+for argument in "$@"; do
+  case $argument in
+    build) wanted+=(gcc libc6-dev libvulkan-dev) ;;
+    run) wanted+=(libvulkan1 mesa-vulkan-drivers vulkan-validationlayers) ;;
+    shaders) wanted+=(glslc) ;;
+    test) wanted+=(openexr openimageio-tools) ;;
+    --dry-run) dry_run=true ;;
+    -h | --help) usage; exit 0 ;;
+    *) say "unknown purpose '$argument'; see tools/setup.sh --help"; exit 2 ;;
+  esac
+done
+if ((${#wanted[@]} == 0)); then
+  usage >&2
+  exit 2
+fi
+
+if ! command -v dpkg-query >/dev/null || ! command -v apt-get >/dev/null; then
+  say "this is not Debian or Ubuntu; going on as if it has their: ${wanted[*]}"
+  exit 0
+fi
+
+native=$(dpkg --print-architecture)
+missing=()
+for package in "${wanted[@]}"; do
+  state=$(dpkg-query --show --showformat '${db:Status-Status}' "$package:$native" 2>/dev/null || true)
+  [[ $state == installed ]] || missing+=("$package")
+done
+((${#missing[@]} > 0)) || exit 0
+
+if $dry_run; then
+  say "missing: ${missing[*]}"
+  exit 0
+fi
+
+apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=120)
+if ((EUID != 0)); then
+  if ! command -v sudo >/dev/null; then
+    say "sudo is missing; as root, run: apt-get install ${missing[*]}"
+    exit 1
+  fi
+  apt=(sudo "${apt[@]}")
+fi
+
+say "installing the missing system packages: ${missing[*]}"
+"${apt[@]}" update || say "some package lists could not be refreshed; trying those at hand"
+"${apt[@]}" install --yes --no-install-recommends "${missing[@]}" >/dev/null
+say "installed ${missing[*]}"
