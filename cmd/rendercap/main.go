@@ -1,0 +1,82 @@
+// Command rendercap renders a changing scene through Vulkan and records each
+// frame exactly. This package holds flags, wiring and exit codes; the logic is
+// in internal/job.
+package main
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"rendercap/internal/job"
+)
+
+// commands makes the subcommands. Each has a file of its own.
+var commands = []func() *cobra.Command{
+	captureCommand,
+	doctorCommand,
+}
+
+func main() {
+	slog.SetDefault(slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{ReplaceAttr: dropTime})))
+
+	// The first signal lets the frames in flight finish; the next one kills.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+
+	if err := rootCommand().ExecuteContext(ctx); err != nil {
+		fmt.Fprintln(os.Stderr, "rendercap:", oneLine(err.Error()))
+		os.Exit(exitCode(err))
+	}
+}
+
+func rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "rendercap",
+		Short: "Render a scene through Vulkan and record each frame exactly",
+		Example: `  rendercap capture -o out                                 the built-in demo
+  rendercap capture Duck.glb -o out --orbit --frames 120   one turn around a model
+  rendercap doctor                                         what this machine can do`,
+		Version:       job.Version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetOut(os.Stdout)
+	root.SetVersionTemplate("rendercap {{.Version}}\n")
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w (see %s --help)", err, cmd.CommandPath())
+	})
+	for _, create := range commands {
+		cmd := create()
+		cmd.Flags().SortFlags = false
+		root.AddCommand(cmd)
+	}
+	return root
+}
+
+// inputArgument opens the optional INPUT, or else the demo.
+func inputArgument(args []string) (*job.Input, error) {
+	if len(args) == 0 {
+		return job.Demo(), nil
+	}
+	return job.Open(args[0])
+}
+
+// oneLine joins the lines of a message.
+func oneLine(text string) string {
+	lines := strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == '\r' || r == '\t' })
+	return strings.Join(lines, " ")
+}
+
+func dropTime(groups []string, a slog.Attr) slog.Attr {
+	if len(groups) == 0 && a.Key == slog.TimeKey {
+		return slog.Attr{}
+	}
+	return a
+}

@@ -1,0 +1,100 @@
+package job
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"rendercap/renderer"
+	"rendercap/scene"
+	"rendercap/scene/gltf"
+)
+
+// stage returns a source whose delta 0 is ops and the camera that s asks for.
+func stage(ops []scene.Op, cameras []gltf.Camera, s Settings) (scene.Source, error) {
+	// Assets are checked and hashed once, so the real scene does not pay again.
+	scratch := scene.New()
+	if _, err := scratch.Apply(&scene.Delta{Ops: ops}); err != nil {
+		return nil, err
+	}
+	box := renderer.Bounds(scratch)
+	camera, err := chooseCamera(box, cameras, s)
+	if err != nil {
+		return nil, err
+	}
+	if err := camera.Check(); err != nil {
+		return nil, fmt.Errorf("camera: %w", err)
+	}
+	source := &still{&scene.Delta{Ops: append(slices.Clip(ops), camera.Op())}}
+	if *s.Orbit {
+		return &orbit{inner: source, box: box, settings: s}, nil
+	}
+	return source, nil
+}
+
+// chooseCamera returns the camera of frame 0, for a scene within box.
+func chooseCamera(box scene.Box, cameras []gltf.Camera, s Settings) (scene.Camera, error) {
+	switch {
+	case *s.Orbit:
+		return orbitCamera(box, s, 0), nil
+	case s.Camera != nil:
+		c, err := findCamera(cameras, *s.Camera)
+		c.FOV = *cmp.Or(s.FOV, &c.FOV)
+		return c, err
+	}
+	c := renderer.Frame(box, float32(s.Size[0])/float32(s.Size[1]), *cmp.Or(s.FOV, new(scene.DefaultCamera().FOV)))
+	c.Eye, c.Target = *cmp.Or(s.Eye, &c.Eye), *cmp.Or(s.Target, &c.Target)
+	return renderer.FitPlanes(c, box), nil
+}
+
+// findCamera looks a camera up by name, and failing that by index.
+func findCamera(cameras []gltf.Camera, want string) (scene.Camera, error) {
+	if len(cameras) == 0 {
+		return scene.Camera{}, errors.New("it has no camera for --camera to choose")
+	}
+	var known []string
+	for i, c := range cameras {
+		if c.Name == want {
+			return c.Camera, nil
+		}
+		known = append(known, fmt.Sprintf("%d %q", i, c.Name))
+	}
+	if i, err := strconv.Atoi(want); err == nil && i >= 0 && i < len(cameras) {
+		return cameras[i].Camera, nil
+	}
+	return scene.Camera{}, fmt.Errorf("it has no camera %q; it has %s", want, strings.Join(known, ", "))
+}
+
+func orbitCamera(box scene.Box, s Settings, frame int) scene.Camera {
+	c := renderer.Orbit(box, float64(frame)/float64(*s.Frames))
+	c.FOV = *cmp.Or(s.FOV, &c.FOV)
+	return c
+}
+
+// orbit follows each frame's deltas with a derived one that places the camera.
+type orbit struct {
+	inner    scene.Source
+	box      scene.Box
+	settings Settings
+	placed   int // frames that have had their camera
+	deltas   int // handed out so far
+}
+
+func (o *orbit) Next(frame int) (*scene.Delta, error) {
+	if frame < o.placed {
+		return nil, nil
+	}
+	d, err := o.inner.Next(frame)
+	if err != nil {
+		return nil, err
+	}
+	if d == nil {
+		o.placed = frame + 1
+		d = &scene.Delta{Index: o.deltas, Derived: true, Ops: []scene.Op{orbitCamera(o.box, o.settings, frame).Op()}}
+	}
+	o.deltas++
+	return d, nil
+}

@@ -1,0 +1,112 @@
+package job
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"rendercap/adapter"
+	"rendercap/capture"
+)
+
+// CaptureOptions say where a capture goes.
+type CaptureOptions struct {
+	Dir string
+	// Overwrite allows a folder that holds a capture, and replaces that capture.
+	Overwrite bool
+	// Written, if not nil, is called after each frame is on disk, concurrently.
+	Written func()
+}
+
+// VerdictError says that a run reached its end, and that what it found is bad.
+type VerdictError struct{ Reason string }
+
+func (e *VerdictError) Error() string { return e.Reason }
+
+// Capture renders the job into a folder and closes its Renderer. A folder that
+// is refused costs no frame. Once ctx is done, the frames in flight are written
+// and the capture is marked incomplete. The Summary holds even with an error.
+func (j *Job) Capture(ctx context.Context, o CaptureOptions) (capture.Summary, error) {
+	if ctx.Err() != nil {
+		j.abandon()
+		return capture.Summary{}, interrupted{}
+	}
+	w, err := capture.Create(o.Dir, capture.Options{Overwrite: o.Overwrite, Run: j.describe()})
+	if err != nil {
+		j.abandon()
+		return capture.Summary{}, err
+	}
+	runErr := j.Renderer.Run(ctx, j.Source, *j.Settings.Frames, notifier{w, o.Written})
+	if errors.Is(runErr, context.Canceled) {
+		runErr = interrupted{}
+	}
+	shutdown, stopErr := j.Renderer.Close()
+	summary, closeErr := w.Close(capture.End{Shutdown: shutdown, Err: cmp.Or(runErr, stopErr)})
+	return summary, cmp.Or(runErr, stopErr, closeErr, verdict(summary, o.Dir))
+}
+
+// interrupted is [context.Canceled] in a user's words.
+type interrupted struct{}
+
+func (interrupted) Error() string { return "interrupted" }
+func (interrupted) Unwrap() error { return context.Canceled }
+
+// verdict returns a *VerdictError if a finished run found a fault.
+func verdict(s capture.Summary, dir string) error {
+	var faults []string
+	if s.ValidationErrors > 0 {
+		faults = append(faults, Count(s.ValidationErrors, "validation error"))
+	}
+	if s.UnexpectedRejections > 0 {
+		faults = append(faults, Count(s.UnexpectedRejections, "rejected delta"))
+	}
+	if faults == nil {
+		return nil
+	}
+	return &VerdictError{fmt.Sprintf("the capture in %s records %s", dir, strings.Join(faults, " and "))}
+}
+
+// Count returns n and a noun that is plural unless n is 1.
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// describe returns the part of run.json that is known before the first frame.
+func (j *Job) describe() capture.Run {
+	s, engine := j.Settings, j.Renderer.Info()
+	return capture.Run{
+		Settings: capture.Settings{
+			Input: j.Input.Name, InputSHA256: j.SHA256,
+			Size: *s.Size, Frames: *s.Frames, FPS: *s.FPS, Time: *s.Time, AA: "none",
+			Buffers: capture.BufferNames(*s.Buffers), Tonemap: *s.Tonemap, Exposure: *s.Exposure,
+			Background: *s.Background, Validation: *s.Validation,
+			Eye: s.Eye, Target: s.Target, FOV: orZero(s.FOV), Camera: orZero(s.Camera), Orbit: *s.Orbit,
+		},
+		GamePart: *s.GamePart, Mission: *s.Mission,
+		ToolVersion: Version(), ModuleHashes: j.Modules,
+		Adapter:  capture.Adapter{Name: engine.Name, Version: engine.Version},
+		Device:   j.Renderer.Device(),
+		Warnings: j.Warnings,
+	}
+}
+
+func orZero[T any](p *T) T { return *cmp.Or(p, new(T)) }
+
+// notifier is a sink that tells of each frame that it has passed on.
+type notifier struct {
+	adapter.Sink
+	written func()
+}
+
+func (n notifier) Frame(r *adapter.Result) error {
+	err := n.Sink.Frame(r)
+	if err == nil && n.written != nil {
+		n.written()
+	}
+	return err
+}

@@ -1,0 +1,95 @@
+package job
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"rendercap/adapter"
+	"rendercap/renderer/vulkan"
+	"rendercap/scene"
+)
+
+// Doctor writes what this machine offers to w, and draws one small frame of the
+// demo. Its error says why the machine cannot render, and the cure.
+func Doctor(ctx context.Context, w io.Writer) error {
+	var report strings.Builder
+	fmt.Fprintf(&report, "rendercap %s\n\nAdapters\n", Version())
+	for _, name := range Adapters() {
+		info := engines[name]().Describe()
+		fmt.Fprintf(&report, "  %s: interface %d, buffers %s, capabilities %v\n", name, info.Interface, info.Buffers, info.Capabilities)
+	}
+	err := examineVulkan(ctx, &report)
+	_, writeErr := io.WriteString(w, report.String())
+	return cmp.Or(err, writeErr)
+}
+
+func examineVulkan(ctx context.Context, report *strings.Builder) error {
+	survey, err := vulkan.Survey()
+	if err != nil {
+		return err
+	}
+	report.WriteString("\nDevices (* is the default; choose another with --device)\n")
+	for i, d := range survey.Devices {
+		mark := " "
+		if i == survey.Best {
+			mark = "*"
+		}
+		fmt.Fprintf(report, "%s %d: %s; %s; driver %s; API %s\n", mark, i, d.Name, d.Type, d.Driver, d.API)
+	}
+	report.WriteString("\nLayers\n")
+	for _, layer := range survey.Layers {
+		fmt.Fprintf(report, "  %s\n", layer)
+	}
+	validation := adapter.ValidationOn
+	if !survey.Validation {
+		validation = adapter.ValidationOff
+		report.WriteString("  The validation layer is missing, so captures will not be validated.\n" +
+			"  On Debian or Ubuntu: sudo apt-get install vulkan-validationlayers\n")
+	}
+	if err := drawTestFrame(ctx, validation); err != nil {
+		return fmt.Errorf("the test frame failed: %w", err)
+	}
+	fmt.Fprintf(report, "\nTest frame: drawn, with validation %s\n", validation)
+	return nil
+}
+
+func drawTestFrame(ctx context.Context, validation adapter.Validation) error {
+	j, err := Start(Demo(), Settings{Size: &Size{64, 64}, Validation: &validation})
+	if err != nil {
+		return err
+	}
+	var p probe
+	runErr := j.Renderer.Run(ctx, j.Source, 1, &p)
+	startup := j.Renderer.Device().Startup
+	shutdown, stopErr := j.Renderer.Close()
+	if err := cmp.Or(runErr, stopErr); err != nil {
+		return err
+	}
+	for _, m := range slices.Concat(startup, p.messages, shutdown) {
+		if m.Severity == adapter.SeverityError {
+			return &VerdictError{"validation reports " + m.ID}
+		}
+	}
+	if !p.drawn {
+		return adapter.Environmentf("the driver drew nothing; try another with --device")
+	}
+	return nil
+}
+
+// probe is a sink for one frame that has an id buffer.
+type probe struct {
+	drawn    bool
+	messages []adapter.Message
+}
+
+func (*probe) Delta(int, *scene.Delta, uint64, *adapter.Rejected) error { return nil }
+
+func (p *probe) Frame(r *adapter.Result) error {
+	p.drawn = slices.Max(r.Frame.Pixels[adapter.ID]) > 0
+	p.messages = slices.Clone(r.Frame.Messages)
+	return nil
+}

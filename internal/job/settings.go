@@ -1,0 +1,114 @@
+// Package job turns an input and a set of settings into a running renderer.
+// It is the logic that the rendering commands share.
+package job
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"rendercap/adapter"
+)
+
+// Size is a width and a height, in pixels.
+type Size [2]int
+
+// Settings say how to render an input. A nil field was not given, so that
+// settings can be layered with [Settings.Over]: flags, an input's own, defaults.
+type Settings struct {
+	Size   *Size
+	Frames *int
+	FPS    *float64
+	// Time is that of frame 0, in seconds.
+	Time *float64
+
+	// Eye and Target are in world space, in metres.
+	Eye, Target *mgl32.Vec3
+	// FOV is the vertical field of view, in degrees.
+	FOV *float32
+	// Camera is the name or index of one of a model's cameras.
+	Camera *string
+	Orbit  *bool
+
+	Buffers *adapter.BufferSet
+	Tonemap *adapter.Tonemap
+	// Background is linear RGBA with straight alpha.
+	Background *mgl32.Vec4
+	// Exposure is in stops.
+	Exposure *float32
+
+	Adapter, Device *string
+	Validation      *adapter.Validation
+
+	GamePart, Mission *string
+	// Modules holds the paths of files to hash into each record, by name.
+	Modules map[string]string
+	// AssetRoot, unless empty, must hold the input and every file it refers to.
+	AssetRoot *string
+}
+
+// Defaults returns the settings of a run that is told nothing. Those that
+// depend on the input, the camera's and Mission, are nil.
+func Defaults() Settings {
+	return Settings{
+		Size: &Size{1280, 720}, Frames: new(1), FPS: new(60.0), Time: new(0.0),
+		Orbit:      new(false),
+		Buffers:    new(adapter.Buffers(adapter.Color, adapter.ID)),
+		Tonemap:    new(adapter.TonemapNeutral),
+		Background: &mgl32.Vec4{0.02, 0.02, 0.02, 1},
+		Exposure:   new(float32(0)),
+		Adapter:    new("vulkan"), Device: new(""), Validation: new(adapter.ValidationAuto),
+		GamePart: new("part1"), AssetRoot: new(""),
+	}
+}
+
+// Over returns s with base's value wherever s has none.
+func (s Settings) Over(base Settings) Settings {
+	modules := map[string]string{}
+	maps.Copy(modules, base.Modules)
+	maps.Copy(modules, s.Modules)
+	return Settings{
+		Size:       cmp.Or(s.Size, base.Size),
+		Frames:     cmp.Or(s.Frames, base.Frames),
+		FPS:        cmp.Or(s.FPS, base.FPS),
+		Time:       cmp.Or(s.Time, base.Time),
+		Eye:        cmp.Or(s.Eye, base.Eye),
+		Target:     cmp.Or(s.Target, base.Target),
+		FOV:        cmp.Or(s.FOV, base.FOV),
+		Camera:     cmp.Or(s.Camera, base.Camera),
+		Orbit:      cmp.Or(s.Orbit, base.Orbit),
+		Buffers:    cmp.Or(s.Buffers, base.Buffers),
+		Tonemap:    cmp.Or(s.Tonemap, base.Tonemap),
+		Background: cmp.Or(s.Background, base.Background),
+		Exposure:   cmp.Or(s.Exposure, base.Exposure),
+		Adapter:    cmp.Or(s.Adapter, base.Adapter),
+		Device:     cmp.Or(s.Device, base.Device),
+		Validation: cmp.Or(s.Validation, base.Validation),
+		GamePart:   cmp.Or(s.GamePart, base.GamePart),
+		Mission:    cmp.Or(s.Mission, base.Mission),
+		Modules:    modules,
+		AssetRoot:  cmp.Or(s.AssetRoot, base.AssetRoot),
+	}
+}
+
+// check refuses complete settings that contradict each other.
+func (s Settings) check() error {
+	aimed := s.Eye != nil || s.Target != nil
+	switch {
+	case *s.Orbit && (aimed || s.Camera != nil):
+		return errors.New("--orbit places the camera, so it cannot go with --eye, --target or --camera")
+	case s.Camera != nil && aimed:
+		return errors.New("--camera places the camera, so it cannot go with --eye or --target")
+	}
+	return nil
+}
+
+// output returns what complete settings ask of each frame.
+func (s Settings) output() adapter.Output {
+	return adapter.Output{
+		Width: s.Size[0], Height: s.Size[1], Buffers: *s.Buffers,
+		Background: *s.Background, Tonemap: *s.Tonemap, Exposure: *s.Exposure,
+	}
+}
