@@ -1,0 +1,38 @@
+# `make demo` and `make test` install the system packages they lack.
+
+GO ?= go
+# Build tags for tests; shareddata adds those that read the public test files.
+TAGS ?=
+TESTFLAGS ?=
+
+LINT_VERSION := v2.15.0
+LINT_DIR := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/rendercap/golangci-lint-$(LINT_VERSION)
+LINT ?= $(LINT_DIR)/golangci-lint
+
+.PHONY: build demo test lint shaders
+
+build:
+	@tools/setup.sh build
+	$(GO) build -trimpath -o bin/rendercap ./cmd/rendercap
+
+demo:
+	@tools/setup.sh build run
+	@$(MAKE) --no-print-directory build
+	bin/rendercap capture -o out --overwrite --frames 60
+
+test:
+	@tools/setup.sh build run shaders test
+	$(GO) test -tags '$(TAGS)' $(TESTFLAGS) ./...
+
+lint: $(LINT)
+	@tools/setup.sh build
+	$(GO) vet -tags shareddata ./...
+	$(LINT) run ./...
+
+shaders:
+	@tools/setup.sh shaders
+	$(GO) generate ./shaders
+
+# Installed by version, which keeps its dependencies out of go.mod.
+$(LINT_DIR)/golangci-lint:
+	GOBIN='$(LINT_DIR)' $(GO) install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
