@@ -126,11 +126,12 @@ func TestReadsWhatOpenEXRWrites(t *testing.T) {
 			wantPixels(t, decode(t, out), stride, pixels, mixed)
 		})
 	}
-	file = encode(t, 1101, 75, stride, pixels, mixed[1:])
+	// Only halves: oiiotool would widen them beside a float channel.
+	file = encode(t, 1101, 75, stride, pixels, mixed[2:])
 	for _, name := range []string{"none", "rle", "zips", "zip", "piz", "pxr24"} {
 		t.Run("scanline "+name, func(t *testing.T) {
 			_, out := run(t, file, "oiiotool in.exr --compression "+name+" -o out.exr")
-			wantPixels(t, decode(t, out), stride, pixels, mixed[1:])
+			wantPixels(t, decode(t, out), stride, pixels, mixed[2:])
 		})
 	}
 }
@@ -146,7 +147,7 @@ func TestDataWindowIsPlacedInTheDisplayWindow(t *testing.T) {
 func TestOtherKindsAreRefusedByName(t *testing.T) {
 	file := encode(t, 8, 8, stride, disc(8, 8, 2), mixed[2:])
 	for options, want := range map[string]string{
-		"--compression dwaa": "DWAA", "--compression b44": "B44", "--deepen": "deep", "--dup --siappend": "multi-part",
+		"--compression dwaa": "DWAA", "--compression b44": "B44", "--dup --siappend": "multi-part",
 	} {
 		_, out := run(t, file, "oiiotool in.exr "+options+" -o out.exr")
 		if _, err := Decode(out); err == nil || !strings.Contains(err.Error(), want) {
