@@ -122,9 +122,21 @@ func open(path, root string) (*os.File, error) {
 	if path, err = filepath.Abs(path); err != nil {
 		return nil, err
 	}
-	rel, err := filepath.Rel(root, path)
+	// Comparing real paths lets a link that stays inside work. The confinement
+	// itself is r's, so it holds even if a link changes meanwhile.
+	rel, err := filepath.Rel(resolve(root), resolve(path))
 	if err != nil || !filepath.IsLocal(rel) {
 		return nil, errors.New("the file is outside the asset root")
 	}
 	return r.OpenFile(rel, flags, 0)
+}
+
+// resolve follows the symbolic links in as much of an absolute path as exists.
+func resolve(path string) string {
+	for head := path; head != filepath.Dir(head); head = filepath.Dir(head) {
+		if target, err := filepath.EvalSymlinks(head); err == nil {
+			return filepath.Join(target, path[len(head):])
+		}
+	}
+	return path
 }
