@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
 
@@ -26,6 +27,17 @@ func (n *natural) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 	*n = natural(v)
 	return nil
 }
+
+// finiteFloats refuses null in a vector, which would be read as 0. Exporters in
+// JavaScript write it for NaN.
+var finiteFloats = json.WithUnmarshalers(json.UnmarshalFunc(func(text []byte, f *float32) error {
+	v, err := strconv.ParseFloat(string(text), 32)
+	if err != nil {
+		return errors.New("want a number that fits a 32-bit float")
+	}
+	*f = float32(v)
+	return nil
+}))
 
 // or returns an optional property, or its default.
 func or[T any](value *T, otherwise T) T {

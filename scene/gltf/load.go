@@ -72,7 +72,7 @@ type loader struct {
 
 // load returns a *fault or a *jsonx.Error.
 func (l *loader) load(text []byte) error {
-	if err := jsonx.Unmarshal(text, &l.doc); err != nil {
+	if err := jsonx.Unmarshal(text, &l.doc, finiteFloats); err != nil {
 		// Another version has other shapes, and is then the better explanation.
 		var h header
 		if jsonx.Unmarshal(text, &h) == nil && h.check() != nil {
