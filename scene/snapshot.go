@@ -1,0 +1,122 @@
+package scene
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+)
+
+// Clear empties the scene: objects, assets, glyph slots, binding and camera.
+// The version counts on.
+type Clear struct{}
+
+// Kind returns "clear".
+func (*Clear) Kind() string { return "clear" }
+
+func (*Clear) apply(s *Scene) error {
+	for _, id := range slices.Sorted(maps.Keys(s.assets)) {
+		s.touchAsset(id)
+	}
+	old := s.state
+	s.state = emptyState()
+	s.layout++
+	s.tx.pinChecks = s.tx.pinChecks[:0]
+	s.onRollback(func() {
+		s.state = old
+		s.layout++
+	})
+	return nil
+}
+
+// Snapshot returns ops that, applied as one delta, give any scene this one's
+// content and so its [Scene.Hash]. The first is a [Clear]. Later deltas do not
+// change them, and their order does not depend on the scene's history.
+func (s *Scene) Snapshot() []Op {
+	ops := []Op{&Clear{}}
+	var materials, late []Op
+	misfits := s.misfitMeshes()
+	for _, id := range slices.Sorted(maps.Keys(s.assets)) {
+		switch a := s.assets[id].(type) {
+		case *Material: // after their textures
+			materials = append(materials, a.op(id))
+		case *Mesh, *Texture, *Skin:
+			if misfits[id] {
+				ops = append(ops, &SetMesh{id, &Mesh{Topology: Points, Positions: []mgl32.Vec3{{}}}})
+				late = append(late, a.op(id))
+			} else {
+				ops = append(ops, a.op(id))
+			}
+		}
+	}
+	ops = append(ops, materials...)
+
+	var roots []*node
+	for _, n := range s.dense {
+		if n.parent == nil {
+			roots = append(roots, n)
+		}
+	}
+	ops = appendTrees(ops, roots)
+	ops = append(ops, late...)
+	ops = append(ops, s.camera.Op())
+	return ops
+}
+
+// misfitMeshes finds the meshes that use more joints than an object's skin has.
+// Replacing either asset can bring that about, but Spawn refuses it, so a
+// snapshot spawns such objects with a stand-in and then replaces that.
+func (s *Scene) misfitMeshes() map[AssetID]bool {
+	misfits := map[AssetID]bool{}
+	for _, n := range s.dense {
+		if skin, ok := s.assets[n.Skin].(*Skin); ok {
+			if mesh, _ := s.assets[n.Mesh].(*Mesh); skin.fits(mesh) != nil {
+				misfits[n.Mesh] = true
+			}
+		}
+	}
+	return misfits
+}
+
+// appendTrees appends the ops that spawn siblings, in order of id, each followed
+// by its descendants.
+func appendTrees(ops []Op, siblings []*node) []Op {
+	slices.SortFunc(siblings, func(a, b *node) int { return cmp.Compare(a.ID, b.ID) })
+	for _, n := range siblings {
+		ops = append(ops, &Spawn{ID: n.ID, Props: n.props(), Owns: slices.Clone(n.Owns)})
+		if n.Light != nil {
+			ops = append(ops, &SetLight{ID: n.ID, Light: *n.Light})
+		}
+		var children []*node
+		for c := n.child; c != nil; c = c.next {
+			children = append(children, c)
+		}
+		ops = appendTrees(ops, children)
+	}
+	return ops
+}
+
+// props returns what makes a new object like o. It shares no memory with o.
+func (o *Object) props() Props {
+	p := Props{
+		Name: unless(o.Name, ""), Parent: unless(o.Parent, 0), Visible: unless(!o.Hidden, true),
+		Mesh: unless(o.Mesh, NoAsset), Material: unless(o.Material, NoAsset), Skin: unless(o.Skin, NoAsset),
+		Weights: append([]float32(nil), o.Weights...),
+	}
+	if o.Matrix != nil {
+		p.Matrix = new(*o.Matrix)
+	} else {
+		// Given even if equal to the defaults: the hash tells -0 from 0.
+		p.Position, p.Rotation, p.Scale = new(o.Position), new(o.Rotation), new(o.Scale)
+	}
+	return p
+}
+
+// unless returns a pointer to a copy of value, or nil if value is the default.
+func unless[T comparable](value, byDefault T) *T {
+	if value == byDefault {
+		return nil
+	}
+	return &value
+}
