@@ -71,6 +71,9 @@ func (s *Scene) putAsset(id AssetID, a Asset) {
 	s.onRollback(func() { s.storeAsset(id, old) })
 	s.pinJoints(old, -1)
 	s.pinJoints(a, 1)
+	if a == nil {
+		s.placeBank(id, noSlot)
+	}
 }
 
 func (s *Scene) storeAsset(id AssetID, a Asset) {

@@ -75,6 +75,9 @@ type Commit struct {
 	Delta   *Delta
 	// Assets lists each asset that differs from before the delta, once.
 	Assets []AssetChange
+	// Slots is the bank in each glyph slot, NoAsset for an empty one. It is nil
+	// unless the delta changed it.
+	Slots []AssetID
 }
 
 // AssetChange is an asset's state after a delta.
@@ -84,7 +87,8 @@ type AssetChange struct {
 }
 
 // Apply applies d. The Commit is valid until the next call. After an error the
-// scene is as it was; a fault in the delta is reported as a *Rejection.
+// scene is as it was; a fault in the delta is reported as a *Rejection, and a
+// tile scene bound without its banks as a *GlyphMiss.
 func (s *Scene) Apply(d *Delta) (*Commit, error) {
 	if d.Base != nil && *d.Base != s.version {
 		return nil, &Rejection{d.Index, -1, CodeStaleBase,
@@ -117,7 +121,7 @@ func (s *Scene) run(d *Delta) error {
 				fmt.Sprintf("the camera or a skin needs object %d, which does not exist at the end of the delta", p.id)}
 		}
 	}
-	return nil
+	return s.checkBinding()
 }
 
 // rejection places an op's error. One without a code is about a value.

@@ -37,6 +37,9 @@ func (s *Scene) Hash() Hash {
 		h.buf = binary.LittleEndian.AppendUint64(h.buf, word)
 	}
 	h.floats(c.Eye[:]...).floats(c.Target[:]...).floats(c.Up[:]...).floats(c.FOV, c.Height, c.Near, c.Far)
+	if s.bound != NoAsset {
+		h.tag('b').words(uint32(s.bound))
+	}
 	return h.sum()
 }
 

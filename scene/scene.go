@@ -1,6 +1,6 @@
-// Package scene holds the state that rendercap draws: objects, assets and the
-// camera. A [Delta] is the only way to change it, and applies whole or not at
-// all, at a cost in proportion to the delta.
+// Package scene holds the state that rendercap draws: objects, assets, glyph
+// slots and the camera. A [Delta] is the only way to change it, and applies
+// whole or not at all, at a cost in proportion to the delta.
 //
 // Space is glTF's: right-handed, y up, metres. Matrices are column-major.
 // Colours are linear. A Scene is not safe for concurrent use.
@@ -9,6 +9,7 @@ package scene
 import (
 	"iter"
 	"math"
+	"slices"
 )
 
 // ObjectID names an object. Zero means none.
@@ -28,6 +29,9 @@ type Scene struct {
 	layout  uint64
 	tx      transaction
 	hasher  hasher
+
+	revision       uint64    // the last Layer.Revision given out
+	committedSlots []AssetID // the slot table after the last delta
 }
 
 // state is all that an empty scene lacks.
@@ -39,6 +43,8 @@ type state struct {
 	pins   map[ObjectID]int // references that an object must outlive
 	lights int
 	camera Camera
+	slots  slotTable
+	bound  AssetID // the tile scene shown
 	sum    hashSum // of every asset, and of every node that is not in stale
 	stale  []*node
 }
@@ -50,12 +56,21 @@ func emptyState() state {
 		uses:   map[AssetID]int{},
 		pins:   map[ObjectID]int{},
 		camera: DefaultCamera(),
+		slots:  slotTable{map[int]AssetID{}, map[AssetID]int{}},
+		bound:  NoAsset,
 	}
 }
 
 // New returns an empty scene at version 0.
-func New() *Scene {
-	return &Scene{state: emptyState()}
+func New() *Scene { return NewWithSlots(DefaultGlyphSlots) }
+
+// NewWithSlots is [New] with n glyph slots, up to MaxGlyphSlots. An n below 1
+// gives the default.
+func NewWithSlots(n int) *Scene {
+	if n < 1 {
+		n = DefaultGlyphSlots
+	}
+	return &Scene{state: emptyState(), committedSlots: slices.Repeat([]AssetID{NoAsset}, min(n, MaxGlyphSlots))}
 }
 
 // Version counts the deltas applied, derived ones aside.
@@ -63,7 +78,8 @@ func (s *Scene) Version() uint64 { return s.version }
 
 // Layout changes whenever something other than a pose or the camera may have
 // changed. While it stands still, the pointers that the scene has handed out
-// stay valid, and objects keep their parents and assets.
+// stay valid, and objects keep their parents and assets. It does not cover
+// layers and slots: read those anew for each frame.
 func (s *Scene) Layout() uint64 { return s.layout }
 
 // Camera returns the camera.

@@ -34,16 +34,19 @@ func (t *Texture) op(id AssetID) Op { return &SetTexture{id, t} }
 func (t *Texture) Digest() Hash { return t.sealed.sum(t.seal()) }
 
 func (t *Texture) seal() error {
-	return t.sealed.do(func() error {
-		if err := limit.Image(t.Width, t.Height); err != nil {
-			return err
-		}
-		if want := t.Width * t.Height * 4; len(t.Pixels) != want {
-			return fmt.Errorf("pixels has %d bytes, but %dx%d RGBA takes %d", len(t.Pixels), t.Width, t.Height, want)
-		}
-		return nil
-	}, func(d *digester) {
+	return t.sealed.do(func() error { return checkPixels(t.Width, t.Height, t.Pixels) }, func(d *digester) {
 		hashSlice(d, []int32{int32(t.Width)})
 		hashSlice(d, t.Pixels)
 	})
+}
+
+// checkPixels checks the size of an RGBA image.
+func checkPixels(width, height int, pixels []byte) error {
+	if err := limit.Image(width, height); err != nil {
+		return err
+	}
+	if want := width * height * 4; len(pixels) != want {
+		return fmt.Errorf("pixels has %d bytes, but %dx%d RGBA takes %d", len(pixels), width, height, want)
+	}
+	return nil
 }

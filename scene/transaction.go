@@ -12,6 +12,8 @@ type transaction struct {
 	pinChecks []pinCheck
 	touched   []AssetChange // assets as they were when first touched
 	seen      map[AssetID]bool
+	placed    bool // a bank has changed slots
+	binds     bool // an op has bound a tile scene
 	commit    Commit
 }
 
@@ -92,6 +94,7 @@ func (s *Scene) commit(d *Delta) *Commit {
 			c.Assets = append(c.Assets, AssetChange{old.ID, now})
 		}
 	}
+	c.Slots = s.commitSlots()
 	s.tx.end()
 	return c
 }
@@ -100,7 +103,7 @@ func (s *Scene) commit(d *Delta) *Commit {
 func (tx *transaction) end() {
 	clear(tx.steps)
 	clear(tx.touched)
-	tx.seen = nil
+	tx.seen, tx.placed, tx.binds = nil, false, false
 	tx.steps, tx.objects, tx.weights = tx.steps[:0], tx.objects[:0], tx.weights[:0]
 	tx.pinChecks, tx.touched = tx.pinChecks[:0], tx.touched[:0]
 }

@@ -1,0 +1,142 @@
+package scene
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"rendercap/internal/limit"
+)
+
+// Cell is one place in a layer; 0 is empty. The low 29 bits hold the tile plus
+// one, or in a text layer the code point plus one. The rest are flips.
+type Cell uint32
+
+// The parts of a Cell.
+const (
+	CellTileMask     Cell = 1<<flipShift - 1
+	CellFlipX        Cell = 1 << flipShift
+	CellFlipY        Cell = 2 << flipShift
+	CellFlipDiagonal Cell = 4 << flipShift
+
+	flipShift = 29
+)
+
+// Tile returns the tile or code point, or -1 if the cell is empty.
+func (c Cell) Tile() int32 { return int32(c&CellTileMask) - 1 }
+
+// Flips is empty, or has for each tile a sum of 1 (mirror left to right),
+// 2 (top to bottom) and 4 (swap x and y). In JSON it is an array of numbers.
+type Flips []uint8
+
+// flip is a byte that JSON does not take for binary data.
+type flip uint8
+
+// MarshalJSONTo writes an array of numbers.
+func (f Flips) MarshalJSONTo(enc *jsontext.Encoder) error {
+	return json.MarshalEncode(enc, convertBytes[flip](f))
+}
+
+// UnmarshalJSONFrom reads an array of numbers.
+func (f *Flips) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
+	var numbers []flip
+	err := json.UnmarshalDecode(dec, &numbers)
+	*f = convertBytes[uint8](numbers)
+	return err
+}
+
+func convertBytes[To, From ~uint8](from []From) []To {
+	to := make([]To, len(from))
+	for i, v := range from {
+		to[i] = To(v)
+	}
+	return to
+}
+
+// checkGrid checks a size in cells.
+func checkGrid(columns, rows int) error {
+	return firstError(limit.LayerSide.Check(max(columns, rows)), limit.LayerCells.Check(columns*rows))
+}
+
+// makeCells checks and packs rows of tiles.
+func makeCells(columns int, tiles []int32, flips Flips) ([]Cell, error) {
+	switch {
+	case len(tiles) == 0:
+		return nil, errors.New("there are no tiles")
+	case columns < 1:
+		return nil, fmt.Errorf("columns is %d; it must be at least 1", columns)
+	case len(tiles)%columns != 0:
+		return nil, fmt.Errorf("%d tiles do not make whole rows of %d columns", len(tiles), columns)
+	case len(flips) != 0 && len(flips) != len(tiles):
+		return nil, fmt.Errorf("%d flips for %d tiles", len(flips), len(tiles))
+	}
+	if err := checkGrid(columns, len(tiles)/columns); err != nil {
+		return nil, err
+	}
+	cells := make([]Cell, len(tiles))
+	for i, tile := range tiles {
+		if last := CellTileMask.Tile(); tile < -1 || tile > last {
+			return nil, fmt.Errorf("tiles[%d] is %d; want -1 (empty) to %d", i, tile, last)
+		}
+		cells[i] = Cell(tile + 1)
+	}
+	for i, f := range flips {
+		if f > 7 {
+			return nil, fmt.Errorf("flips[%d] is %d; want a sum of 1 (x), 2 (y) and 4 (diagonal)", i, f)
+		}
+		if cells[i] != 0 {
+			cells[i] |= Cell(f) << flipShift
+		}
+	}
+	return cells, nil
+}
+
+// splitCells undoes makeCells.
+func splitCells(cells []Cell) ([]int32, Flips) {
+	tiles, flips := make([]int32, len(cells)), make(Flips, len(cells))
+	for i, c := range cells {
+		tiles[i], flips[i] = c.Tile(), uint8(c>>flipShift)
+	}
+	if slices.Max(flips) == 0 {
+		flips = nil
+	}
+	return tiles, flips
+}
+
+// hashBlock is how many cells are hashed together. An edit rehashes only the
+// blocks that it touches.
+const hashBlock = 128
+
+// sumBlocks hands each block that overlaps Cells[from:to] to add.
+func (l *Layer) sumBlocks(from, to int, add func(Hash)) {
+	h := hasher{make([]byte, 0, 5+4*hashBlock)}
+	for start := from - from%hashBlock; start < to; start += hashBlock {
+		h.start('C', uint32(start))
+		for _, c := range l.Cells[start:min(start+hashBlock, len(l.Cells))] {
+			h.words(uint32(c))
+		}
+		add(h.sum())
+	}
+}
+
+func (l *Layer) setCells(columns int, cells []Cell) {
+	l.Columns, l.Rows, l.Cells, l.cellsSum = columns, len(cells)/columns, cells, hashSum{}
+	l.sumBlocks(0, len(cells), l.cellsSum.add)
+}
+
+// swapCells exchanges patch with the rectangle of the layer whose top left is
+// at. Doing it twice changes nothing, which is how an edit is undone.
+func (l *Layer) swapCells(at [2]int, columns int, patch []Cell) {
+	start := at[1]*l.Columns + at[0]
+	for row := range slices.Chunk(patch, columns) {
+		l.sumBlocks(start, start+columns, l.cellsSum.sub)
+		for x := range row {
+			row[x], l.Cells[start+x] = l.Cells[start+x], row[x]
+		}
+		l.sumBlocks(start, start+columns, l.cellsSum.add)
+		start += l.Columns
+	}
+}
