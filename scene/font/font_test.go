@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"image"
 	"math"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -44,7 +43,7 @@ func TestDefaultBank(t *testing.T) {
 	if _, err := scene.New().Apply(&scene.Delta{Ops: []scene.Op{&scene.SetGlyphBank{Asset: 1, GlyphBank: b}}}); err != nil {
 		t.Fatal(err)
 	}
-	if !reflect.DeepEqual(b, bank(t, gomono.TTF, 16, "")) {
+	if b.Digest() != bank(t, gomono.TTF, 16, "").Digest() {
 		t.Error("two banks of Go Mono differ")
 	}
 	for _, r := range " A~éÿ─╬█▒\ufffd" {
