@@ -46,6 +46,10 @@ type Plan struct {
 	// Joints and Weights hold the poses that draws point into.
 	Joints  []mgl32.Mat4
 	Weights []float32
+	// Layers and Cells hold the glyph layers that draws point to. A cell names
+	// a tile that its bank has, or is empty; none holds a code point.
+	Layers []Layer
+	Cells  []scene.Cell
 }
 
 // Camera is a frame's point of view. Matrices are column-major and unjittered.
@@ -109,7 +113,12 @@ type Draw struct {
 	// world space start in Plan.Joints; the previous frame's follow. Weights
 	// does the same for one weight a morph target.
 	Joints, Weights uint32
+	// Layer is the index in Plan.Layers of a draw with KeyLayer. Its Mesh is
+	// then the tile scene, its Material the bank, and its Transform takes
+	// texels to pixels.
+	Layer uint32
 }
 
 // Batch is a run of draws with one key, mesh and material: one instanced call.
+// A layer is a batch of its own.
 type Batch struct{ First, Count int }

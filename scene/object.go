@@ -96,9 +96,10 @@ func (s *Scene) storeObject(n *node, o *Object) {
 		s.countUses(o, 1)
 		s.layout++
 	}
-	weights := append(n.Weights[:0], o.Weights...)
+	own := n.Weights[:0]
+	own = append(own, o.Weights...)
 	n.Object = *o
-	n.Weights = weights
+	n.Weights = own
 }
 
 // dropObject takes out a node that has no children.

@@ -29,6 +29,8 @@ const bool NEUTRAL = (MODE & 2u) != 0u;        // the tone curve
 const bool SUN_ONLY = (MODE & 4u) != 0u;       // there is one light, and it is directional
 const bool UV_TRANSFORMS = (MODE & 8u) != 0u;  // some map does not read plain uv0
 const bool SHARED_ORM = (MODE & 16u) != 0u;    // occlusion is in the metallic-roughness map
+const bool BACKDROP = (MODE & 32u) != 0u;      // there are layers behind the scene
+const bool OVERLAY = (MODE & 64u) != 0u;       // there are layers in front of it
 
 // Where each pass writes each buffer.
 #define OUT_COLOR 0

@@ -2,19 +2,27 @@
 #include "common.glsl"
 #include "display.glsl"
 
-// Lays the scene over the background. Only the scene takes the tone curve.
+// Stacks the background, the back layers, the scene and the front layers. Only
+// the scene takes the tone curve. The images are linear and premultiplied.
 
-layout(set = 1, binding = 0) uniform sampler2D sceneImage; // linear, premultiplied
+layout(set = 1, binding = 0) uniform sampler2D sceneImage;
+layout(set = 1, binding = 1) uniform sampler2D backdropImage;
+layout(set = 1, binding = 2) uniform sampler2D overlayImage;
 
 layout(location = OUT_COLOR) out vec4 outColor;
 layout(location = OUT_HDR) out vec4 outHDR;
 
 vec4 over(vec4 front, vec4 back) { return front + (1.0 - front.a) * back; }
 
+vec4 here(sampler2D image) { return min(texelFetch(image, ivec2(gl_FragCoord.xy), 0), HALF_MAX); }
+
 void main() {
-    vec4 scene = min(texelFetch(sceneImage, ivec2(gl_FragCoord.xy), 0), HALF_MAX);
+    vec4 scene = here(sceneImage);
+    vec4 backdrop = BACKDROP ? here(backdropImage) : vec4(0), overlay = OVERLAY ? here(overlayImage) : vec4(0);
+    vec4 behind = over(backdrop, frame.background);
     vec4 toned = vec4(toneCurve(scene.rgb / max(scene.a, 1e-6)), 1) * scene.a;
-    vec4 display = over(toned, frame.background);
-    outColor = scene.a == 0.0 ? frame.displayBackground : vec4(encodeSRGB(display.rgb / display.a), display.a);
-    outHDR = min(over(scene, frame.background), HALF_MAX);
+    vec4 display = over(overlay, over(toned, behind));
+    bool bare = scene.a + backdrop.a + overlay.a == 0.0;
+    outColor = bare ? frame.displayBackground : vec4(encodeSRGB(display.rgb / display.a), display.a);
+    outHDR = min(over(overlay, over(scene, behind)), HALF_MAX);
 }

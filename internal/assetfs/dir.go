@@ -87,7 +87,7 @@ func read(path, root string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer f.Close() //nolint:errcheck // only read
+	defer f.Close()
 	info, err := f.Stat()
 	if err != nil {
 		return nil, err
@@ -115,7 +115,7 @@ func open(path, root string) (*os.File, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot open the asset root: %w", pathless(err))
 	}
-	defer r.Close() //nolint:errcheck // only read
+	defer r.Close()
 	if root, err = filepath.Abs(root); err != nil {
 		return nil, err
 	}

@@ -9,10 +9,12 @@ import (
 
 // assets holds the device's copy of the scene's assets.
 type assets struct {
-	meshes    map[scene.AssetID]*mesh
-	materials map[scene.AssetID]*material
-	textures  map[scene.AssetID]*texture
-	samplers  map[vk.SamplerInfo]vk.Sampler
+	meshes     map[scene.AssetID]*mesh
+	materials  map[scene.AssetID]*material
+	textures   map[scene.AssetID]*texture
+	banks      map[scene.AssetID]*bank
+	glyphSlots []scene.AssetID
+	samplers   map[vk.SamplerInfo]vk.Sampler
 	// blank and blankSet fill the bindings that a pipeline's key leaves unread.
 	blank    vk.Descriptor
 	blankSet vk.DescriptorSet
@@ -24,6 +26,7 @@ func (e *Engine) startAssets() error {
 	e.assets = assets{
 		meshes: map[scene.AssetID]*mesh{}, materials: map[scene.AssetID]*material{},
 		textures: map[scene.AssetID]*texture{}, samplers: map[vk.SamplerInfo]vk.Sampler{},
+		banks: map[scene.AssetID]*bank{},
 		white: texture{source: &scene.Texture{Width: 1, Height: 1, Pixels: []byte{255, 255, 255, 255}}},
 	}
 	var err error
@@ -55,6 +58,11 @@ func (e *Engine) commitAssets(changes []scene.AssetChange) error {
 			}
 		case *scene.Texture:
 			e.textures[c.ID] = &texture{source: a}
+		case *scene.GlyphBank:
+			e.banks[c.ID] = &bank{source: a}
+			if err := e.uploadBank(e.banks[c.ID]); err != nil {
+				return fmt.Errorf("glyph bank %d: %w", c.ID, err)
+			}
 		case *scene.Material:
 			e.materials[c.ID] = &material{source: a, set: e.blankSet}
 			unbound = append(unbound, e.materials[c.ID])
@@ -83,6 +91,10 @@ func (e *Engine) dropAsset(id scene.AssetID) {
 		e.retireTexture(t)
 		delete(e.textures, id)
 	}
+	if b := e.banks[id]; b != nil {
+		e.retireBank(b)
+		delete(e.banks, id)
+	}
 	if m := e.materials[id]; m != nil {
 		e.retireMaps(m)
 		delete(e.materials, id)
@@ -95,6 +107,9 @@ func (e *Engine) stopAssets() {
 	}
 	for _, t := range e.textures {
 		e.retireTexture(t)
+	}
+	for _, b := range e.banks {
+		e.retireBank(b)
 	}
 	for _, s := range e.samplers {
 		e.gpu.Destroy(s)

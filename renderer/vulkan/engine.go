@@ -100,6 +100,9 @@ func (e *Engine) open(physical *vk.PhysicalDevice, slots int) (err error) {
 
 // Commit implements [adapter.Engine]. New assets are on the device on return.
 func (e *Engine) Commit(c *scene.Commit) error {
+	if c.Slots != nil {
+		e.glyphSlots = append(e.glyphSlots[:0], c.Slots...)
+	}
 	if err := e.commitAssets(c.Assets); err != nil {
 		return failure(err)
 	}

@@ -19,13 +19,21 @@ func (r *recorder) record() error {
 		return err
 	}
 	r.commands.BindSet(r.layout, 0, r.set, 0)
-	if err := r.scenePass(); err != nil {
-		return err
+	for _, step := range frameSteps {
+		if err := step(r); err != nil {
+			return err
+		}
 	}
-	if err := r.compositePass(); err != nil {
-		return err
-	}
-	return r.readBack()
+	return nil
+}
+
+// frameSteps are the parts of a frame. Each does nothing if the plan has no use for it.
+var frameSteps = [...]func(*recorder) error{
+	(*recorder).backdropPass,
+	(*recorder).scenePass,
+	(*recorder).overlayPass,
+	(*recorder).compositePass,
+	(*recorder).readBack,
 }
 
 func frameMode(p *adapter.Plan) mode {
@@ -54,6 +62,14 @@ func (r *recorder) wanted(b adapter.Buffer, load vk.Load, clearTo mgl32.Vec4) ou
 	return output{bufferTargets[b], load, clearTo}
 }
 
+// shared is wanted for a buffer that several passes draw in: the first clears it.
+func (r *recorder) shared(b adapter.Buffer) output {
+	if r.written[bufferTargets[b]] {
+		return r.wanted(b, vk.Keep, mgl32.Vec4{})
+	}
+	return r.wanted(b, vk.Clear, mgl32.Vec4{})
+}
+
 // composites reports whether the frame's colour comes from the composite pass.
 func (r *recorder) composites() bool {
 	return r.mode&modeDirect == 0 && r.plan.Buffers&adapter.Buffers(adapter.Color, adapter.HDR) != 0
@@ -63,7 +79,7 @@ func (r *recorder) scenePass() error {
 	p := pass{z: targetZ}
 	p.writes[outDepth] = r.wanted(adapter.Depth, vk.Clear, mgl32.Vec4{})
 	p.writes[outNormal] = r.wanted(adapter.Normal, vk.Clear, mgl32.Vec4{})
-	p.writes[outID] = r.wanted(adapter.ID, vk.Clear, mgl32.Vec4{})
+	p.writes[outID] = r.shared(adapter.ID)
 	if r.composites() {
 		p.writes[outColor] = output{target: targetScene, load: vk.Clear}
 	} else {
@@ -84,7 +100,11 @@ func (r *recorder) drawPass(p *pass, from, to adapter.Phase) error {
 			continue
 		}
 		r.commands.BindSet(r.layout, 0, r.set, uint32(i*sizeOf[batchBlock]()))
-		if err := r.drawMeshes(b, &r.blocks[i]); err != nil {
+		draw := (*recorder).drawMeshes
+		if r.plan.Draws[b.First].Key.Has(adapter.KeyLayer) {
+			draw = (*recorder).drawLayer
+		}
+		if err := draw(r, b, &r.blocks[i]); err != nil {
 			return err
 		}
 	}
@@ -96,10 +116,17 @@ func (r *recorder) compositePass() error {
 		return nil
 	}
 	var p pass
+	var layers mode
 	p.reads[0] = targetScene
+	if r.written[targetBackdrop] {
+		p.reads[1], layers = targetBackdrop, layers|modeBackdrop
+	}
+	if r.written[targetOverlay] {
+		p.reads[2], layers = targetOverlay, layers|modeOverlay
+	}
 	p.writes[outColor] = r.wanted(adapter.Color, vk.Overwrite, mgl32.Vec4{})
 	p.writes[outHDR] = r.wanted(adapter.HDR, vk.Overwrite, mgl32.Vec4{})
-	return r.screenPass(&p, compositeProgram)
+	return r.screenPass(&p, compositeProgram, layers)
 }
 
 func (r *recorder) readBack() error {

@@ -74,7 +74,7 @@ func (e *Engine) uploadDeformation(m *mesh, s *scene.Mesh) (err error) {
 
 // packDeformation lays a mesh out as the Deformation block of deform.glsl.
 func packDeformation(s *scene.Mesh) []byte {
-	data := make([]mgl32.Vec4, 1)
+	data := []mgl32.Vec4{{}} // the header
 	for _, set := range s.Influences {
 		for v := range s.Positions {
 			var total float32

@@ -18,6 +18,8 @@ const (
 	modeSunOnly
 	modeUVTransforms
 	modeSharedORM
+	modeBackdrop
+	modeOverlay
 )
 
 // Where each pass writes each buffer; OUT_* in shaders/common.glsl.

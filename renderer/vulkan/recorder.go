@@ -28,7 +28,8 @@ type recorder struct {
 	plan *adapter.Plan
 	mode mode // what every pipeline of the frame shares
 
-	pass      vk.PassInfo // the one begun
+	written   [targetCount]bool // by the passes so far
+	pass      vk.PassInfo       // the one begun
 	bound     pipelineKey
 	inputSets int // how many of slot.inputs are taken
 }
@@ -53,6 +54,7 @@ func (r *recorder) begin(p *pass) error {
 	for i, o := range p.writes {
 		if o.target != noTarget {
 			r.pass.Colors[i] = vk.Attachment{Format: targetFormats[o.target], Load: o.load}
+			r.written[o.target] = true
 		}
 		if err := attach(o, vk.ColorAttachment); err != nil {
 			return err
@@ -128,12 +130,12 @@ func (r *recorder) bindPipeline(p *program, key adapter.PipelineKey, extra mode)
 }
 
 // screenPass runs a program once for each pixel.
-func (r *recorder) screenPass(p *pass, program *program) error {
+func (r *recorder) screenPass(p *pass, program *program, extra mode) error {
 	if err := r.begin(p); err != nil {
 		return err
 	}
 	defer r.commands.EndPass()
-	err := r.bindPipeline(program, 0, 0)
+	err := r.bindPipeline(program, 0, extra)
 	if err == nil {
 		r.commands.Draw(3, 0, 1)
 	}

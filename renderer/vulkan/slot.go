@@ -22,6 +22,7 @@ type slot struct {
 	// each batch, an instance for each draw, and the poses.
 	data      *buffer
 	instances span
+	firstCell int          // where Plan.Cells starts among the poses, in words
 	blocks    []batchBlock // within data; each is written as its batch is recorded
 }
 
@@ -36,9 +37,10 @@ func (r *recorder) fill() error {
 	frame, blocks := section(sizeOf[frameBlock]()), section(len(p.Batches)*sizeOf[batchBlock]())
 	r.instances = section(len(p.Draws) * sizeOf[instance]())
 	jointBytes := len(p.Joints) * sizeOf[rows]()
-	poses := section(jointBytes + 4*len(p.Weights))
+	r.firstCell = jointBytes/4 + len(p.Weights)
+	poses := section(4 * (r.firstCell + len(p.Cells)))
 	if poses.size > r.gpu.MaxStorageBytes {
-		return fmt.Errorf("the frame's poses take %d bytes, past this device's limit of %d", poses.size, r.gpu.MaxStorageBytes)
+		return fmt.Errorf("the frame's poses and tiles take %d bytes, past this device's limit of %d", poses.size, r.gpu.MaxStorageBytes)
 	}
 	if r.data == nil || len(r.data.bytes) < size {
 		if err := r.gpu.grow(&r.data, size+size/4, vk.BufferUniform|vk.BufferStorage|vk.BufferVertex, forUpload); err != nil {
@@ -68,6 +70,7 @@ func (r *recorder) fill() error {
 		joints[i] = rowsOf(&p.Joints[i], mgl32.Vec3{})
 	}
 	copy(r.data.bytes[poses.offset+jointBytes:], bytesOf(p.Weights))
+	copy(r.data.bytes[poses.offset+4*r.firstCell:], bytesOf(p.Cells))
 	return nil
 }
 

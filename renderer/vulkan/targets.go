@@ -16,14 +16,17 @@ const (
 	targetNormal
 	targetMotion
 	targetID
-	targetScene // the 3D scene alone: linear, premultiplied
-	targetZ     // the depth buffer
+	targetScene    // the 3D scene alone: linear, premultiplied
+	targetBackdrop // the layers behind it, likewise
+	targetOverlay  // the layers in front of it
+	targetZ        // the depth buffer
 	targetCount
 )
 
 var targetFormats = [targetCount]vk.Format{
 	targetColor: vk.RGBA8, targetHDR: vk.RGBA16F, targetDepth: vk.R32F, targetNormal: vk.RGBA16F,
 	targetMotion: vk.RG32F, targetID: vk.R32U, targetScene: vk.RGBA16F, targetZ: vk.D32F,
+	targetBackdrop: vk.RGBA16F, targetOverlay: vk.RGBA16F,
 }
 
 // bufferTargets gives the target that each buffer is read back from.

@@ -25,16 +25,23 @@ type Planner struct {
 	used    []bool // for each of layout.assets, whether this frame draws it
 	blended []adapter.Draw
 	sorter  sorter
+	layers  layers
 }
 
 // Fill plans the next frame of s. It reads the plan's Output, leaves its Frame
 // and Time alone, and overwrites the rest, reusing the slices. While the scene's
-// layout stands still, it allocates only to grow those.
-func (p *Planner) Fill(plan *adapter.Plan, s *scene.Scene) {
+// layout stands still, it allocates only to grow those. Its error is a
+// *scene.GlyphMiss.
+func (p *Planner) Fill(plan *adapter.Plan, s *scene.Scene) error {
+	if err := p.layers.fill(plan, s); err != nil {
+		return err
+	}
 	p.pose(s)
 	p.fillCamera(plan, s.Camera())
 	p.fillLights(plan)
+	plan.Draws = append(slices.Grow(plan.Draws[:0], p.drawn), p.layers.back...)
 	p.fillDraws(plan)
+	plan.Draws = append(plan.Draws, p.layers.front...)
 	fillBatches(plan)
 	plan.Resources = plan.Resources[:0]
 	for i, id := range p.assets {
@@ -42,7 +49,9 @@ func (p *Planner) Fill(plan *adapter.Plan, s *scene.Scene) {
 			plan.Resources = append(plan.Resources, id)
 		}
 	}
+	p.layers.addResources(plan)
 	p.started = true
+	return nil
 }
 
 // Bounds returns the box in world space around the visible meshes of s, as
@@ -62,7 +71,6 @@ func Bounds(s *scene.Scene) scene.Box {
 }
 
 func (p *Planner) fillDraws(plan *adapter.Plan) {
-	plan.Draws = slices.Grow(plan.Draws[:0], p.drawn)
 	plan.Joints, plan.Weights = plan.Joints[:0], plan.Weights[:0]
 	p.blended, p.sorter.keys = p.blended[:0], p.sorter.keys[:0]
 	p.used = resize(p.used, len(p.assets))
@@ -126,7 +134,7 @@ func (p *Planner) describe(d *adapter.Draw, plan *adapter.Plan, i, joints int) {
 	d.ID, d.Object = uint64(it.id), it.id
 	d.Order, d.Phase, d.Key = look.order, look.phase, look.key
 	d.Mesh, d.Material, d.Count = look.ids.mesh, look.ids.material, look.count
-	d.Joints, d.Weights = 0, 0
+	d.Joints, d.Weights, d.Layer = 0, 0, 0
 
 	var mirrored bool
 	if look.key.Has(adapter.KeySkinned) {
@@ -150,7 +158,7 @@ func fillBatches(plan *adapter.Plan) {
 	plan.Batches = plan.Batches[:0]
 	var first *adapter.Draw
 	for i := range plan.Draws {
-		if d := &plan.Draws[i]; first == nil || d.Key != first.Key || d.Mesh != first.Mesh || d.Material != first.Material {
+		if d := &plan.Draws[i]; first == nil || d.Key != first.Key || d.Mesh != first.Mesh || d.Material != first.Material || d.Key.Has(adapter.KeyLayer) {
 			plan.Batches, first = append(plan.Batches, adapter.Batch{First: i}), d
 		}
 		plan.Batches[len(plan.Batches)-1].Count++

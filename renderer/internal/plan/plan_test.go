@@ -267,7 +267,7 @@ func crowd(r *rig, n int) (step func()) {
 func TestSteadyStateAllocatesNothing(t *testing.T) {
 	r := newRig(t)
 	step := crowd(r, 500)
-	if n := testing.AllocsPerRun(10, func() { step(); r.planner.Fill(&r.plan, r.scene) }); n != 0 || len(r.plan.Draws) != 500 {
+	if n := testing.AllocsPerRun(10, func() { step(); _ = r.planner.Fill(&r.plan, r.scene) }); n != 0 || len(r.plan.Draws) != 500 {
 		t.Errorf("%g allocations a frame, for %d draws", n, len(r.plan.Draws))
 	}
 }
@@ -286,7 +286,7 @@ func BenchmarkFill(b *testing.B) {
 						r.apply(&scene.Remove{ID: 1}, &scene.Spawn{ID: 1})
 					}
 					b.StartTimer()
-					r.planner.Fill(&r.plan, r.scene)
+					_ = r.planner.Fill(&r.plan, r.scene)
 				}
 			})
 		}

@@ -59,7 +59,9 @@ func (r *rig) apply(ops ...scene.Op) {
 func (r *rig) frame(ops ...scene.Op) *adapter.Plan {
 	r.Helper()
 	r.apply(ops...)
-	r.planner.Fill(&r.plan, r.scene)
+	if err := r.planner.Fill(&r.plan, r.scene); err != nil {
+		panic(err)
+	}
 	return &r.plan
 }
 

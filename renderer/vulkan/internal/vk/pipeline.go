@@ -102,7 +102,7 @@ func (d *Device) CreatePipeline(cache PipelineCache, p *PipelineInfo) (Pipeline,
 		}),
 		pRasterizationState: put(a, C.VkPipelineRasterizationStateCreateInfo{
 			sType: C.VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO, lineWidth: 1,
-			cullMode:  C.VkCullModeFlags(truth(p.CullBack) * C.VK_CULL_MODE_BACK_BIT),
+			cullMode:  truth(p.CullBack) * C.VK_CULL_MODE_BACK_BIT,
 			frontFace: C.VkFrontFace(truth(p.Clockwise) * C.VK_FRONT_FACE_CLOCKWISE),
 		}),
 		pMultisampleState: put(a, C.VkPipelineMultisampleStateCreateInfo{

@@ -1,0 +1,39 @@
+#version 450
+#include "common.glsl"
+#include "layer.glsl"
+
+// Each pixel fetches one texel of one tile, so no seam or neighbour can show.
+
+layout(set = 0, binding = 2) readonly buffer Cells { uint cells[]; };
+layout(set = 1, binding = 0) uniform sampler2D bank;
+
+layout(location = OUT_COLOR) out vec4 outColor; // linear, premultiplied
+layout(location = OUT_MOTION) out vec2 outMotion;
+layout(location = OUT_ID) out uint outID;
+
+const uint FLIP_X = 1u << 29, FLIP_Y = 1u << 30, DIAGONAL = 1u << 31;
+
+// divide is a / b for a >= 0. Software drivers do not vectorise integer division.
+vec2 divide(vec2 a, vec2 b) { return floor((a + 0.5) / b); }
+
+void main() {
+    // The nudge settles a centre that lies on a texel's edge alike on every driver.
+    vec2 at = max(floor((gl_FragCoord.xy - layer.origin + 1.0 / 512.0) / layer.zoom), 0.0);
+    vec2 tile = vec2(layer.tile), window = vec2(layer.window);
+    vec2 place = divide(at, tile), texel = at - place * tile;
+    ivec2 wrapped = clamp(ivec2(place - divide(place, window) * window), ivec2(0), layer.window - 1);
+    uint cell = cells[layer.firstCell + wrapped.y * layer.window.x + wrapped.x];
+    float index = float(cell & (FLIP_X - 1u)) - 1.0;
+    if (index < 0.0) discard;
+
+    texel = mix(texel, tile - 1.0 - texel, bvec2(cell & FLIP_X, cell & FLIP_Y));
+    if ((cell & DIAGONAL) != 0u) texel = floor((texel.yx + 0.5) * tile / tile.yx);
+    float row = floor((index + 0.5) / float(layer.bankColumns));
+    vec2 corner = vec2(index - row * float(layer.bankColumns), row) * tile;
+    vec4 color = texelFetch(bank, ivec2(corner + clamp(texel, vec2(0), tile - 1.0)), 0);
+    if (color.a == 0.0) discard;
+
+    outColor = vec4(color.rgb, 1) * color.a * layer.color;
+    outMotion = gl_FragCoord.xy * layer.motionScale + layer.motionOffset;
+    outID = layer.id;
+}
