@@ -14,18 +14,24 @@ type model struct {
 	objects map[ObjectID]Object
 	assets  map[AssetID]Asset
 	camera  Camera
+	slots   [modelSlots]AssetID
+	bound   AssetID
+	binds   bool // in the present delta
 }
 
 func newModel() model {
-	return model{objects: map[ObjectID]Object{}, assets: map[AssetID]Asset{}, camera: DefaultCamera()}
+	return model{
+		objects: map[ObjectID]Object{}, assets: map[AssetID]Asset{}, camera: DefaultCamera(),
+		slots: [...]AssetID{NoAsset, NoAsset, NoAsset}, bound: NoAsset,
+	}
 }
 
 // after returns the model after ops, or else the index of the op at fault and
 // the code. A dangling joint or camera parent is no single op's fault: it gives
-// -1 and CodeAny.
+// -1 and CodeAny. A miss at bind gives the layer and codeGlyphMiss.
 func (m model) after(ops ...Op) (model, int, Code) {
 	next := m
-	next.objects, next.assets = maps.Clone(m.objects), maps.Clone(m.assets)
+	next.objects, next.assets, next.binds = maps.Clone(m.objects), maps.Clone(m.assets), false
 	for i, op := range ops {
 		if code := next.do(op); code != "" {
 			return m, i, code
@@ -39,6 +45,11 @@ func (m model) after(ops ...Op) (model, int, Code) {
 	}
 	if slices.ContainsFunc(needed, func(id ObjectID) bool { return id != 0 && !next.has(id) }) {
 		return m, -1, CodeAny
+	}
+	for i, l := range next.layers() {
+		if next.binds && next.slotOf(l.Glyphs) < 0 {
+			return m, i, codeGlyphMiss
+		}
 	}
 	return next, 0, ""
 }
@@ -106,8 +117,9 @@ func (m *model) do(op Op) Code {
 			return CodeAssetInUse
 		}
 		delete(m.assets, op.Asset)
+		m.vacate(op.Asset)
 	default:
-		return CodeInvalidValue
+		return m.doGlyphs(op)
 	}
 	return ""
 }
@@ -150,7 +162,7 @@ func (m *model) inUse(id AssetID) bool {
 			return true
 		}
 	}
-	return false
+	return id == m.bound
 }
 
 func (m *model) remove(top ObjectID) Code {

@@ -21,9 +21,10 @@ func TestDeltasMatchTheModel(t *testing.T) {
 		}
 	}
 	rapid.Check(t, func(t *rapid.T) {
-		s, want, reused := New(), newModel(), New()
+		s, want, reused := NewWithSlots(modelSlots), newModel(), New()
 		uploaded := map[AssetID]Asset{} // what an engine that follows the commits holds
-		for range rapid.IntRange(20, 60).Draw(t, "deltas") {
+		slots := want.slots
+		for range rapid.IntRange(40, 100).Draw(t, "deltas") {
 			ops := drawDelta(t, want)
 			snapshot, hash, version := s.Snapshot(), s.Hash(), s.Version()
 			next, at, code := want.after(ops...)
@@ -33,6 +34,7 @@ func TestDeltasMatchTheModel(t *testing.T) {
 					t.Fatalf("the model accepts the delta, but: %v", err)
 				}
 				version++
+				copy(slots[:], commit.Slots)
 				for _, change := range commit.Assets {
 					if uploaded[change.ID] = change.Asset; change.Asset == nil {
 						delete(uploaded, change.ID)
@@ -47,7 +49,11 @@ func TestDeltasMatchTheModel(t *testing.T) {
 			if want = next; s.Version() != version || !maps.Equal(uploaded, s.assets) {
 				t.Fatalf("version %d, want %d; commits give %v, want %v", s.Version(), version, uploaded, s.assets)
 			}
+			if slots != want.slots {
+				t.Fatalf("commits give the slots %v, want %v", slots, want.slots)
+			}
 			want.compare(t, s)
+			want.compareGlyphs(t, s)
 
 			// The snapshot is from before the delta, which must not have reached it.
 			for _, replay := range []*Scene{New(), reused} {
@@ -60,6 +66,9 @@ func TestDeltasMatchTheModel(t *testing.T) {
 }
 
 func expectRefusal(t *rapid.T, err error, at int, code Code) {
+	if miss, ok := errors.AsType[*GlyphMiss](err); ok && code == codeGlyphMiss && miss.Phase == "bind" && miss.Layer == at {
+		return
+	}
 	r, ok := errors.AsType[*Rejection](err)
 	if !ok || code != CodeAny && (r.Code != code || r.Op != at) {
 		t.Fatalf("got %v, want %s at op %d", err, code, at)
@@ -76,7 +85,7 @@ func (m *model) compare(t *rapid.T, s *Scene) {
 	if !reflect.DeepEqual(objects, m.objects) || s.Camera() != m.camera {
 		t.Fatalf("got %+v and %+v,\nwant %+v and %+v", objects, s.Camera(), m.objects, m.camera)
 	}
-	if !maps.Equal(s.assets, m.assets) {
+	if !maps.EqualFunc(s.assets, m.assets, func(a, b Asset) bool { return a.Digest() == b.Digest() }) {
 		t.Fatalf("got assets %v, want %v", s.assets, m.assets)
 	}
 }
@@ -85,7 +94,7 @@ func (m *model) compare(t *rapid.T, s *Scene) {
 // so that a bad op has work before it to undo.
 func drawDelta(t *rapid.T, m model) []Op {
 	var ops []Op
-	for range rapid.IntRange(1, 12).Draw(t, "ops") {
+	for range 1 + pick(t, 12) {
 		longer := append(slices.Clip(ops), drawOp(t))
 		if _, _, code := m.after(longer...); code == "" || oneIn(t, 8) {
 			ops = longer
@@ -113,6 +122,9 @@ const (
 	textureIDs
 	materialIDs
 	skinIDs
+	tileSceneIDs
+	bankIDs
+	moreBankIDs
 	endOfIDs
 )
 
@@ -125,6 +137,9 @@ func drawAsset(t *rapid.T, kind AssetID) AssetID {
 }
 
 func drawOp(t *rapid.T) Op {
+	if oneIn(t, 3) {
+		return drawGlyphOp(t)
+	}
 	id, x := ObjectID(1+pick(t, 6)), float32(pick(t, 4))
 	anyAsset := AssetID(pick(t, int(endOfIDs)))
 	switch pick(t, 16) {

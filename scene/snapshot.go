@@ -22,7 +22,7 @@ func (*Clear) apply(s *Scene) error {
 	old := s.state
 	s.state = emptyState()
 	s.layout++
-	s.tx.pinChecks = s.tx.pinChecks[:0]
+	s.tx.pinChecks, s.tx.binds = s.tx.pinChecks[:0], false
 	s.onRollback(func() {
 		s.state = old
 		s.layout++
@@ -30,9 +30,9 @@ func (*Clear) apply(s *Scene) error {
 	return nil
 }
 
-// Snapshot returns ops that, applied as one delta, give any scene this one's
-// content and so its [Scene.Hash]. The first is a [Clear]. Later deltas do not
-// change them, and their order does not depend on the scene's history.
+// Snapshot returns ops that, applied as one delta, give this scene's content,
+// and so its [Scene.Hash], to any scene with as many glyph slots. The first is a
+// [Clear]. Later deltas do not change them.
 func (s *Scene) Snapshot() []Op {
 	ops := []Op{&Clear{}}
 	var materials, late []Op
@@ -61,7 +61,40 @@ func (s *Scene) Snapshot() []Op {
 	ops = appendTrees(ops, roots)
 	ops = append(ops, late...)
 	ops = append(ops, s.camera.Op())
+	ops = append(ops, s.glyphOps()...)
+	if s.lacksGlyphs() {
+		ops[len(ops)-1] = &RestoreBinding{s.bound} // in place of the BindScene
+	}
 	return ops
+}
+
+// RestoreBinding is [BindScene] without the check that the banks are resident,
+// which is then left to the draw. A snapshot uses it for a tile scene that has
+// lost a bank since it was bound.
+type RestoreBinding struct {
+	Asset AssetID `json:"asset"`
+}
+
+// Kind returns "restore_binding".
+func (*RestoreBinding) Kind() string { return "restore_binding" }
+
+func (op *RestoreBinding) apply(s *Scene) error {
+	if _, err := findAsset[*liveTiles](s, op.Asset); err != nil {
+		return err
+	}
+	s.bind(op.Asset)
+	return nil
+}
+
+// lacksGlyphs reports whether a bound layer's bank is not resident.
+func (s *Scene) lacksGlyphs() bool {
+	_, layers := s.Bound()
+	for i := range layers {
+		if _, _, err := s.ResolveGlyphs(i); err != nil {
+			return true
+		}
+	}
+	return false
 }
 
 // misfitMeshes finds the meshes that use more joints than an object's skin has.
