@@ -29,7 +29,7 @@ const (
 // Delta is one line of deltas.jsonl.
 type Delta struct {
 	Frame     int        `json:"frame" schema:"min=0" doc:"The frame that was drawn next."`
-	Index     int        `json:"delta" doc:"The delta's place in its stream, from 0."`
+	Index     int        `json:"delta" doc:"The delta's place in its stream, from 0; -1 if it is derived."`
 	Derived   bool       `json:"derived" doc:"True if it follows from time or settings; it then leaves the version alone."`
 	Base      *uint64    `json:"base,omitzero"`
 	Expect    scene.Code `json:"expect,omitzero"`
@@ -45,7 +45,8 @@ type Op struct {
 	Kind   string `json:"op"`
 	SHA256 SHA256 `json:"sha256,omitzero" schema:"pattern=^[0-9a-f]{64}$" doc:"Of the asset that the op carries, unless that is invalid."`
 	// Fields is an object of the op's other keys, as its type in package scene
-	// encodes them, less the content of any asset but a material.
+	// encodes them, less the content of meshes, textures, skins and glyph banks.
+	// A group has id, file and ops.
 	Fields jsontext.Value `json:",embed"`
 }
 
@@ -59,31 +60,73 @@ func logLine(frame int, d *scene.Delta, version uint64, rejected *adapter.Reject
 		entry.Status, entry.Rejection = Rejected, new(rejection(rejected))
 	}
 	if !d.Derived || rejected != nil || len(d.Ops) <= maxDerivedOps {
-		entry.Ops = make([]Op, len(d.Ops))
-	}
-	for i := range entry.Ops {
 		var err error
-		if entry.Ops[i], err = logOp(d.Ops[i]); err != nil {
-			return nil, fmt.Errorf("op %d: %w", i, err)
+		if entry.Ops, err = logOps(d.Ops); err != nil {
+			return nil, err
 		}
 	}
 	line, err := json.Marshal(&entry, encoding)
 	return append(line, '\n'), err
 }
 
-// logOp works from the op's type alone, so a new kind of op needs no code here.
-func logOp(op scene.Op) (Op, error) {
-	if op == nil {
-		return Op{}, nil
+func logOps(ops []scene.Op) ([]Op, error) {
+	out := make([]Op, len(ops))
+	for i, op := range ops {
+		var err error
+		if out[i], err = logOp(op); err != nil {
+			return nil, fmt.Errorf("op %d: %w", i, err)
+		}
 	}
-	out := Op{Kind: op.Kind()}
+	return out, nil
+}
+
+func logOp(op scene.Op) (out Op, err error) {
 	value := reflect.Indirect(reflect.ValueOf(op))
 	if !value.IsValid() {
 		return out, nil
 	}
-	light := reflect.New(value.Type())
-	light.Elem().Set(value)
-	for i := range value.NumField() {
+	out.Kind = op.Kind()
+	var fields any
+	fields, out.SHA256 = withoutBulk(value)
+	switch op := op.(type) {
+	case *scene.Group:
+		g := loggedGroup{ID: op.ID, File: withoutPaths(op.File)}
+		if g.Ops, err = logOps(op.Ops); err != nil {
+			return out, err
+		}
+		fields = g
+	case *scene.SetGlyphBank:
+		if op.GlyphBank != nil {
+			fields = loggedBank{op.Asset, op.Slot, op.Width, op.Height, op.Tile}
+		}
+	}
+	if out.Fields, err = json.Marshal(fields, encoding); err != nil {
+		out.Fields, err = json.Marshal(fields, encoding, nonFinite)
+	}
+	return out, err
+}
+
+type loggedGroup struct {
+	ID   scene.ObjectID `json:"id,omitzero"`
+	File string         `json:"file,omitzero"`
+	Ops  []Op           `json:"ops"`
+}
+
+type loggedBank struct {
+	Asset  scene.AssetID `json:"asset"`
+	Slot   *int          `json:"slot,omitzero"`
+	Width  int           `json:"width"`
+	Height int           `json:"height"`
+	Tile   [2]int        `json:"tile"`
+}
+
+// withoutBulk returns a copy of an op's struct without the asset that it carries,
+// unless that is worth reading, and the asset's hash. It works from the type
+// alone, so a new kind of op needs no code here.
+func withoutBulk(op reflect.Value) (fields any, hash SHA256) {
+	light := reflect.New(op.Type())
+	light.Elem().Set(op)
+	for i := range op.NumField() {
 		field := light.Elem().Field(i)
 		if field.Kind() != reflect.Pointer || field.IsNil() || !field.CanSet() {
 			continue
@@ -93,17 +136,15 @@ func logOp(op scene.Op) (Op, error) {
 			continue
 		}
 		if digest := asset.Digest(); digest != (scene.Hash{}) {
-			out.SHA256 = digest.String()
+			hash = digest.String()
 		}
-		if _, small := asset.(*scene.Material); !small {
+		switch field.Interface().(type) {
+		case *scene.Material, *scene.TileScene:
+		default:
 			field.SetZero()
 		}
 	}
-	var err error
-	if out.Fields, err = json.Marshal(light.Interface(), encoding); err != nil {
-		out.Fields, err = json.Marshal(light.Interface(), encoding, nonFinite)
-	}
-	return out, err
+	return light.Interface(), hash
 }
 
 // nonFinite writes the numbers that JSON lacks as "NaN", "+Inf" and "-Inf".

@@ -29,7 +29,7 @@ func describe(run *Run, res *adapter.Result) *Record {
 		Validation: summarize(run.Device.Validating, res.Frame.Messages),
 		Buffers:    map[string]Artifact{},
 		Diagnostics: Diagnostics{
-			Device: run.Device.Name, DrawCalls: len(p.Batches),
+			Device: run.Device.Name, DrawCalls: len(p.Batches), Slots: layerSlots(p.Layers),
 			Timings:     Timings{Apply: millis(t.Apply), Plan: millis(t.Plan), Submit: millis(t.Submit), Wait: millis(t.Wait)},
 			RawMessages: rewrite(res.Frame.Messages, withoutPaths),
 		},

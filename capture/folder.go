@@ -215,6 +215,7 @@ func (f folder) claim(overwrite bool) error {
 	}
 	// If this is cut short, what remains must not claim to be complete.
 	old.Complete, old.Frames, old.Cause = false, nil, "another run began to overwrite this one"
+	old.GlyphMiss = nil
 	if err := f.putRun(old); err != nil {
 		return err
 	}

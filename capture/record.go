@@ -101,7 +101,7 @@ type Range struct {
 
 // Rejection says why a delta changed nothing.
 type Rejection struct {
-	Delta    int        `json:"delta" doc:"The delta's place in its stream, from 0."`
+	Delta    int        `json:"delta" doc:"The delta's place in its stream, from 0; -1 if it is derived."`
 	Op       int        `json:"op" schema:"min=-1" doc:"The op's place in the delta; -1 if the fault is the delta's own."`
 	Code     scene.Code `json:"code"`
 	Message  string     `json:"message"`
@@ -121,6 +121,7 @@ type Artifact struct {
 type Diagnostics struct {
 	Device      string            `json:"device" schema:"optional"`
 	DrawCalls   int               `json:"draw_calls" schema:"optional min=0" doc:"Like draws share one instanced call."`
+	Slots       []Slot            `json:"slots" schema:"optional" doc:"Where each drawn layer found its glyph bank, in the order drawn."`
 	Timings     Timings           `json:"timings_ms" schema:"optional"`
 	RawMessages []adapter.Message `json:"raw_messages" schema:"optional" doc:"The validation messages, handles included."`
 }

@@ -34,6 +34,7 @@ type Run struct {
 	Frames     []int         `json:"frames" schema:"min=0" doc:"The frames written, ascending. Filled in when the run ends."`
 	Complete   bool          `json:"complete" doc:"True only if the run reached its end."`
 	Cause      string        `json:"cause,omitzero" doc:"Why the run ended early."`
+	GlyphMiss  *GlyphMiss    `json:"glyph_miss,omitzero" doc:"The cause in detail, if it was an absent glyph bank."`
 }
 
 // Settings are the choices that decide what a run draws.
@@ -51,6 +52,7 @@ type Settings struct {
 	Exposure   float32            `json:"exposure" doc:"In stops."`
 	Background mgl32.Vec4         `json:"background" doc:"Linear RGBA with straight alpha."`
 	Validation adapter.Validation `json:"validation" doc:"The mode asked for; device.validating says whether the layer ran."`
+	GlyphSlots int                `json:"glyph_slots,omitzero" schema:"min=1"`
 
 	// The rest are flags, absent unless given.
 	Eye       *mgl32.Vec3 `json:"eye,omitzero" doc:"World space, metres."`
@@ -98,6 +100,8 @@ type Options struct {
 type End struct {
 	// Shutdown holds the messages that the engine's Stop returned.
 	Shutdown []adapter.Message
+	// Warnings, unless nil, replace those that the run began with.
+	Warnings []string
 	// Err is why the run ended early, or nil.
 	Err error
 }
@@ -109,4 +113,6 @@ type Summary struct {
 	ValidationErrors, ValidationWarnings int
 	// UnexpectedRejections counts rejected deltas that did not declare it.
 	UnexpectedRejections int
+	// MissedRejections counts deltas that declared a rejection, but applied.
+	MissedRejections int
 }

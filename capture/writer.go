@@ -61,7 +61,7 @@ func Create(dir string, o Options) (*Writer, error) {
 
 func beginRun(r Run) Run {
 	r.scrub()
-	r.Format, r.Frames, r.Complete, r.Cause = FormatVersion, nil, false, ""
+	r.Format, r.Frames, r.Complete, r.Cause, r.GlyphMiss = FormatVersion, nil, false, "", nil
 	r.GamePart, r.Mission = cmp.Or(r.GamePart, "part1"), cmp.Or(r.Mission, r.Settings.Input)
 	r.ModuleHashes = maps.Clone(r.ModuleHashes)
 	r.Validation = RunValidation{Startup: summarize(r.Device.Validating, r.Device.Startup)}
@@ -104,6 +104,8 @@ func (w *Writer) Delta(frame int, d *scene.Delta, version uint64, rejected *adap
 	defer w.mu.Unlock()
 	if rejected != nil && !rejected.Expected {
 		w.summary.UnexpectedRejections++
+	} else if rejected == nil && d.Expect != "" {
+		w.summary.MissedRejections++
 	}
 	w.failure = cmp.Or(w.failure, err)
 	return err
@@ -186,9 +188,12 @@ func (w *Writer) Close(end End) (Summary, error) {
 	w.summary.count(end.Shutdown)
 
 	slices.Sort(w.run.Frames)
+	if end.Warnings != nil {
+		w.run.Warnings = eachWithoutPaths(end.Warnings)
+	}
 	w.run.Validation.Shutdown = new(summarize(w.run.Device.Validating, end.Shutdown))
 	if cause := cmp.Or(end.Err, w.failure, logErr); cause != nil {
-		w.run.Cause = withoutPaths(cause.Error())
+		w.run.Cause, w.run.GlyphMiss = withoutPaths(cause.Error()), glyphMiss(cause)
 	} else {
 		w.run.Complete = true
 	}

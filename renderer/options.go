@@ -10,6 +10,7 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/internal/limit"
+	"rendercap/scene"
 )
 
 // Options are the settings of a run. Only the size has no default.
@@ -25,6 +26,8 @@ type Options struct {
 	// InFlight is how many frames Run may have between planning and the end of
 	// their sink call. Zero picks a number from the CPUs and the frame's size.
 	InFlight int
+	// GlyphSlots is how many glyph banks can be resident. Zero is scene.DefaultGlyphSlots.
+	GlyphSlots int
 }
 
 const (
@@ -42,6 +45,7 @@ func (o Options) resolve() (Options, error) {
 	o.FPS = cmp.Or(o.FPS, 60)
 	o.Tonemap = cmp.Or(o.Tonemap, adapter.TonemapNeutral)
 	o.Validation = cmp.Or(o.Validation, adapter.ValidationAuto)
+	o.GlyphSlots = cmp.Or(o.GlyphSlots, scene.DefaultGlyphSlots)
 	if err := o.check(); err != nil {
 		return o, err
 	}
@@ -69,6 +73,8 @@ func (o Options) check() error {
 		return fmt.Errorf("validation is %q; want auto, on or off", o.Validation)
 	case o.InFlight < 0 || o.InFlight > maxInFlight:
 		return fmt.Errorf("%d frames in flight; want 1 to %d, or 0 for the default", o.InFlight, maxInFlight)
+	case o.GlyphSlots < 1 || o.GlyphSlots > scene.MaxGlyphSlots:
+		return fmt.Errorf("%d glyph slots; want 1 to %d, or 0 for the default", o.GlyphSlots, scene.MaxGlyphSlots)
 	}
 	return limit.Image(o.Width, o.Height)
 }

@@ -4,6 +4,7 @@ package renderer
 
 import (
 	"errors"
+	"log/slog"
 	"time"
 
 	"rendercap/adapter"
@@ -15,8 +16,9 @@ import (
 var ErrClosed = errors.New("the renderer is closed")
 
 // Renderer owns a scene and a started engine. Frames are numbered from 0, across
-// calls of Draw and Run. After an error from the engine, Apply, Draw and Run all
-// return that error. A Renderer is not safe for concurrent use.
+// calls of Draw and Run. After an error from the engine, or a *scene.GlyphMiss,
+// Apply, Draw and Run all return that error.
+// A Renderer is not safe for concurrent use.
 type Renderer struct {
 	engine  adapter.Engine
 	info    adapter.Info
@@ -61,7 +63,8 @@ func New(engine adapter.Engine, o Options) (*Renderer, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Renderer{engine: engine, info: info, device: device, options: o, scene: scene.New(), slots: make([]slot, o.InFlight)}
+	r := &Renderer{engine: engine, info: info, device: device, options: o, slots: make([]slot, o.InFlight)}
+	r.scene = scene.NewWithSlots(o.GlyphSlots)
 	for i := range r.slots {
 		r.slots[i].index = i
 	}
@@ -133,8 +136,14 @@ func (r *Renderer) Close() ([]adapter.Message, error) {
 	return r.engine.Stop()
 }
 
-// fail returns err and, unless it is nil, refuses all further work.
+// fail returns err and, unless it is nil, refuses all further work. A glyph
+// miss is given its frame and logged.
 func (r *Renderer) fail(err error) error {
+	if miss, ok := errors.AsType[*scene.GlyphMiss](err); ok {
+		miss.Frame = r.frame
+		slog.Error("a glyph bank is not resident", "phase", miss.Phase, "frame", miss.Frame,
+			"scene", miss.Scene, "layer", miss.Layer, "missing", miss.Missing, "resident", miss.Resident)
+	}
 	if r.refusal == nil {
 		r.refusal = err
 	}
@@ -150,7 +159,9 @@ func (r *Renderer) submit(s *slot) error {
 
 	s.plan.Frame, s.plan.Output = r.frame, r.options.Output
 	s.plan.Time = r.options.Start + float64(r.frame)/r.options.FPS
-	r.planner.Fill(&s.plan, r.scene)
+	if err := r.planner.Fill(&s.plan, r.scene); err != nil {
+		return r.fail(err)
+	}
 	planned := time.Now()
 
 	err := r.engine.Submit(s.index, &s.plan)

@@ -13,46 +13,53 @@ import (
 func captureCommand() *cobra.Command {
 	var settings job.Settings
 	var options job.CaptureOptions
+	var twice bool
 	cmd := &cobra.Command{
 		Use:   "capture [INPUT] -o DIR",
 		Short: "Render headless and write a capture",
-		Long: `Render INPUT, a .gltf or .glb file, with no display, and write each frame's
-record and images to DIR. With no INPUT, render the built-in demo.`,
+		Long: `Render INPUT, a scenario or a .gltf or .glb file, with no display, and write
+each frame's record and images to DIR. With no INPUT, render the built-in demo.
+Flags override a scenario's header, and the header overrides the defaults.`,
 		Example: `  rendercap capture -o out
+  rendercap capture level.json -o out --determinism
   rendercap capture Duck.glb -o out --orbit --frames 120
   rendercap capture Duck.glb -o out --overwrite --buffers color,depth,normal
   rendercap capture Duck.glb -o icon --size 256x256 --eye 2,2,3 --background 0,0,0,0`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return runCapture(cmd, args, settings, options)
+			return runCapture(cmd, args, settings, options, twice)
 		},
 	}
 	cmd.Flags().StringVarP(&options.Dir, "output", "o", "", "write the capture to `DIR`, which must be new or empty")
 	cmd.Flags().BoolVar(&options.Overwrite, "overwrite", false, "replace the capture that DIR holds")
+	cmd.Flags().BoolVar(&twice, "determinism", false, "run twice, and name the first frame that differs")
 	settings.Bind(cmd.Flags(), job.Defaults())
 	return cmd
 }
 
-func runCapture(cmd *cobra.Command, args []string, settings job.Settings, options job.CaptureOptions) error {
+func runCapture(cmd *cobra.Command, args []string, settings job.Settings, options job.CaptureOptions, twice bool) error {
 	if options.Dir == "" {
 		return errors.New("capture needs a folder to write to: -o DIR")
 	}
-	input, err := inputArgument(args)
-	if err != nil {
-		return err
-	}
-	j, err := job.Start(input, settings)
+	j, err := job.Start(inputArgument(args), settings)
 	if err != nil {
 		return err
 	}
 	device, frames := j.Renderer.Device(), *j.Settings.Frames
-	bar := newProgress(frames, "frames")
+	run, steps := j.Capture, frames
+	if twice {
+		run, steps = j.CaptureTwice, 2*frames
+	}
+	bar := newProgress(steps, "frames")
 	options.Written = bar.step
-	summary, err := j.Capture(cmd.Context(), options)
+	summary, err := run(cmd.Context(), options)
 	bar.clear()
 	if summary.Frames > 0 {
 		cmd.Printf("%s: %d of %s on %s; validation %s\n",
 			options.Dir, summary.Frames, job.Count(frames, "frame"), device.Name, validationText(device.Validating, summary))
+	}
+	if twice && err == nil {
+		cmd.Println("deterministic: a second run gave the same frames")
 	}
 	return err
 }

@@ -112,7 +112,7 @@ func TestFlagsReachThePixelsAndTheRecord(t *testing.T) {
 
 func TestValidationThatIsOffIsNotClean(t *testing.T) {
 	out := newFolder(t)
-	mustContain(t, out.capture(t, "--validation", "off").exits(0).stdout.String(), "validation off")
+	mustContain(t, out.capture(t, "--validation", "off", "--frames", "1").exits(0).stdout.String(), "validation off")
 	if v := out.run(t).Validation.Startup; v.Enabled || v.ErrorCount != nil {
 		t.Errorf("run.json claims %+v", v)
 	}
@@ -126,7 +126,7 @@ func TestOnlyACaptureIsOverwritten(t *testing.T) {
 	if !reflect.DeepEqual(out.files(t), before) {
 		t.Error("a refused run changed the capture")
 	}
-	out.capture(t, "--overwrite").exits(0)
+	out.capture(t, "--overwrite", "--frames", "1").exits(0)
 	if after := out.files(t); after["frames/000000.json"] == nil || after["frames/000001.json"] != nil {
 		t.Error("--overwrite did not replace the capture")
 	}

@@ -8,6 +8,7 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/internal/job"
+	"rendercap/scene"
 )
 
 // noDriver is an environment in which the Vulkan loader finds no driver.
@@ -31,7 +32,10 @@ func TestRefusalsAreOneLineAndWriteNothing(t *testing.T) {
 		words     list
 	}{
 		{"absent input", list{"absent.glb"}, nil, exitUsage, list{"absent.glb"}},
-		{"unknown kind of input", list{"model.obj"}, nil, exitUsage, list{"model.obj", ".glb"}},
+		{"unknown kind of input", list{writeFile(t, "model.obj", "v 0 0 0")}, nil, exitUsage, list{"model.obj:1:1"}},
+		{"unknown op", list{scenarioFile(t, `{"scenario": 1}`, `{"ops": [{"op": "spwan"}]}`)}, nil, exitUsage, list{"level.json:2:", "spawn"}},
+		{"camera of a scenario", list{"--camera", "0"}, nil, exitUsage, list{"--camera"}},
+		{"scenario outside the asset root", list{scenarioFile(t, redQuad), "--asset-root", t.TempDir()}, nil, exitUsage, list{"level.json", "outside"}},
 		{"truncated gltf", list{truncated}, nil, exitUsage, list{"cut.gltf"}},
 		{"truncated glb", list{writeFile(t, "cut.glb", "glTF\x02\x00\x00\x00\x00\x04\x00\x00\x40\x00\x00\x00JSON{")}, nil, exitUsage, list{"cut.glb"}},
 		{"missing texture", list{writeFile(t, "model.gltf", textured)}, nil, exitUsage, list{"model.gltf", "gone.png"}},
@@ -65,7 +69,7 @@ func TestUsage(t *testing.T) {
 }
 
 func TestExitCodesAreTheDocumentedOnes(t *testing.T) {
-	for want, err := range map[int]error{1: &job.VerdictError{}, 2: errors.New("other"), 4: adapter.Environmentf("lost")} {
+	for want, err := range map[int]error{1: &job.VerdictError{}, 2: errors.New("other"), 3: &scene.GlyphMiss{}, 4: adapter.Environmentf("lost")} {
 		if got := exitCode(fmt.Errorf("wrapped: %w", err)); got != want {
 			t.Errorf("%T gives exit %d, want %d", err, got, want)
 		}

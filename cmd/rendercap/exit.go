@@ -6,12 +6,14 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/internal/job"
+	"rendercap/scene"
 )
 
 // The exit codes of a failure. Scripts rely on them.
 const (
 	exitVerdict     = 1
 	exitUsage       = 2
+	exitGlyphMiss   = 3
 	exitEnvironment = 4
 	exitInterrupted = 130
 )
@@ -21,6 +23,8 @@ func exitCode(err error) int {
 	switch {
 	case is[*adapter.EnvironmentError](err):
 		return exitEnvironment
+	case is[*scene.GlyphMiss](err):
+		return exitGlyphMiss
 	case errors.Is(err, context.Canceled):
 		return exitInterrupted
 	case is[*job.VerdictError](err):

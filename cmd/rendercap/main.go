@@ -20,6 +20,7 @@ import (
 // commands makes the subcommands. Each has a file of its own.
 var commands = []func() *cobra.Command{
 	captureCommand,
+	checkCommand,
 	doctorCommand,
 }
 
@@ -60,10 +61,10 @@ func rootCommand() *cobra.Command {
 	return root
 }
 
-// inputArgument opens the optional INPUT, or else the demo.
-func inputArgument(args []string) (*job.Input, error) {
+// inputArgument returns the optional INPUT, or else the demo.
+func inputArgument(args []string) *job.Input {
 	if len(args) == 0 {
-		return job.Demo(), nil
+		return job.Demo()
 	}
 	return job.Open(args[0])
 }

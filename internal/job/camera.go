@@ -30,7 +30,7 @@ func stage(ops []scene.Op, cameras []gltf.Camera, s Settings) (scene.Source, err
 	}
 	source := &still{&scene.Delta{Ops: append(slices.Clip(ops), camera.Op())}}
 	if *s.Orbit {
-		return &orbit{inner: source, box: box, settings: s}, nil
+		return &steered{inner: source, camera: func(frame int) *scene.SetCamera { return orbitCamera(box, s, frame).Op() }}, nil
 	}
 	return source, nil
 }
@@ -72,29 +72,4 @@ func orbitCamera(box scene.Box, s Settings, frame int) scene.Camera {
 	c := renderer.Orbit(box, float64(frame)/float64(*s.Frames))
 	c.FOV = *cmp.Or(s.FOV, &c.FOV)
 	return c
-}
-
-// orbit follows each frame's deltas with a derived one that places the camera.
-type orbit struct {
-	inner    scene.Source
-	box      scene.Box
-	settings Settings
-	placed   int // frames that have had their camera
-	deltas   int // handed out so far
-}
-
-func (o *orbit) Next(frame int) (*scene.Delta, error) {
-	if frame < o.placed {
-		return nil, nil
-	}
-	d, err := o.inner.Next(frame)
-	if err != nil {
-		return nil, err
-	}
-	if d == nil {
-		o.placed = frame + 1
-		d = &scene.Delta{Index: o.deltas, Derived: true, Ops: []scene.Op{orbitCamera(o.box, o.settings, frame).Op()}}
-	}
-	o.deltas++
-	return d, nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/capture"
+	"rendercap/scene"
 )
 
 // CaptureOptions say where a capture goes.
@@ -25,7 +26,7 @@ type VerdictError struct{ Reason string }
 
 func (e *VerdictError) Error() string { return e.Reason }
 
-// Capture renders the job into a folder and closes its Renderer. A folder that
+// Capture renders the job into a folder and closes it. A folder that
 // is refused costs no frame. Once ctx is done, the frames in flight are written
 // and the capture is marked incomplete. The Summary holds even with an error.
 func (j *Job) Capture(ctx context.Context, o CaptureOptions) (capture.Summary, error) {
@@ -38,13 +39,14 @@ func (j *Job) Capture(ctx context.Context, o CaptureOptions) (capture.Summary, e
 		j.abandon()
 		return capture.Summary{}, err
 	}
-	runErr := j.Renderer.Run(ctx, j.Source, *j.Settings.Frames, notifier{w, o.Written})
+	sink := &notifier{Sink: w, written: o.Written}
+	runErr := j.Renderer.Run(ctx, j.Source, *j.Settings.Frames, sink)
 	if errors.Is(runErr, context.Canceled) {
 		runErr = interrupted{}
 	}
-	shutdown, stopErr := j.Renderer.Close()
-	summary, closeErr := w.Close(capture.End{Shutdown: shutdown, Err: cmp.Or(runErr, stopErr)})
-	return summary, cmp.Or(runErr, stopErr, closeErr, verdict(summary, o.Dir))
+	shutdown, stopErr := j.Close()
+	summary, closeErr := w.Close(capture.End{Shutdown: shutdown, Warnings: j.Warnings, Err: cmp.Or(runErr, stopErr)})
+	return summary, cmp.Or(runErr, stopErr, closeErr, verdict(summary, o.Dir, sink.surprise))
 }
 
 // interrupted is [context.Canceled] in a user's words.
@@ -54,7 +56,7 @@ func (interrupted) Error() string { return "interrupted" }
 func (interrupted) Unwrap() error { return context.Canceled }
 
 // verdict returns a *VerdictError if a finished run found a fault.
-func verdict(s capture.Summary, dir string) error {
+func verdict(s capture.Summary, dir, surprise string) error {
 	var faults []string
 	if s.ValidationErrors > 0 {
 		faults = append(faults, Count(s.ValidationErrors, "validation error"))
@@ -62,10 +64,17 @@ func verdict(s capture.Summary, dir string) error {
 	if s.UnexpectedRejections > 0 {
 		faults = append(faults, Count(s.UnexpectedRejections, "rejected delta"))
 	}
+	if s.MissedRejections > 0 {
+		faults = append(faults, Count(s.MissedRejections, "missed rejection"))
+	}
 	if faults == nil {
 		return nil
 	}
-	return &VerdictError{fmt.Sprintf("the capture in %s records %s", dir, strings.Join(faults, " and "))}
+	reason := fmt.Sprintf("the capture in %s records %s", dir, strings.Join(faults, " and "))
+	if surprise != "" {
+		reason += "; " + surprise
+	}
+	return &VerdictError{reason}
 }
 
 // Count returns n and a noun that is plural unless n is 1.
@@ -84,7 +93,7 @@ func (j *Job) describe() capture.Run {
 			Input: j.Input.Name, InputSHA256: j.SHA256,
 			Size: *s.Size, Frames: *s.Frames, FPS: *s.FPS, Time: *s.Time, AA: "none",
 			Buffers: capture.BufferNames(*s.Buffers), Tonemap: *s.Tonemap, Exposure: *s.Exposure,
-			Background: *s.Background, Validation: *s.Validation,
+			Background: *s.Background, Validation: *s.Validation, GlyphSlots: *s.GlyphSlots,
 			Eye: s.Eye, Target: s.Target, FOV: orZero(s.FOV), Camera: orZero(s.Camera), Orbit: *s.Orbit,
 		},
 		GamePart: *s.GamePart, Mission: *s.Mission,
@@ -101,9 +110,22 @@ func orZero[T any](p *T) T { return *cmp.Or(p, new(T)) }
 type notifier struct {
 	adapter.Sink
 	written func()
+	// surprise describes the first delta that did not do as it declared.
+	surprise string
 }
 
-func (n notifier) Frame(r *adapter.Result) error {
+func (n *notifier) Delta(frame int, d *scene.Delta, version uint64, rejected *adapter.Rejected) error {
+	switch {
+	case n.surprise != "":
+	case rejected != nil && !rejected.Expected:
+		n.surprise = fmt.Sprintf("at frame %d, %s", frame, rejected.Error())
+	case rejected == nil && d.Expect != "":
+		n.surprise = fmt.Sprintf("at frame %d, delta %d applied, but expects rejection (%s)", frame, d.Index, d.Expect)
+	}
+	return n.Sink.Delta(frame, d, version, rejected)
+}
+
+func (n *notifier) Frame(r *adapter.Result) error {
 	err := n.Sink.Frame(r)
 	if err == nil && n.written != nil {
 		n.written()

@@ -65,7 +65,7 @@ func drawTestFrame(ctx context.Context, validation adapter.Validation) error {
 	var p probe
 	runErr := j.Renderer.Run(ctx, j.Source, 1, &p)
 	startup := j.Renderer.Device().Startup
-	shutdown, stopErr := j.Renderer.Close()
+	shutdown, stopErr := j.Close()
 	if err := cmp.Or(runErr, stopErr); err != nil {
 		return err
 	}

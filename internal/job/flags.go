@@ -13,6 +13,7 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/internal/limit"
+	"rendercap/scene"
 )
 
 // Bind adds the rendering flags to fs. Parsing sets only the fields whose flags
@@ -20,7 +21,7 @@ import (
 func (s *Settings) Bind(fs *pflag.FlagSet, defaults Settings) {
 	d := defaults
 	bind(fs, "size", "image size in pixels, as `WxH`", &s.Size, d.Size, parseSize)
-	bind(fs, "frames", "render `N` frames", &s.Frames, d.Frames, parseFrames)
+	bind(fs, "frames", "render `N` frames", &s.Frames, d.Frames, upTo(maxFrames))
 	bind(fs, "fps", "`F` frames to a second of scene time", &s.FPS, d.FPS, between(0.001, 1e6))
 	bind(fs, "time", "the time of frame 0, in `SECONDS`", &s.Time, d.Time, between(0.0, 1e9))
 
@@ -40,6 +41,7 @@ func (s *Settings) Bind(fs *pflag.FlagSet, defaults Settings) {
 	bind(fs, "device", "device `NAME_OR_INDEX`, as doctor lists them (default: the best)", &s.Device, d.Device, parseText)
 	bind(fs, "validation", "validation `MODE`: auto, on or off", &s.Validation, d.Validation,
 		oneOf(adapter.ValidationAuto, adapter.ValidationOn, adapter.ValidationOff))
+	bind(fs, "glyph-slots", "keep up to `N` glyph banks resident", &s.GlyphSlots, d.GlyphSlots, upTo(scene.MaxGlyphSlots))
 
 	bind(fs, "game-part", "the records' game_part, a `PART`: part1 or part2", &s.GamePart, d.GamePart, oneOf("part1", "part2"))
 	bind(fs, "mission", "the records' mission `NAME` (default: the input's base name)", &s.Mission, d.Mission, parseText)
@@ -129,12 +131,14 @@ func between[T float32 | float64](low, high T) func(string) (T, error) {
 // maxFrames is as many frames as six-digit file names can number.
 const maxFrames = 1_000_000
 
-func parseFrames(text string) (int, error) {
-	n, err := strconv.Atoi(text)
-	if err != nil || n < 1 || n > maxFrames {
-		return 0, fmt.Errorf("want a whole number from 1 to %d", maxFrames)
+func upTo(most int) func(string) (int, error) {
+	return func(text string) (int, error) {
+		n, err := strconv.Atoi(text)
+		if err != nil || n < 1 || n > most {
+			return 0, fmt.Errorf("want a whole number from 1 to %d", most)
+		}
+		return n, nil
 	}
-	return n, nil
 }
 
 func parseSize(text string) (Size, error) {

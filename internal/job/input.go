@@ -8,17 +8,20 @@ import (
 
 	"rendercap/scene"
 	"rendercap/scene/gltf"
+	"rendercap/scene/scenario"
 )
 
-// Input is something to render. Opening one is cheap and tells its settings,
+// Input is something to render. Its settings are cheap to learn,
 // so that the engine can start while the content loads.
 type Input struct {
 	// Name is the base name, and the default mission.
 	Name string
-	// Header holds the settings that the input itself asks for.
-	Header Settings
+	// Header, if not nil, returns the settings that the input itself asks for.
+	Header func(given Settings) (Settings, error)
 	// Load returns the deltas from the start, under complete settings.
 	Load func(Settings) (Content, error)
+
+	ownCamera bool // its deltas place the camera, and Load ignores the camera flags
 }
 
 // Content is a loaded input.
@@ -28,28 +31,44 @@ type Content struct {
 	SHA256 string
 	// Warnings name what the input holds that will not be drawn as written.
 	Warnings []string
+
+	reader *scenario.Reader // of a scenario; open until the run ends
 }
 
-// Demo returns the built-in scene.
-func Demo() *Input {
-	return &Input{Name: "demo", Load: loadDemo}
+// close closes the input's file, and returns the warnings that reading it gave.
+func (c *Content) close() []string {
+	if c.reader == nil {
+		return nil
+	}
+	warnings := c.reader.Warnings()
+	_ = c.reader.Close() // only read
+	c.reader = nil
+	return warnings
 }
 
-// Open opens a .gltf or .glb file.
-func Open(path string) (*Input, error) {
+// Open returns the input at path: a model if it ends in .gltf or .glb, and
+// otherwise a scenario. It reads nothing yet.
+func Open(path string) *Input {
 	switch strings.ToLower(filepath.Ext(path)) {
 	case ".gltf", ".glb":
 		return &Input{
 			Name: filepath.Base(path),
 			Load: func(s Settings) (Content, error) { return loadModel(path, s) },
-		}, nil
+		}
 	}
-	return nil, fmt.Errorf("%s: the input must be a .gltf or .glb file", path)
+	return script{path: path}.input(filepath.Base(path))
 }
 
 // Resolve returns complete settings: given, else the input's, else the defaults.
 func (in *Input) Resolve(given Settings) (Settings, error) {
-	s := given.Over(in.Header).Over(Defaults())
+	if in.Header != nil {
+		header, err := in.Header(given)
+		if err != nil {
+			return Settings{}, err
+		}
+		given = given.Over(header)
+	}
+	s := given.Over(Defaults())
 	s.Mission = cmp.Or(s.Mission, &in.Name)
 	return s, s.check()
 }

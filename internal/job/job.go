@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"sync"
 
+	"rendercap/adapter"
 	"rendercap/renderer"
 )
 
@@ -21,7 +22,7 @@ type Job struct {
 
 // Start loads the input, starts the engine and hashes the modules, all at once.
 // A fault in the input is reported before one in the environment. After success
-// the caller closes the Renderer.
+// the caller calls [Job.Capture] or [Job.Close].
 func Start(in *Input, given Settings) (*Job, error) {
 	s, err := in.Resolve(given)
 	if err != nil {
@@ -40,20 +41,38 @@ func Start(in *Input, given Settings) (*Job, error) {
 	wg.Go(func() { j.Modules, hashErr = moduleHashes(info, s.Modules) })
 	j.Renderer, startErr = renderer.New(engine, renderer.Options{
 		Output: s.output(), FPS: *s.FPS, Start: *s.Time, Device: *s.Device, Validation: *s.Validation,
+		GlyphSlots: *s.GlyphSlots,
 	})
 	wg.Wait()
 	if err := cmp.Or(loadErr, hashErr, startErr); err != nil {
 		if startErr == nil {
 			j.abandon()
 		}
+		j.close()
 		return nil, err
 	}
-	for _, warning := range j.Warnings {
-		slog.Warn(warning)
+	if in.ownCamera {
+		j.Source = override(j.Source, j.Renderer.Scene(), s)
 	}
+	logWarnings(j.Warnings)
 	return j, nil
 }
 
-// abandon closes a renderer that has drawn nothing, because of an error that
+// Close closes the input and the Renderer, and returns what the latter does.
+// A scenario's warnings, which come as it is read, are added to Warnings.
+func (j *Job) Close() ([]adapter.Message, error) {
+	late := j.close()
+	logWarnings(late)
+	j.Warnings = append(j.Warnings, late...)
+	return j.Renderer.Close()
+}
+
+func logWarnings(warnings []string) {
+	for _, warning := range warnings {
+		slog.Warn(warning)
+	}
+}
+
+// abandon closes a job that has drawn nothing, because of an error that
 // matters more than any that closing could give.
-func (j *Job) abandon() { _, _ = j.Renderer.Close() }
+func (j *Job) abandon() { _, _ = j.Close() }

@@ -10,6 +10,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"rendercap/adapter"
+	"rendercap/scene"
 )
 
 // Size is a width and a height, in pixels.
@@ -41,6 +42,8 @@ type Settings struct {
 
 	Adapter, Device *string
 	Validation      *adapter.Validation
+	// GlyphSlots is how many glyph banks can be resident at once.
+	GlyphSlots *int
 
 	GamePart, Mission *string
 	// Modules holds the paths of files to hash into each record, by name.
@@ -60,7 +63,7 @@ func Defaults() Settings {
 		Background: &mgl32.Vec4{0.02, 0.02, 0.02, 1},
 		Exposure:   new(float32(0)),
 		Adapter:    new("vulkan"), Device: new(""), Validation: new(adapter.ValidationAuto),
-		GamePart: new("part1"), AssetRoot: new(""),
+		GamePart: new("part1"), AssetRoot: new(""), GlyphSlots: new(scene.DefaultGlyphSlots),
 	}
 }
 
@@ -86,6 +89,7 @@ func (s Settings) Over(base Settings) Settings {
 		Adapter:    cmp.Or(s.Adapter, base.Adapter),
 		Device:     cmp.Or(s.Device, base.Device),
 		Validation: cmp.Or(s.Validation, base.Validation),
+		GlyphSlots: cmp.Or(s.GlyphSlots, base.GlyphSlots),
 		GamePart:   cmp.Or(s.GamePart, base.GamePart),
 		Mission:    cmp.Or(s.Mission, base.Mission),
 		Modules:    modules,
@@ -101,6 +105,8 @@ func (s Settings) check() error {
 		return errors.New("--orbit places the camera, so it cannot go with --eye, --target or --camera")
 	case s.Camera != nil && aimed:
 		return errors.New("--camera places the camera, so it cannot go with --eye or --target")
+	case s.Eye != nil && s.Target != nil && *s.Eye == *s.Target:
+		return errors.New("--eye must differ from --target")
 	}
 	return nil
 }

@@ -29,8 +29,10 @@ func resolve(t *testing.T, in *Input, line string) Settings {
 }
 
 func TestFlagsBeatTheHeaderWhichBeatsTheDefaults(t *testing.T) {
-	in := &Input{Name: "level", Header: Settings{
-		Frames: new(9), FPS: new(24.0), Orbit: new(true), Modules: map[string]string{"a": "old", "b": "kept"},
+	in := &Input{Name: "level", Header: func(Settings) (Settings, error) {
+		return Settings{
+			Frames: new(9), FPS: new(24.0), Orbit: new(true), Modules: map[string]string{"a": "old", "b": "kept"},
+		}, nil
 	}}
 	// The flags repeat default values, which must still count as given.
 	got := resolve(t, in, "--frames 1 --orbit=false --module a=new --background 0,0.5,1")
@@ -46,7 +48,7 @@ func TestFlagsBeatTheHeaderWhichBeatsTheDefaults(t *testing.T) {
 func TestEveryFieldHasAFlagAndIsLayered(t *testing.T) {
 	all, err := parse("--size 3x4 --frames 2 --fps 30 --time 1 --eye -1,2,3 --target 0,0,0 --fov 30 --camera c --orbit " +
 		"--buffers depth --tonemap none --background 0,0,0,0 --exposure -1 --adapter a --device d --validation off " +
-		"--game-part part2 --mission m --module n=f --asset-root r")
+		"--game-part part2 --mission m --module n=f --asset-root r --glyph-slots 2")
 	testkit.Must(t, err)
 	for field, value := range reflect.ValueOf(all).Fields() {
 		if value.IsZero() {
@@ -63,7 +65,7 @@ func TestBadFlagsAreRefusedByName(t *testing.T) {
 		"--size 0x4", "--size 4", "--size 99999x1", "--frames 0", "--frames 1.5", "--fps 0", "--fps NaN", "--time -1",
 		"--eye 1,2", "--eye 1,2,1e99", "--target a,b,c", "--fov 180", "--buffers colour", "--tonemap aces",
 		"--background 2,0,0", "--background 1", "--exposure Inf", "--validation maybe", "--game-part part3",
-		"--module file", "--module a=x --module a=y", "--mission=",
+		"--module file", "--module a=x --module a=y", "--mission=", "--glyph-slots 0", "--glyph-slots 257",
 		"--orbit --eye 1,1,1", "--orbit --camera 0", "--camera 0 --target 1,1,1",
 	} {
 		s, err := parse(line)

@@ -1,0 +1,36 @@
+package capture
+
+import (
+	"io"
+	"path"
+)
+
+// The names of a capture's documents, relative to its folder.
+const (
+	RunPath    = runFile
+	DeltasPath = deltasFile
+)
+
+// RecordPath returns the name of a frame's record, relative to the folder.
+func RecordPath(frame int) string { return path.Join(framesDir, recordName(frame)) }
+
+// ReadFile returns a file of the capture as it is on disk.
+func (r *Reader) ReadFile(name string) ([]byte, error) {
+	data, err := r.dir.read(name)
+	if err != nil {
+		return nil, r.dir.fail(name, err)
+	}
+	return data, nil
+}
+
+// OpenFile is ReadFile for a file that may be long. The caller must close it.
+func (r *Reader) OpenFile(name string) (io.ReadCloser, error) {
+	file, err := r.dir.open(name)
+	if err != nil {
+		return nil, r.dir.fail(name, err)
+	}
+	return file, nil
+}
+
+// HasHostPath reports whether text holds a path that a [Writer] would cut down.
+func HasHostPath(text string) bool { return withoutPaths(text) != text }

@@ -1,0 +1,82 @@
+package job
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"rendercap/adapter"
+	"rendercap/examples"
+	"rendercap/scene/scenario"
+)
+
+// Demo returns the built-in scenario.
+func Demo() *Input { return script{path: "demo.json", embedded: true}.input("demo") }
+
+// script is a scenario on disk, or among the embedded examples.
+type script struct {
+	path     string
+	embedded bool
+}
+
+func (f script) input(name string) *Input {
+	return &Input{Name: name, Header: f.header, Load: f.load, ownCamera: true}
+}
+
+func (f script) open(s Settings) (*scenario.Reader, error) {
+	if f.embedded {
+		return scenario.Open(f.path, scenario.Options{Files: examples.Files})
+	}
+	return scenario.Open(f.path, scenario.Options{AssetRoot: orZero(s.AssetRoot)})
+}
+
+// header returns the scenario's settings. It scans the rest of the file only
+// if nothing else says how long the run is.
+func (f script) header(given Settings) (Settings, error) {
+	r, err := f.open(given)
+	if err != nil {
+		return Settings{}, err
+	}
+	defer r.Close()
+	h := r.Header
+	s := Settings{
+		Size: (*Size)(h.Size), Frames: h.Frames, FPS: h.FPS, Time: h.Time,
+		Background: h.Background, Tonemap: (*adapter.Tonemap)(h.Tonemap), Exposure: h.Exposure,
+		GamePart: h.GamePart, Mission: h.Mission, GlyphSlots: h.GlyphSlots,
+	}
+	if h.Buffers != nil {
+		s.Buffers = new(adapter.BufferSet)
+	}
+	if len(h.Buffers) > 0 {
+		if *s.Buffers, err = adapter.ParseBuffers(strings.Join(h.Buffers, ",")); err != nil {
+			return Settings{}, fmt.Errorf("%s: buffers: %w", f.path, err)
+		}
+	}
+	if s.Frames == nil && given.Frames == nil && !f.embedded {
+		frames, err := scenario.CountFrames(f.path)
+		if err != nil {
+			return Settings{}, err
+		}
+		if frames > maxFrames {
+			return Settings{}, fmt.Errorf("%s: it has a delta for frame %d, but a run has at most %d frames", f.path, frames-1, maxFrames)
+		}
+		s.Frames = &frames
+	}
+	return s, nil
+}
+
+func (f script) load(s Settings) (c Content, err error) {
+	if s.Camera != nil {
+		return c, errors.New("--camera chooses among a model's cameras, and a scenario has only one")
+	}
+	if c.reader, err = f.open(s); err != nil {
+		return c, err
+	}
+	c.Source = c.reader
+	// No delta comes before frame -1, so this only reads ahead. The first delta,
+	// which holds most of the assets, thus loads while the engine starts.
+	if _, err = c.reader.Next(-1); err == nil && !f.embedded {
+		c.SHA256, err = hashFile(f.path)
+	}
+	return c, err
+}

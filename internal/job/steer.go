@@ -1,0 +1,67 @@
+package job
+
+import (
+	"cmp"
+
+	"rendercap/renderer"
+	"rendercap/scene"
+)
+
+// derivedIndex is the Index of a delta that has no place in the input.
+const derivedIndex = -1
+
+// steered follows each frame's deltas with a derived one that moves the camera.
+type steered struct {
+	inner scene.Source
+	// camera gives a frame's op, or nil to leave the camera alone.
+	camera func(frame int) *scene.SetCamera
+	placed int // frames that have had their camera
+}
+
+func (s *steered) Next(frame int) (*scene.Delta, error) {
+	if frame < s.placed {
+		return nil, nil
+	}
+	if d, err := s.inner.Next(frame); d != nil || err != nil {
+		return d, err
+	}
+	s.placed = frame + 1
+	op := s.camera(frame)
+	if op == nil {
+		return nil, nil
+	}
+	return &scene.Delta{Index: derivedIndex, Derived: true, Ops: []scene.Op{op}}, nil
+}
+
+// override returns source with the camera flags of s laid over its own camera.
+// World is the scene that its deltas go to.
+func override(source scene.Source, world *scene.Scene, s Settings) scene.Source {
+	switch {
+	case *s.Orbit:
+		// The first bounds stay, or moving objects would shake the camera.
+		box := renderer.Bounds(world)
+		return &steered{inner: source, camera: func(frame int) *scene.SetCamera {
+			if box.Empty() {
+				box = renderer.Bounds(world)
+			}
+			return orbitCamera(box, s, frame).Op()
+		}}
+	case s.Eye != nil || s.Target != nil || s.FOV != nil:
+		return &steered{inner: source, camera: func(int) *scene.SetCamera { return aim(world.Camera(), s) }}
+	}
+	return source
+}
+
+// aim returns the op that gives c the eye, target and fov that s has, or nil if
+// c has them already.
+func aim(c scene.Camera, s Settings) *scene.SetCamera {
+	want := c
+	want.Eye, want.Target, want.FOV = *cmp.Or(s.Eye, &c.Eye), *cmp.Or(s.Target, &c.Target), *cmp.Or(s.FOV, &c.FOV)
+	if s.Eye != nil || s.Target != nil {
+		want.Parent = 0 // the flags are in world space
+	}
+	if want == c {
+		return nil
+	}
+	return want.Op()
+}
