@@ -121,7 +121,10 @@ func (s *Scene) run(d *Delta) error {
 				fmt.Sprintf("the camera or a skin needs object %d, which does not exist at the end of the delta", p.id)}
 		}
 	}
-	return s.checkBinding()
+	if s.tx.binds {
+		return s.checkBinding()
+	}
+	return nil
 }
 
 // rejection places an op's error. One without a code is about a value.

@@ -10,6 +10,9 @@ import (
 // banks must be resident by the end of the delta.
 type BindScene struct {
 	Asset AssetID `json:"asset"`
+	// Deferred leaves that check to the draw. A snapshot needs it for a scene
+	// that lost a bank after it was bound.
+	Deferred bool `json:"deferred,omitzero"`
 }
 
 // UnbindScene leaves no tile scene bound.
@@ -25,7 +28,7 @@ func (op *BindScene) apply(s *Scene) error {
 	if _, err := findAsset[*liveTiles](s, op.Asset); err != nil {
 		return err
 	}
-	s.tx.binds = true
+	s.tx.binds = !op.Deferred
 	s.bind(op.Asset)
 	return nil
 }
@@ -78,11 +81,8 @@ func (s *Scene) resolve(phase string, layer int) (int, *GlyphBank, error) {
 	return slot, s.assets[id].(*GlyphBank), nil
 }
 
-// checkBinding resolves every layer at the end of a delta that binds.
+// checkBinding resolves every bound layer.
 func (s *Scene) checkBinding() error {
-	if !s.tx.binds {
-		return nil
-	}
 	_, layers := s.Bound()
 	for i := range layers {
 		if _, _, err := s.resolve("bind", i); err != nil {
@@ -133,7 +133,7 @@ func (s *Scene) glyphOps() []Op {
 		ops = append(ops, s.assets[id].op(id))
 	}
 	if s.bound != NoAsset {
-		ops = append(ops, &BindScene{s.bound})
+		ops = append(ops, &BindScene{Asset: s.bound, Deferred: s.checkBinding() != nil})
 	}
 	return ops
 }
