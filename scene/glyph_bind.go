@@ -10,9 +10,6 @@ import (
 // banks must be resident by the end of the delta.
 type BindScene struct {
 	Asset AssetID `json:"asset"`
-	// Deferred leaves that check to the draw. A snapshot needs it for a scene
-	// that lost a bank after it was bound.
-	Deferred bool `json:"deferred,omitzero"`
 }
 
 // UnbindScene leaves no tile scene bound.
@@ -28,7 +25,7 @@ func (op *BindScene) apply(s *Scene) error {
 	if _, err := findAsset[*liveTiles](s, op.Asset); err != nil {
 		return err
 	}
-	s.tx.binds = !op.Deferred
+	s.tx.binds = true
 	s.bind(op.Asset)
 	return nil
 }
@@ -133,7 +130,7 @@ func (s *Scene) glyphOps() []Op {
 		ops = append(ops, s.assets[id].op(id))
 	}
 	if s.bound != NoAsset {
-		ops = append(ops, &BindScene{Asset: s.bound, Deferred: s.checkBinding() != nil})
+		ops = append(ops, &BindScene{s.bound})
 	}
 	return ops
 }
