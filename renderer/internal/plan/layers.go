@@ -13,7 +13,6 @@ import (
 const (
 	// firstLayerDraw is the ID of layer 0's draw, above those of all objects.
 	firstLayerDraw = 1 << 32
-	cellIndexBits  = 1<<29 - 1
 	// nudge, in pixels, settles a pixel centre that lies on a texel's edge.
 	nudge = 1.0 / 512
 )
@@ -115,14 +114,14 @@ func window(plan *adapter.Plan, l *scene.Layer, bank *scene.GlyphBank, p placeme
 		row := l.Cells[(first[1]+y)%l.Rows*l.Columns:]
 		for x := range out.Columns {
 			cell := row[(first[0]+x)%l.Columns]
-			tile := int(cell&cellIndexBits) - 1
+			tile := int(cell.Tile())
 			if l.IsText && tile >= 0 {
 				tile = bank.TileOf(rune(tile))
 			}
 			if tile >= tiles {
 				tile = -1
 			}
-			plan.Cells = append(plan.Cells, cell&^cellIndexBits|scene.Cell(tile+1))
+			plan.Cells = append(plan.Cells, cell&^scene.CellTileMask|scene.Cell(tile+1))
 		}
 	}
 	return out, true
