@@ -1,0 +1,192 @@
+package check
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+
+	"rendercap/adapter"
+	"rendercap/capture"
+	"rendercap/internal/jsonx"
+	"rendercap/internal/limit"
+	"rendercap/scene"
+)
+
+const noFrames = "the capture has no frames"
+
+var captureRules = []rule[*folder]{
+	{
+		name: "schema", step: fitsSchema,
+		pass: "run.json, the log and the records fit their schemas", fail: "a file does not fit its schema",
+	},
+	{
+		name: "complete", step: onRecords(hasBuffers), end: isComplete,
+		pass: "the run reached its end, and every frame is there", fail: "the capture is not complete",
+	},
+	{
+		name: "frame-ids", step: onRecords(frameIDsMatch), idle: noFrames,
+		pass: "records, images and file names agree on the frame", fail: "a frame id does not match",
+	},
+	{
+		name: "pixel-hashes", step: onRecords(hashesMatch), idle: "the capture has no images",
+		pass: "each image has the hash that its record gives", fail: "an image is not the one recorded",
+	},
+	{
+		name: "finite", step: onRecords(isFinite), idle: "needs the hdr, depth, normal or motion buffer",
+		pass: "no pixel is NaN or infinite", fail: "some pixels are NaN or infinite",
+	},
+	{
+		name: "host-paths", step: noHostPaths,
+		pass: "no absolute path is recorded", fail: "an absolute path is recorded",
+	},
+	{
+		name: "validation", step: onRecords(frameIsClean), end: runIsClean, idle: "no validation layer ran",
+		pass: "validation gave no error and no warning", fail: "validation is not clean",
+	},
+	{name: "deltas", step: loggedAsDeclared, pass: deltasPass, fail: deltasFail, idle: "the log has no deltas"},
+	{
+		name: "background", step: onRecords(showsSomething), end: gradeBlanks, idle: noFrames,
+		pass: "every frame shows something", fail: "frames show nothing but background",
+	},
+	{
+		name: "objects-seen", advisory: true, step: onRecords(noteSightings), end: allSeen,
+		pass: "every object drawn reaches a pixel", fail: "objects are drawn but never reach a pixel",
+		idle: "nothing is drawn that writes an id",
+	},
+	{
+		name: "acceptance", advisory: true, step: onRecords(frameHasModules), end: runHasModules,
+		pass: "module_hashes is present: fit for acceptance", fail: "without module_hashes the capture is only informational",
+	},
+}
+
+// folder is a capture being read. It holds one document, and so one frame's
+// images, at a time.
+type folder struct {
+	*capture.Reader
+	document
+
+	objects map[scene.ObjectID]sighting
+	// shown is true once a frame has had more than background.
+	shown bool
+}
+
+// document is run.json, a line of the log, or a record.
+type document struct {
+	schema *schema
+	name   string // relative to the folder; with its number if it is a line
+	data   []byte
+	err    error // why it could not be read or decoded
+
+	delta  *capture.Delta
+	frame  int
+	record *capture.Record
+	images [adapter.BufferCount]picture
+}
+
+// picture is a decoded buffer. Both fields are nil if the record names none.
+type picture struct {
+	*capture.Image
+	err error
+}
+
+// Capture judges the capture in dir. The error is for a folder without a
+// readable run.json.
+func Capture(dir string) (*Report, error) {
+	reader, err := capture.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	defer reader.Close() //nolint:errcheck // only read
+	f := &folder{Reader: reader, objects: map[scene.ObjectID]sighting{}}
+	return &Report{Subject: dir, Kind: "capture", Results: judge(captureRules, f, f.walk)}, nil
+}
+
+func (f *folder) walk(step func()) {
+	f.read(runSchema(), capture.RunPath)
+	step()
+	if err := f.walkLog(step); err != nil {
+		f.document = document{schema: deltaSchema(), name: capture.DeltasPath, err: err}
+		step()
+	}
+	for _, frame := range f.Frames {
+		f.readFrame(frame)
+		step()
+	}
+}
+
+func (f *folder) read(s *schema, name string) {
+	f.document = document{schema: s, name: name}
+	f.data, f.err = f.ReadFile(name)
+	f.data = jsonx.TrimBOM(f.data)
+}
+
+func (f *folder) readFrame(frame int) {
+	f.read(recordSchema(), capture.RecordPath(frame))
+	if f.frame = frame; f.err != nil {
+		return
+	}
+	if f.record, f.err = capture.ParseRecord(f.data); f.err != nil {
+		f.err = fmt.Errorf("%s:%w", f.name, f.err)
+		return
+	}
+	for b := range adapter.BufferCount {
+		if _, ok := f.record.Artifact(b); ok {
+			f.images[b].Image, f.images[b].err = f.Image(f.record, b)
+		}
+	}
+}
+
+// walkLog goes on past a bad line, so that it hides no later one.
+func (f *folder) walkLog(step func()) error {
+	file, err := f.OpenFile(capture.DeltasPath)
+	if err != nil {
+		return err
+	}
+	defer file.Close() //nolint:errcheck // only read
+	lines := bufio.NewScanner(file)
+	lines.Buffer(nil, int(limit.FileBytes.Max))
+	for n := 1; lines.Scan(); n++ {
+		line := jsonx.TrimBOM(lines.Bytes())
+		if len(bytes.TrimSpace(line)) == 0 {
+			continue
+		}
+		f.document = document{schema: deltaSchema(), name: fmt.Sprintf("%s:%d", capture.DeltasPath, n), data: line, delta: new(capture.Delta)}
+		if err := jsonx.Unmarshal(line, f.delta); err != nil {
+			if e, ok := errors.AsType[*jsonx.Error](err); ok {
+				e.Line = n
+			}
+			f.err = fmt.Errorf("%s:%w", capture.DeltasPath, err)
+		}
+		step()
+	}
+	if err := lines.Err(); err != nil {
+		return fmt.Errorf("%s: %w", capture.DeltasPath, err)
+	}
+	return nil
+}
+
+// readable reports whether the document can be judged, and notes it if not.
+func (d *document) readable(t *tally) bool {
+	if d.err != nil {
+		t.missed(d.name + " could not be read")
+	}
+	return d.err == nil
+}
+
+// onRecords makes a step that sees only the records.
+func onRecords(step func(*folder, *tally)) func(*folder, *tally) {
+	return func(f *folder, t *tally) {
+		if f.schema == recordSchema() && f.readable(t) {
+			step(f, t)
+		}
+	}
+}
+
+// pixels returns a buffer of the frame, or nil. A damaged one is noted.
+func (d *document) pixels(b adapter.Buffer, t *tally) *capture.Image {
+	if d.images[b].err != nil {
+		t.missed(fmt.Sprintf("the %s image of frame %d could not be read", b, d.frame))
+	}
+	return d.images[b].Image
+}
