@@ -117,6 +117,8 @@ type notifier struct {
 func (n *notifier) Delta(frame int, d *scene.Delta, version uint64, rejected *adapter.Rejected) error {
 	switch {
 	case n.surprise != "":
+	case rejected != nil && d.Derived:
+		n.surprise = fmt.Sprintf("at frame %d, the flags do not fit the scenario: %s", frame, rejected.Message)
 	case rejected != nil && !rejected.Expected:
 		n.surprise = fmt.Sprintf("at frame %d, %s", frame, rejected.Error())
 	case rejected == nil && d.Expect != "":

@@ -3,6 +3,7 @@ package job
 import (
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 
 	"rendercap/adapter"
@@ -26,6 +27,9 @@ func (f script) input(name string) *Input {
 func (f script) open(s Settings) (*scenario.Reader, error) {
 	if f.embedded {
 		return scenario.Open(f.path, scenario.Options{Files: examples.Files})
+	}
+	if info, err := os.Stat(f.path); err == nil && !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s: a scenario must be a regular file, because it is read more than once", f.path)
 	}
 	return scenario.Open(f.path, scenario.Options{AssetRoot: orZero(s.AssetRoot)})
 }
