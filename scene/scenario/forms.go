@@ -1,0 +1,128 @@
+package scenario
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"strings"
+
+	"rendercap/internal/assetfs"
+	"rendercap/scene"
+	"rendercap/scene/font"
+	"rendercap/scene/tilefile"
+)
+
+// The ops that can name their content instead of holding it.
+type (
+	wireMesh struct {
+		scene.SetMesh
+		Shape *string `json:"shape,omitzero" schema:"enum=quad|plane|cube|sphere|cylinder|torus" doc:"A centred shape that fits the unit cube, in place of vertex data."`
+	}
+	wireTexture struct {
+		scene.SetTexture
+		Image *string `json:"image,omitzero" doc:"A PNG or JPEG file, in place of width, height and pixels."`
+	}
+	wireGlyphBank struct {
+		scene.SetGlyphBank
+		Image *string `json:"image,omitzero" doc:"A PNG or JPEG file, in place of width, height and pixels."`
+	}
+	wireTileScene struct {
+		scene.SetTileScene
+		File *string `json:"file,omitzero" doc:"A .tiles file, in place of layers."`
+	}
+	wireFont struct {
+		Asset scene.AssetID `json:"asset"`
+		Slot  *int          `json:"slot,omitzero"`
+		File  *string       `json:"file,omitzero" doc:"A TTF or OTF file. The default is Go Mono."`
+		Size  float64       `json:"size" doc:"Pixels to the em."`
+		Runes string        `json:"runes,omitzero" doc:"The characters to draw. The default is Latin-1 with box and block drawing."`
+	}
+)
+
+func (*Decoder) mesh(w *wireMesh) (_ scene.Op, err error) {
+	switch {
+	case w.Shape == nil:
+		w.Mesh = cmp.Or(w.Mesh, new(scene.Mesh))
+	case w.Mesh != nil:
+		err = errors.New("a shape cannot go with vertex data")
+	default:
+		w.Mesh, err = scene.Shape(*w.Shape)
+	}
+	return &w.SetMesh, at("/shape", err)
+}
+
+var errImageAndPixels = errors.New("an image cannot go with width, height or pixels")
+
+func (d *Decoder) texture(w *wireTexture) (_ scene.Op, err error) {
+	switch {
+	case w.Image == nil:
+		w.Texture = cmp.Or(w.Texture, new(scene.Texture))
+	case w.Texture != nil:
+		err = errImageAndPixels
+	default:
+		w.Texture, err = load(d, *w.Image, assetfs.DecodeImage)
+	}
+	return &w.SetTexture, at("/image", err)
+}
+
+func (d *Decoder) glyphBank(w *wireGlyphBank) (scene.Op, error) {
+	// The bank exists: "tile" is required, and is one of its keys.
+	bank := w.GlyphBank
+	if w.Image == nil {
+		return &w.SetGlyphBank, nil
+	}
+	if bank.Width != 0 || bank.Height != 0 || bank.Pixels != nil {
+		return nil, at("/image", errImageAndPixels)
+	}
+	image, err := load(d, *w.Image, assetfs.DecodeImage)
+	if err != nil {
+		return nil, at("/image", err)
+	}
+	bank.Width, bank.Height, bank.Pixels = image.Width, image.Height, image.Pixels
+	return &w.SetGlyphBank, nil
+}
+
+func (d *Decoder) tileScene(w *wireTileScene) (_ scene.Op, err error) {
+	switch {
+	case w.File == nil:
+		w.TileScene = cmp.Or(w.TileScene, new(scene.TileScene))
+	case w.TileScene != nil:
+		err = errors.New("a file cannot go with layers")
+	default:
+		w.TileScene, err = load(d, *w.File, tilefile.Decode)
+	}
+	return &w.SetTileScene, at("/file", err)
+}
+
+func (d *Decoder) font(w *wireFont) (_ scene.Op, err error) {
+	op := &scene.SetGlyphBank{Asset: w.Asset, Slot: w.Slot}
+	draw := func(ttf []byte) (*scene.GlyphBank, error) { return font.Bank(ttf, w.Size, w.Runes) }
+	if w.File == nil {
+		op.GlyphBank, err = draw(nil)
+		return op, at("", err)
+	}
+	op.GlyphBank, err = load(d, *w.File, draw)
+	return op, at("/file", err)
+}
+
+// load reads the file rel and decodes it. An error names the file.
+func load[T any](d *Decoder, rel string, decode func([]byte) (*T, error)) (*T, error) {
+	data, err := d.read(rel)
+	if err != nil {
+		return nil, err
+	}
+	v, err := decode(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", rel, err)
+	}
+	return v, nil
+}
+
+func (d *Decoder) read(rel string) ([]byte, error) {
+	if d.options.Files != nil {
+		return fs.ReadFile(d.options.Files, path.Join(d.options.Dir, strings.ReplaceAll(rel, `\`, "/")))
+	}
+	return d.dir.Read(rel)
+}

@@ -1,0 +1,144 @@
+package scenario
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"rendercap/scene"
+)
+
+var (
+	// colorKeys hold a colour, or a list of them, as RGB or as RGBA.
+	colorKeys = []string{"color", "colors", "emissive", "background"}
+	// nullKeys are the keys of an op at which null clears an object's asset.
+	nullKeys = []string{"mesh", "material", "skin"}
+)
+
+// lenientColors gives an RGB colour an alpha of 1, and lets a colour that has no
+// alpha be written with that one.
+var lenientColors = json.WithUnmarshalers(json.JoinUnmarshalers(
+	json.UnmarshalFromFunc(func(dec *jsontext.Decoder, v *mgl32.Vec4) error {
+		if !atColor(dec, 3) {
+			return errors.ErrUnsupported
+		}
+		v[3] = 1
+		return json.UnmarshalDecode(dec, (*[3]float32)(v[:3]))
+	}),
+	json.UnmarshalFromFunc(func(dec *jsontext.Decoder, v *mgl32.Vec3) error {
+		if !atColor(dec, 4) {
+			return errors.ErrUnsupported
+		}
+		var rgba [4]float32
+		if err := json.UnmarshalDecode(dec, &rgba); err != nil {
+			return err
+		}
+		if rgba[3] != 1 {
+			return errors.New("this colour has no alpha")
+		}
+		copy(v[:], rgba[:])
+		return nil
+	}),
+))
+
+// atColor reports whether the next value is a colour of n numbers.
+func atColor(dec *jsontext.Decoder, n int) bool {
+	list, _, _ := bytes.Cut(upcoming(dec), []byte("]"))
+	if bytes.Count(list, []byte(",")) != n-1 {
+		return false
+	}
+	p := dec.StackPointer()
+	return slices.Contains(colorKeys, p.LastToken()) || slices.Contains(colorKeys, p.Parent().LastToken())
+}
+
+// upcoming returns the text from the next value on. The decoder must hold its
+// whole input, as that of json.Unmarshal does.
+func upcoming(dec *jsontext.Decoder) []byte {
+	return bytes.TrimLeft(dec.UnreadBuffer(), " \t\r\n,:")
+}
+
+func hasNull(data []byte) bool { return bytes.Contains(data, []byte("null")) }
+
+// checkNulls refuses a null, which would be read as zero or as absent, except
+// at the nullKeys of an object nested opDepth deep. Many encoders write NaN so.
+func checkNulls(data []byte, opDepth int) error {
+	if !hasNull(data) {
+		return nil
+	}
+	dec := jsontext.NewDecoder(bytes.NewBuffer(data))
+	for {
+		token, err := dec.ReadToken()
+		if err != nil {
+			return nil //nolint:nilerr // the end, or a fault that decoding reports
+		}
+		if token.Kind() != 'n' {
+			continue
+		}
+		if p := dec.StackPointer(); dec.StackDepth() != opDepth || !slices.Contains(nullKeys, p.LastToken()) {
+			return at(string(p), errors.New("null is not allowed here"))
+		}
+	}
+}
+
+// clearNulls makes op clear the assets that are null in its text.
+func clearNulls(op scene.Op, text []byte) error {
+	var props *scene.Props
+	switch op := op.(type) {
+	case *scene.Update:
+		props = &op.Props
+	case *scene.SetLight:
+		props = &op.Props
+	default:
+		return nil // a new object has no assets to clear
+	}
+	return members(text, func(key string, dec *jsontext.Decoder) bool {
+		if dec.PeekKind() == 'n' {
+			switch key {
+			case "mesh":
+				props.Mesh = new(scene.NoAsset)
+			case "material":
+				props.Material = new(scene.NoAsset)
+			case "skin":
+				props.Skin = new(scene.NoAsset)
+			}
+		}
+		return true
+	})
+}
+
+// checkRequired names a key that the object in text lacks.
+func checkRequired(text []byte, required []string) error {
+	missing := slices.Clone(required)
+	err := members(text, func(key string, _ *jsontext.Decoder) bool {
+		missing = slices.DeleteFunc(missing, func(k string) bool { return k == key })
+		return len(missing) > 0
+	})
+	if err == nil && len(missing) > 0 {
+		return fmt.Errorf("the key %q is missing", missing[0])
+	}
+	return err
+}
+
+// members visits the keys of the object that text begins with, until visit
+// returns false. If visit returns true, it must leave the value unread.
+func members(text []byte, visit func(key string, dec *jsontext.Decoder) bool) error {
+	dec := jsontext.NewDecoder(bytes.NewBuffer(text))
+	if _, err := dec.ReadToken(); err != nil {
+		return err
+	}
+	for dec.PeekKind() != '}' {
+		key, err := dec.ReadToken()
+		if err != nil || !visit(key.String(), dec) {
+			return err
+		}
+		if _, err := dec.ReadValue(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
