@@ -74,7 +74,7 @@ func showsSomething(f *folder, t *tally) {
 	case covered:
 		t.failf("frame %d: objects cover pixels, but have the background's colour; check lights and materials", f.frame)
 	case len(draws) == 0:
-		t.failf("frame %d: nothing is drawn", f.frame)
+		t.failf("frame %d: nothing is drawn; the scene is empty, hidden or out of the camera's view", f.frame)
 	case color != nil, ids != nil && !blended:
 		t.failf("frame %d: no draw changes a pixel; check the camera, its near and far planes, and which way faces point", f.frame)
 	default:
@@ -147,7 +147,7 @@ func noteSightings(f *folder, t *tally) {
 func allSeen(f *folder, t *tally) {
 	for _, id := range slices.Sorted(maps.Keys(f.objects)) {
 		if s := f.objects[id]; !s.excused {
-			t.failf("object %d, first drawn in frame %d, is out of view, covered, facing away or too small", id, s.first)
+			t.failf("object %d, first drawn in frame %d, is covered, facing away, too small or just out of view", id, s.first)
 		}
 	}
 }

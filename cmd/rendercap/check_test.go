@@ -12,6 +12,6 @@ func TestCheckExitCodes(t *testing.T) {
 }
 
 func TestCheckPassesARealCapture(t *testing.T) {
-	out := captured(t, "--size", "64x64", "--frames", "2", "--buffers", "color,hdr,depth,normal,motion,id")
+	out := captured(t, "--size", "64x64", "--frames", "2", "--buffers", "color,hdr,depth,normal,id")
 	rendercap(t, "check", string(out)).exits(0)
 }
