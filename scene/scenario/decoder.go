@@ -124,7 +124,7 @@ func (d *Decoder) decodeOp(dec *jsontext.Decoder, op *scene.Op) error {
 		return at(string(dec.StackPointer()), unknown)
 	}
 	target, wire := kind.start()
-	hooks := lenientColors
+	hooks := valueHooks
 	update, isUpdate := wire.(*scene.Update)
 	if isUpdate {
 		hooks = noHooks

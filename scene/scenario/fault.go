@@ -3,6 +3,7 @@ package scenario
 import (
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -25,10 +26,15 @@ func (f *fault) Error() string {
 
 // Unwrap puts the place first, since the cause may hold one in another file.
 func (f *fault) Unwrap() []error {
-	if f.place == nil {
-		return []error{f.cause}
+	var errs []error
+	if f.place != nil {
+		errs = append(errs, f.place)
 	}
-	return []error{f.place, f.cause}
+	// A truncated asset must not pass for the end of the scenario.
+	if !errors.Is(f.cause, io.EOF) {
+		errs = append(errs, f.cause)
+	}
+	return errs
 }
 
 // at puts err, unless it is nil, at or below the value that pointer names.

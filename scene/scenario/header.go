@@ -52,7 +52,7 @@ func decodeHeader(data []byte) (Header, error) {
 	if err := checkNulls(data, -1); err != nil {
 		return h, err
 	}
-	if err := json.Unmarshal(data, &h, json.RejectUnknownMembers(true), lenientColors); err != nil {
+	if err := json.Unmarshal(data, &h, json.RejectUnknownMembers(true), valueHooks); err != nil {
 		return h, err
 	}
 	return h, h.check()

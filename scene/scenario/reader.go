@@ -96,7 +96,7 @@ func (r *Reader) Read() (frame int, d *scene.Delta, err error) {
 // ahead, so it can report an error in a delta for a later frame.
 func (r *Reader) Next(frame int) (*scene.Delta, error) {
 	due, d, err := r.Read()
-	if err == io.EOF { //nolint:errorlint // a wrapped one is from a truncated asset
+	if errors.Is(err, io.EOF) {
 		return nil, nil
 	}
 	if err == nil && due > frame {

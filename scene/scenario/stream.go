@@ -17,9 +17,10 @@ import (
 // stream splits its input into JSON values, and knows where each one begins.
 // It holds one value at a time.
 type stream struct {
-	name string
-	in   *bufio.Reader
-	dec  *jsontext.Decoder
+	name    string
+	in      *bufio.Reader
+	dec     *jsontext.Decoder
+	readErr error // from the last read of in
 
 	unread       bytes.Buffer // what dec has fetched beyond the current value
 	current      []byte       // the current value, with the space before it
@@ -34,18 +35,18 @@ func newStream(r io.Reader, name string) *stream {
 }
 
 // Read feeds the decoder, which asks only while its value is incomplete.
-func (s *stream) Read(p []byte) (int, error) {
+func (s *stream) Read(p []byte) (n int, _ error) {
 	if err := limit.MessageBytes.Check(s.unread.Len()); err != nil {
 		return 0, err
 	}
 	if s.dec.InputOffset() == 0 && s.unread.Len() == 0 {
-		if err := s.skipBOM(); err != nil {
-			return 0, err
+		if s.readErr = s.skipBOM(); s.readErr != nil {
+			return 0, s.readErr
 		}
 	}
-	n, err := s.in.Read(p)
+	n, s.readErr = s.in.Read(p)
 	s.unread.Write(p[:n])
-	return n, err
+	return n, s.readErr
 }
 
 func (s *stream) skipBOM() error {
@@ -71,17 +72,17 @@ func (s *stream) next() ([]byte, error) {
 		s.current = s.unread.Next(int(s.dec.InputOffset() - start))
 		return s.current, nil
 	}
-	if errors.Is(err, io.EOF) {
-		return nil, io.EOF
+	if e, ok := errors.AsType[*limit.Error](err); ok {
+		return nil, s.place(explain(at("", e), s.unread.Bytes()))
+	}
+	if s.readErr != nil && !errors.Is(s.readErr, io.EOF) {
+		return nil, fmt.Errorf("%s: %w", s.name, s.readErr)
 	}
 	if e, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		e.ByteOffset -= start
 		return nil, s.place(explain(e, s.unread.Bytes()))
 	}
-	if e, ok := errors.AsType[*limit.Error](err); ok {
-		return nil, s.place(explain(at("", e), s.unread.Bytes()))
-	}
-	return nil, fmt.Errorf("%s: %w", s.name, errors.Unwrap(err))
+	return nil, err
 }
 
 // place turns a place in the current value into one in the file.

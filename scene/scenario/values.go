@@ -20,9 +20,11 @@ var (
 	nullKeys = []string{"mesh", "material", "skin"}
 )
 
-// lenientColors gives an RGB colour an alpha of 1, and lets a colour that has no
-// alpha be written with that one.
-var lenientColors = json.WithUnmarshalers(json.JoinUnmarshalers(
+// valueHooks give an RGB colour an alpha of 1, let a colour that has no alpha be
+// written with that one, and keep an absent reference from meaning asset 0.
+var valueHooks = json.WithUnmarshalers(json.JoinUnmarshalers(
+	requireKey[scene.LayerData]("glyphs"),
+	requireKey[scene.Map]("texture"),
 	json.UnmarshalFromFunc(func(dec *jsontext.Decoder, v *mgl32.Vec4) error {
 		if !atColor(dec, 3) {
 			return errors.ErrUnsupported
@@ -45,6 +47,18 @@ var lenientColors = json.WithUnmarshalers(json.JoinUnmarshalers(
 		return nil
 	}),
 ))
+
+// requireKey refuses a T that lacks key, and leaves the rest to be decoded.
+func requireKey[T any](key string) *json.Unmarshalers {
+	return json.UnmarshalFromFunc(func(dec *jsontext.Decoder, _ *T) error {
+		if text := upcoming(dec); bytes.HasPrefix(text, []byte("{")) {
+			if err := checkRequired(text, []string{key}); err != nil {
+				return err
+			}
+		}
+		return errors.ErrUnsupported
+	})
+}
 
 // atColor reports whether the next value is a colour of n numbers.
 func atColor(dec *jsontext.Decoder, n int) bool {
@@ -118,10 +132,10 @@ func checkRequired(text []byte, required []string) error {
 		missing = slices.DeleteFunc(missing, func(k string) bool { return k == key })
 		return len(missing) > 0
 	})
-	if err == nil && len(missing) > 0 {
-		return fmt.Errorf("the key %q is missing", missing[0])
+	if err != nil || len(missing) == 0 {
+		return nil //nolint:nilerr // decoding reports a syntax error, in its place
 	}
-	return err
+	return fmt.Errorf("the key %q is missing", missing[0])
 }
 
 // members visits the keys of the object that text begins with, until visit
