@@ -53,6 +53,10 @@ type Schema struct {
 	Others *Schema `json:"additionalProperties,omitzero"`
 
 	AnyOf []*Schema          `json:"anyOf,omitzero"`
+	AllOf []*Schema          `json:"allOf,omitzero"`
+	If    *Schema            `json:"if,omitzero"`
+	Then  *Schema            `json:"then,omitzero"`
+	Else  *Schema            `json:"else,omitzero"`
 	Not   *Schema            `json:"not,omitzero"`
 	Defs  map[string]*Schema `json:"$defs,omitzero"`
 }
@@ -66,6 +70,8 @@ type Generator struct {
 	// Types gives the schemas of types that reflection cannot describe, such
 	// as interfaces and types that marshal themselves.
 	Types map[reflect.Type]Schema
+	// Adjust, if not nil, may change the schema of each key of each struct.
+	Adjust func(key string, value *Schema)
 
 	defs  map[string]*Schema
 	named map[string]reflect.Type
@@ -135,17 +141,29 @@ func (g *Generator) define(t reflect.Type) *Schema {
 	if name == "" {
 		return g.Object(t)
 	}
-	if g.defs == nil {
-		g.defs, g.named = map[string]*Schema{}, map[string]reflect.Type{}
+	if g.named == nil {
+		g.named = map[string]reflect.Type{}
 	}
 	switch other := g.named[name]; other {
 	case nil:
 		g.named[name] = t // first, so that a type may contain itself
-		g.defs[name] = g.Object(t)
+		return g.Define(name, g.Object(t))
 	case t:
 	default:
 		g.errs = append(g.errs, fmt.Errorf("%s and %s share a name", t, other))
 	}
+	return &Schema{Ref: "#/$defs/" + name}
+}
+
+// Define adds s to the document's definitions, and returns a reference to it.
+func (g *Generator) Define(name string, s *Schema) *Schema {
+	if g.defs == nil {
+		g.defs = map[string]*Schema{}
+	}
+	if g.defs[name] != nil {
+		g.errs = append(g.errs, fmt.Errorf("%s is defined twice", name))
+	}
+	g.defs[name] = s
 	return &Schema{Ref: "#/$defs/" + name}
 }
 
@@ -205,6 +223,9 @@ func (g *Generator) addField(s *Schema, f reflect.StructField, name string, opti
 	}
 	if f.Type.Kind() == reflect.Pointer && !omitted {
 		value = &Schema{AnyOf: []*Schema{value, {Type: "null"}}}
+	}
+	if g.Adjust != nil {
+		g.Adjust(name, value)
 	}
 	if doc := f.Tag.Get("doc"); doc != "" {
 		value.Description = doc

@@ -1,0 +1,148 @@
+package scenario
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"reflect"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"rendercap/internal/limit"
+	"rendercap/scene"
+)
+
+// Writer writes a scenario as JSON Lines, with every asset inline.
+type Writer struct {
+	w       io.Writer
+	frame   int
+	derived uint64 // derived deltas written so far
+	err     error  // the first from w, after which the stream is torn
+}
+
+// NewWriter writes the header to w. A Version of 0 means the current one.
+func NewWriter(w io.Writer, h Header) (*Writer, error) {
+	if h.Version == 0 {
+		h.Version = Version
+	}
+	if f, ok := errors.AsType[*fault](h.check()); ok {
+		return nil, fmt.Errorf("writing the header: %s: %w", f.pointer, f.cause)
+	}
+	out := &Writer{w: w}
+	if err := out.line(&h); err != nil {
+		return nil, fmt.Errorf("writing the header: %w", err)
+	}
+	return out, nil
+}
+
+// Write writes d as one line, to apply before frame is drawn. Frames must not
+// decrease. A delta that cannot be encoded leaves the stream as it was.
+//
+// A derived delta is written as an ordinary one, which raises the version when
+// it is read, so the Base of each later delta is raised to match.
+func (w *Writer) Write(frame int, d *scene.Delta) error {
+	if err := w.delta(frame, d); err != nil {
+		return fmt.Errorf("writing delta %d: %w", d.Index, err)
+	}
+	w.frame = frame
+	if d.Derived {
+		w.derived++
+	}
+	return nil
+}
+
+func (w *Writer) delta(frame int, d *scene.Delta) error {
+	if _, err := nextFrame(&frame, w.frame); err != nil {
+		return fmt.Errorf("its frame: %w", err)
+	}
+	if d.Expect != "" {
+		if err := oneOf("code", d.Expect, codes...); err != nil {
+			return err
+		}
+	}
+	ops, err := appendOps([]byte{'['}, d.Ops)
+	if err != nil {
+		return err
+	}
+	line := struct {
+		Frame  int            `json:"frame"`
+		Base   *uint64        `json:"base,omitzero"`
+		Expect scene.Code     `json:"expect,omitzero"`
+		Ops    jsontext.Value `json:"ops"`
+	}{Frame: frame, Expect: d.Expect, Ops: append(ops, ']')}
+	if d.Base != nil {
+		line.Base = new(*d.Base + w.derived)
+	}
+	return w.line(&line)
+}
+
+func (w *Writer) line(value any) error {
+	if w.err != nil {
+		return w.err
+	}
+	data, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	if err := limit.MessageBytes.Check(len(data)); err != nil {
+		return err
+	}
+	_, w.err = w.w.Write(append(data, '\n'))
+	return w.err
+}
+
+// EncodeOp returns op as it stands in a delta's "ops": one JSON object, or for
+// a [scene.Group] those of its members, separated by commas.
+func EncodeOp(op scene.Op) ([]byte, error) { return appendOp(nil, op) }
+
+func appendOps(list []byte, ops []scene.Op) (_ []byte, err error) {
+	for i, op := range ops {
+		if list, err = appendOp(list, op); err != nil {
+			return nil, fmt.Errorf("op %d: %w", i, err)
+		}
+	}
+	return list, nil
+}
+
+// appendOp adds op to a list of objects. Its keys are its type's JSON tags.
+func appendOp(list []byte, op scene.Op) ([]byte, error) {
+	switch op := op.(type) {
+	case nil:
+		return nil, errors.New("the op is nil")
+	case *scene.Group:
+		return appendOps(list, op.Ops)
+	}
+	if lacksContent(reflect.ValueOf(op)) {
+		return nil, fmt.Errorf("%s: it has no content", op.Kind())
+	}
+	keys, err := json.Marshal(op)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", op.Kind(), err)
+	}
+	object, err := json.Marshal(struct {
+		Op   string         `json:"op"`
+		Keys jsontext.Value `json:",embed"`
+	}{op.Kind(), keys})
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", op.Kind(), err)
+	}
+	if len(list) > 0 && list[len(list)-1] == '}' {
+		list = append(list, ',')
+	}
+	return append(list, object...), nil
+}
+
+// lacksContent reports whether op, or the asset that it embeds, is nil. The
+// scene rejects that, but its JSON would read back as an asset of defaults.
+func lacksContent(op reflect.Value) bool {
+	if op.Kind() == reflect.Pointer && op.IsNil() {
+		return true
+	}
+	for field, value := range reflect.Indirect(op).Fields() {
+		if field.Anonymous && value.Kind() == reflect.Pointer && value.IsNil() {
+			return true
+		}
+	}
+	return false
+}
