@@ -28,7 +28,10 @@ type Delta struct {
 	// Expect, if not empty, declares that the delta will be rejected with this
 	// code, or with any code if it is CodeAny. The scene only carries it along.
 	Expect Code
-	Ops    []Op
+	// Time is when the delta applies, in seconds. A renderer sets it to the time
+	// of the next frame.
+	Time float64
+	Ops  []Op
 }
 
 // Code is the stable name of a reason to reject a delta.
