@@ -13,11 +13,8 @@ import (
 	"rendercap/scene"
 )
 
-// The values that mark a record.
-const (
-	SchemaVersion   = "fparkan-stage4-capture-v1"
-	KindRenderFrame = "render-frame"
-)
+// SchemaVersion marks a record of any kind.
+const SchemaVersion = "fparkan-stage4-capture-v1"
 
 // Record describes one frame. Keys that the fparkan format does not list are
 // optional in the schema, so that other implementations' records fit it.

@@ -63,6 +63,10 @@ type Settings struct {
 	Scene     string      `json:"scene,omitzero"`
 	Animation string      `json:"animation,omitzero"`
 	Export    string      `json:"export,omitzero"`
+
+	Kinds             []string `json:"kinds,omitzero" schema:"enum=frame-trace|animation-pose|fx-lifecycle" doc:"The kinds of record written beside render-frame."`
+	Environment       string   `json:"environment,omitzero" doc:"The environment map's base name."`
+	EnvironmentSHA256 SHA256   `json:"environment_sha256,omitzero" schema:"pattern=^[0-9a-f]{64}$" doc:"Of that file."`
 }
 
 // SHA256 is a hash as 64 lower-case hex digits.

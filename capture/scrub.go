@@ -34,6 +34,9 @@ func (r *Run) scrub() {
 	if r.Settings.Input != "" {
 		r.Settings.Input = filepath.Base(r.Settings.Input)
 	}
+	if r.Settings.Environment != "" {
+		r.Settings.Environment = filepath.Base(r.Settings.Environment)
+	}
 	r.Mission, r.Adapter.Name = withoutPaths(r.Mission), withoutPaths(r.Adapter.Name)
 	r.Notes, r.Warnings = eachWithoutPaths(r.Notes), eachWithoutPaths(r.Warnings)
 }
