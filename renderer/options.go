@@ -15,7 +15,7 @@ import (
 
 // Options are the settings of a run. Only the size has no default.
 type Options struct {
-	// An empty Output.Tonemap is adapter.TonemapNeutral.
+	// An empty Output.Tonemap is adapter.TonemapNeutral, and an empty Output.AA adapter.AANone.
 	adapter.Output
 	// Frame n is at Start + n/FPS seconds. Zero FPS is 60.
 	FPS, Start float64
@@ -44,6 +44,7 @@ const (
 func (o Options) resolve() (Options, error) {
 	o.FPS = cmp.Or(o.FPS, 60)
 	o.Tonemap = cmp.Or(o.Tonemap, adapter.TonemapNeutral)
+	o.AA = cmp.Or(o.AA, adapter.AANone)
 	o.Validation = cmp.Or(o.Validation, adapter.ValidationAuto)
 	o.GlyphSlots = cmp.Or(o.GlyphSlots, scene.DefaultGlyphSlots)
 	if err := o.check(); err != nil {
@@ -63,6 +64,8 @@ func (o Options) check() error {
 		return errors.New("background must be finite and not negative, with an alpha of at most 1")
 	case o.Tonemap != adapter.TonemapNone && o.Tonemap != adapter.TonemapNeutral:
 		return fmt.Errorf("tonemap is %q; want none or neutral", o.Tonemap)
+	case o.AA != adapter.AANone && o.AA != adapter.AAMSAA:
+		return fmt.Errorf("aa is %q; want none or msaa", o.AA)
 	case !(o.Exposure >= -maxExposure && o.Exposure <= maxExposure):
 		return fmt.Errorf("exposure is %g; want %d to %d stops", o.Exposure, -maxExposure, maxExposure)
 	case !(o.FPS >= 1e-6 && o.FPS <= math.MaxFloat64):

@@ -20,18 +20,20 @@ var ErrClosed = errors.New("the renderer is closed")
 // Apply, Draw and Run all return that error.
 // A Renderer is not safe for concurrent use.
 type Renderer struct {
-	engine  adapter.Engine
-	info    adapter.Info
-	device  adapter.Device
-	options Options
-	scene   *scene.Scene
-	planner plan.Planner
-	slots   []slot
-	refusal error // why no more work is taken
-	closed  bool
+	engine   adapter.Engine
+	info     adapter.Info
+	device   adapter.Device
+	options  Options
+	scene    *scene.Scene
+	planner  plan.Planner
+	animator scene.Animator
+	slots    []slot
+	refusal  error // why no more work is taken
+	closed   bool
 
 	// The next frame: its number, and what has happened since the last.
 	frame    int
+	applied  int
 	rejected []adapter.Rejected
 	applying time.Duration
 }
@@ -41,6 +43,8 @@ type slot struct {
 	index     int
 	plan      adapter.Plan
 	result    adapter.Result
+	poses     []scene.Pose
+	weights   []float32 // backs the Weights of poses
 	submitted time.Time
 }
 
@@ -54,6 +58,9 @@ func New(engine adapter.Engine, o Options) (*Renderer, error) {
 	var needs []adapter.Capability
 	if o.Validation == adapter.ValidationOn {
 		needs = append(needs, adapter.CapValidation)
+	}
+	if o.AA == adapter.AAMSAA {
+		needs = append(needs, adapter.CapMSAA)
 	}
 	info := engine.Describe()
 	if err := info.Require(o.Buffers, needs...); err != nil {
@@ -84,7 +91,7 @@ func (r *Renderer) Device() adapter.Device { return r.device }
 // Options returns the options in force, with their defaults filled in.
 func (r *Renderer) Options() Options { return r.options }
 
-// Apply applies d to the scene and passes it on to the engine. A
+// Apply sets d.Time, applies d to the scene and passes it on to the engine. A
 // *scene.Rejection changes nothing, and is also listed in the next frame's Result.
 func (r *Renderer) Apply(d *scene.Delta) error {
 	_, err := r.apply(d)
@@ -98,6 +105,7 @@ func (r *Renderer) apply(d *scene.Delta) (*adapter.Rejected, error) {
 	}
 	start := time.Now()
 	defer func() { r.applying += time.Since(start) }()
+	d.Time = r.frameTime()
 	commit, err := r.scene.Apply(d)
 	if rejection, ok := errors.AsType[*scene.Rejection](err); ok {
 		expected := d.Expect == scene.CodeAny || d.Expect == rejection.Code
@@ -105,9 +113,22 @@ func (r *Renderer) apply(d *scene.Delta) (*adapter.Rejected, error) {
 		return &r.rejected[len(r.rejected)-1], err
 	}
 	if err == nil {
+		r.applied++
 		err = r.engine.Commit(commit)
 	}
 	return nil, r.fail(err)
+}
+
+// deliver applies d and tells sink, which may be nil. A rejection is no error.
+func (r *Renderer) deliver(d *scene.Delta, sink adapter.Sink) error {
+	rejected, err := r.apply(d)
+	if err != nil && rejected == nil {
+		return err
+	}
+	if sink == nil {
+		return nil
+	}
+	return sink.Delta(r.frame, d, r.scene.Version(), rejected)
 }
 
 // Draw draws the next frame and waits for it. The Result is valid until the next
@@ -117,7 +138,7 @@ func (r *Renderer) Draw() (*adapter.Result, error) {
 		return nil, r.refusal
 	}
 	s := &r.slots[0]
-	if err := r.submit(s); err != nil {
+	if err := r.submit(s, nil); err != nil {
 		return nil, err
 	}
 	if err := r.wait(s); err != nil {
@@ -150,15 +171,22 @@ func (r *Renderer) fail(err error) error {
 	return err
 }
 
-// submit plans the next frame in s, and hands it to the engine.
-func (r *Renderer) submit(s *slot) error {
+// submit poses and plans the next frame in s, and hands it to the engine. Sink,
+// which may be nil, is given the pose's delta.
+func (r *Renderer) submit(s *slot, sink adapter.Sink) error {
+	if err := r.pose(s, sink); err != nil {
+		return err
+	}
 	start := time.Now()
 	spare := s.result.Rejected[:0]
-	s.result = adapter.Result{Plan: &s.plan, SceneVersion: r.scene.Version(), SceneHash: r.scene.Hash(), Rejected: r.rejected}
+	s.result = adapter.Result{
+		Plan: &s.plan, SceneVersion: r.scene.Version(), SceneHash: r.scene.Hash(),
+		Rejected: r.rejected, Deltas: r.applied, Poses: s.poses,
+	}
 	hashed := time.Now()
 
 	s.plan.Frame, s.plan.Output = r.frame, r.options.Output
-	s.plan.Time = r.options.Start + float64(r.frame)/r.options.FPS
+	s.plan.Time = r.frameTime()
 	if err := r.planner.Fill(&s.plan, r.scene); err != nil {
 		return r.fail(err)
 	}
@@ -169,7 +197,7 @@ func (r *Renderer) submit(s *slot) error {
 	s.result.Timings = adapter.Timings{
 		Apply: r.applying + hashed.Sub(start), Plan: planned.Sub(hashed), Submit: s.submitted.Sub(planned),
 	}
-	r.frame, r.rejected, r.applying = r.frame+1, spare, 0
+	r.frame, r.applied, r.rejected, r.applying = r.frame+1, 0, spare, 0
 	return r.fail(err)
 }
 

@@ -83,7 +83,7 @@ func (p *pipeline) step(ctx context.Context) error {
 	if err := p.feed(); err != nil {
 		return err
 	}
-	if err := p.submit(w.slot); err != nil {
+	if err := p.submit(w.slot, p.sink); err != nil {
 		return err
 	}
 	w.start <- struct{}{}
@@ -100,14 +100,7 @@ func (p *pipeline) feed() error {
 		if d == nil || err != nil {
 			return err
 		}
-		rejected, err := p.apply(d)
-		if err != nil && rejected == nil {
-			return err
-		}
-		if p.sink == nil {
-			continue
-		}
-		if err := p.sink.Delta(p.frame, d, p.scene.Version(), rejected); err != nil {
+		if err := p.deliver(d, p.sink); err != nil {
 			return err
 		}
 	}

@@ -1,8 +1,12 @@
 package scene
 
-import "github.com/go-gl/mathgl/mgl32"
+import (
+	"slices"
 
-// Pose is an object's state under one clip, relative to its parent.
+	"github.com/go-gl/mathgl/mgl32"
+)
+
+// Pose is the state of an object that a clip drives, in its parent's space.
 type Pose struct {
 	Clip   AssetID
 	Node   int
@@ -13,4 +17,122 @@ type Pose struct {
 	Rotation   mgl32.Vec4
 	Scale      mgl32.Vec3
 	Weights    []float32
+}
+
+// Animator turns the clips that play into deltas. Its zero value is ready.
+type Animator struct {
+	// The fields below hold while this scene keeps this layout.
+	scene  *Scene
+	layout uint64
+
+	clips  []playingClip
+	poses  []Pose
+	posing []posing // beside poses
+	delta  Delta
+}
+
+type playingClip struct {
+	playback *Playback
+	duration float64
+	time     float64 // of the last sample
+	tracks   []track
+}
+
+// track is a channel and the memory of the op that it writes to.
+type track struct {
+	channel *Channel
+	out     []float32
+}
+
+// posing says where a Pose's values come from.
+type posing struct {
+	clip   int // in Animator.clips
+	object *Object
+	update *Update
+}
+
+// Pose returns the derived delta that poses s at a time in seconds, or nil if
+// nothing plays, and a Pose for each clip and object that it drives. Where clips
+// drive the same property, the highest asset id wins. Both results are valid
+// until the next call, which allocates nothing while the scene's layout stands.
+func (a *Animator) Pose(s *Scene, time float64) (*Delta, []Pose) {
+	if a.scene != s || a.layout != s.layout {
+		a.bind(s)
+	}
+	if len(a.poses) == 0 {
+		return nil, nil
+	}
+	for i := range a.clips {
+		c := &a.clips[i]
+		c.time = c.playback.at(time, c.duration)
+		for _, t := range c.tracks {
+			t.channel.sample(c.time, t.out)
+		}
+	}
+	for i, from := range a.posing {
+		p, o, u := &a.poses[i], from.object, from.update
+		p.SampleTime = a.clips[from.clip].time
+		p.Position, p.Rotation, p.Scale, p.Weights = o.Position, o.Rotation, o.Scale, u.Weights
+		assign(&p.Position, u.Position)
+		assign(&p.Rotation, u.Rotation)
+		assign(&p.Scale, u.Scale)
+		if u.Weights == nil {
+			p.Weights = o.Weights
+		}
+	}
+	a.delta.Time = time
+	return &a.delta, a.poses
+}
+
+// bind makes one Update for each driven object, and points the channels at it.
+func (a *Animator) bind(s *Scene) {
+	*a = Animator{scene: s, layout: s.layout, delta: Delta{Index: -1, Derived: true}}
+	var ids []AssetID
+	for id, asset := range s.assets {
+		if c, ok := asset.(*Clip); ok && c.Playback != nil {
+			ids = append(ids, id)
+		}
+	}
+	slices.Sort(ids)
+	last := map[ObjectID]posing{}
+	for index, id := range ids {
+		clip := s.assets[id].(*Clip)
+		playing := playingClip{playback: clip.Playback, duration: clip.Duration()}
+		for i := range clip.Channels {
+			c := &clip.Channels[i]
+			object := s.Object(c.Object)
+			if object == nil {
+				continue
+			}
+			from, seen := last[c.Object]
+			if !seen {
+				from = posing{object: object, update: &Update{ID: c.Object}}
+				a.delta.Ops = append(a.delta.Ops, from.update)
+			}
+			if !seen || from.clip != index {
+				from.clip = index
+				last[c.Object] = from
+				a.poses = append(a.poses, Pose{Clip: id, Node: c.Node, Object: c.Object})
+				a.posing = append(a.posing, from)
+			}
+			playing.tracks = append(playing.tracks, track{c, from.update.drive(c)})
+		}
+		a.clips = append(a.clips, playing)
+	}
+}
+
+// drive gives p new memory for the property that c drives, and returns it.
+func (p *Props) drive(c *Channel) []float32 {
+	out := make([]float32, c.width())
+	switch c.Path {
+	case PathTranslation:
+		p.Position = (*mgl32.Vec3)(out)
+	case PathRotation:
+		p.Rotation = (*mgl32.Vec4)(out)
+	case PathScale:
+		p.Scale = (*mgl32.Vec3)(out)
+	case PathWeights:
+		p.Weights = out
+	}
+	return out
 }
