@@ -140,6 +140,9 @@ func (h *hasher) object(o *Object) Hash {
 		h.tag('l').text(string(l.Type)).floats(l.Color[:]...).floats(l.Direction[:]...)
 		h.floats(l.Intensity, l.Range, l.InnerAngle, l.OuterAngle)
 	}
+	if o.Emitter != nil {
+		h.emitter(o.Emitter)
+	}
 	for _, id := range o.Owns {
 		h.tag('o').words(uint32(id))
 	}

@@ -19,6 +19,7 @@ type Object struct {
 	// Weights are those of the mesh's morph targets; missing ones are 0.
 	Weights []float32
 	Light   *Light
+	Emitter *Emitter
 	Name    string
 	// Owns lists the assets that are released when the object is removed.
 	Owns []AssetID
@@ -91,7 +92,8 @@ func (s *Scene) storeObject(n *node, o *Object) {
 		n.link(s.nodes[o.Parent])
 		s.layout++
 	}
-	if n.Mesh != o.Mesh || n.Material != o.Material || n.Skin != o.Skin || (n.Light == nil) != (o.Light == nil) {
+	if n.Mesh != o.Mesh || n.Material != o.Material || n.Skin != o.Skin || (n.Light == nil) != (o.Light == nil) ||
+		(n.Emitter == nil) != (o.Emitter == nil) {
 		s.countUses(&n.Object, -1)
 		s.countUses(o, 1)
 		s.layout++

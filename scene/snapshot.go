@@ -48,6 +48,9 @@ func (s *Scene) Snapshot() []Op {
 			} else {
 				ops = append(ops, a.op(id))
 			}
+		case *GlyphBank, *TileScene, *liveTiles: // glyphOps has these
+		default: // after the objects that they may name
+			late = append(late, a.op(id))
 		}
 	}
 	ops = append(ops, materials...)
@@ -120,6 +123,9 @@ func appendTrees(ops []Op, siblings []*node) []Op {
 		ops = append(ops, &Spawn{ID: n.ID, Props: n.props(), Owns: slices.Clone(n.Owns)})
 		if n.Light != nil {
 			ops = append(ops, &SetLight{ID: n.ID, Light: *n.Light})
+		}
+		if n.Emitter != nil {
+			ops = n.Emitter.appendOps(ops, n.ID)
 		}
 		var children []*node
 		for c := n.child; c != nil; c = c.next {

@@ -19,6 +19,7 @@ var (
 	Objects      = Limit{"objects in a scene", 1 << 22}
 	Nesting      = Limit{"depth of the object hierarchy", 1024}
 	Lights       = Limit{"lights in a scene", 240}
+	Particles    = Limit{"particles in a scene", 1 << 22}
 	Layers       = Limit{"layers in a tile scene", 256}
 	LayerSide    = Limit{"columns or rows in a layer", 1 << 16}
 	LayerCells   = Limit{"cells in a layer", 1 << 24}
