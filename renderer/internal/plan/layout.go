@@ -14,11 +14,12 @@ type layout struct {
 	version uint64
 	// items holds every object: first the drawn ones, which have a mesh, by
 	// phase, order and id.
-	items  []item
-	drawn  int
-	index  map[scene.ObjectID]int32
-	walk   []step  // every item, parents first
-	lights []int32 // by id
+	items    []item
+	drawn    int
+	index    map[scene.ObjectID]int32
+	walk     []step  // every item, parents first
+	lights   []int32 // by id
+	emitters []int32 // by id
 	// assets lists all that the draws may use, ascending.
 	assets []scene.AssetID
 	// morphed lists the items that have weights, of which there are weightCount.
@@ -53,6 +54,7 @@ func (l *layout) find(id scene.ObjectID) int32 {
 func (l *layout) build(s *scene.Scene) {
 	l.version, l.drawn, l.weightCount = s.Layout(), 0, 0
 	l.items, l.lights, l.morphed = l.items[:0], l.lights[:0], l.morphed[:0]
+	l.emitters = l.emitters[:0]
 	looks := map[lookIDs]*look{}
 	for o := range s.Objects() {
 		it := item{object: o, serial: o.Serial, id: o.ID}
@@ -78,12 +80,17 @@ func (l *layout) build(s *scene.Scene) {
 		if it.object.Light != nil {
 			l.lights = append(l.lights, int32(i))
 		}
+		if it.object.Emitter != nil {
+			l.emitters = append(l.emitters, int32(i))
+		}
 		if n := it.targets(); n > 0 {
 			it.weights, l.morphed = int32(l.weightCount), append(l.morphed, int32(i))
 			l.weightCount += n
 		}
 	}
-	slices.SortFunc(l.lights, func(a, b int32) int { return cmp.Compare(l.items[a].id, l.items[b].id) })
+	byID := func(a, b int32) int { return cmp.Compare(l.items[a].id, l.items[b].id) }
+	slices.SortFunc(l.lights, byID)
+	slices.SortFunc(l.emitters, byID)
 	l.buildWalk(s)
 	l.link(looks)
 }

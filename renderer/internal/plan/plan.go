@@ -26,10 +26,11 @@ type Planner struct {
 	blended []adapter.Draw
 	sorter  sorter
 	layers  layers
+	effects effects
 }
 
-// Fill plans the next frame of s. It reads the plan's Output, leaves its Frame
-// and Time alone, and overwrites the rest, reusing the slices. While the scene's
+// Fill plans the next frame of s. It reads the plan's Output and Time, leaves
+// its Frame alone, and overwrites the rest, reusing the slices. While the scene's
 // layout stands still, it allocates only to grow those. Its error is a
 // *scene.GlyphMiss.
 func (p *Planner) Fill(plan *adapter.Plan, s *scene.Scene) error {
@@ -39,8 +40,10 @@ func (p *Planner) Fill(plan *adapter.Plan, s *scene.Scene) error {
 	p.pose(s)
 	p.fillCamera(plan, s.Camera())
 	p.fillLights(plan)
+	plan.Environment = s.Environment()
 	plan.Draws = append(slices.Grow(plan.Draws[:0], p.drawn), p.layers.back...)
 	p.fillDraws(plan)
+	p.fillEffects(plan)
 	plan.Draws = append(plan.Draws, p.layers.front...)
 	fillBatches(plan)
 	plan.Resources = plan.Resources[:0]
@@ -134,7 +137,7 @@ func (p *Planner) describe(d *adapter.Draw, plan *adapter.Plan, i, joints int) {
 	d.ID, d.Object = uint64(it.id), it.id
 	d.Order, d.Phase, d.Key = look.order, look.phase, look.key
 	d.Mesh, d.Material, d.Count = look.ids.mesh, look.ids.material, look.count
-	d.Joints, d.Weights, d.Layer = 0, 0, 0
+	d.Joints, d.Weights, d.Layer, d.FirstParticle, d.Particles = 0, 0, 0, 0, 0
 
 	var mirrored bool
 	if look.key.Has(adapter.KeySkinned) {
@@ -158,7 +161,7 @@ func fillBatches(plan *adapter.Plan) {
 	plan.Batches = plan.Batches[:0]
 	var first *adapter.Draw
 	for i := range plan.Draws {
-		if d := &plan.Draws[i]; first == nil || d.Key != first.Key || d.Mesh != first.Mesh || d.Material != first.Material || d.Key.Has(adapter.KeyLayer) {
+		if d := &plan.Draws[i]; first == nil || d.Key != first.Key || d.Mesh != first.Mesh || d.Material != first.Material || d.Key.Has(adapter.KeyLayer|adapter.KeyParticles) {
 			plan.Batches, first = append(plan.Batches, adapter.Batch{First: i}), d
 		}
 		plan.Batches[len(plan.Batches)-1].Count++
