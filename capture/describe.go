@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -15,12 +16,10 @@ import (
 func describe(run *Run, res *adapter.Result) *Record {
 	p, c, t := res.Plan, &res.Plan.Camera, &res.Timings
 	r := &Record{
-		SchemaVersion: SchemaVersion, Kind: KindRenderFrame,
-		GamePart: run.GamePart, Mission: run.Mission,
-		ModuleHashes: run.ModuleHashes, ToolVersion: run.ToolVersion, Notes: run.Notes,
-		FrameID: p.Frame, Tick: p.Frame, Time: p.Time,
+		Envelope: run.envelope(KindRenderFrame, p.Frame), Time: p.Time,
 		SceneVersion: res.SceneVersion, SceneHash: res.SceneHash.String(),
-		Output: Output{p.Width, p.Height, p.Background, p.Tonemap, p.Exposure},
+		Output:      Output{p.Width, p.Height, p.Background, p.Tonemap, p.Exposure, cmp.Or(p.AA, adapter.AANone)},
+		Environment: Environment{Intensity: p.Environment.Intensity, Rotation: p.Environment.Rotation},
 		Camera: Camera{
 			View: rowMajor(&c.View), Projection: rowMajor(&c.Projection),
 			PreviousView: rowMajor(&c.PreviousView), PreviousProjection: rowMajor(&c.PreviousProjection),
@@ -33,6 +32,9 @@ func describe(run *Run, res *adapter.Result) *Record {
 			Timings:     Timings{Apply: millis(t.Apply), Plan: millis(t.Plan), Submit: millis(t.Submit), Wait: millis(t.Wait)},
 			RawMessages: rewrite(res.Frame.Messages, withoutPaths),
 		},
+	}
+	if m := p.Environment.Map; m != nil {
+		r.Environment.SHA256 = m.Digest().String()
 	}
 	for i := range res.Rejected {
 		r.RejectedDeltas = append(r.RejectedDeltas, rejection(&res.Rejected[i]))
@@ -58,7 +60,7 @@ func (r *Record) addDraws(draws []adapter.Draw) {
 			ID: d.ID, Phase: d.Phase.String(), ObjectID: d.Object,
 			Mesh: resourceID(d.Mesh), Material: resourceID(d.Material),
 			PipelineKey: d.Key, StableOrder: d.Order,
-			Transform: rowMajor(&d.Transform), Range: Range{Count: d.Count},
+			Transform: rowMajor(&d.Transform), Range: Range{Count: d.Count}, Particles: d.Particles,
 		}
 		if d.Object != 0 {
 			r.VisibleObjectIDs = append(r.VisibleObjectIDs, d.Object)

@@ -32,6 +32,15 @@ const (
 
 func recordName(frame int) string { return fmt.Sprintf("%06d.json", frame) }
 
+// kindName names the file of an optional kind. A frame has one trace, but any
+// number of poses and effects, which stand one to a line.
+func kindName(frame int, kind string) string {
+	if kind == KindFrameTrace {
+		return fmt.Sprintf("%06d.%s.json", frame, kind)
+	}
+	return fmt.Sprintf("%06d.%s.jsonl", frame, kind)
+}
+
 func imageName(frame int, b adapter.Buffer) string {
 	if b == adapter.Color {
 		return fmt.Sprintf("%06d.color.png", frame)
@@ -46,7 +55,7 @@ func frameOf(name string) (frame int, ok bool) {
 	if err != nil || frame < 0 {
 		return 0, false
 	}
-	ok = name == recordName(frame)
+	ok = name == recordName(frame) || slices.ContainsFunc(optionalKinds, func(kind string) bool { return name == kindName(frame, kind) })
 	for b := adapter.Color; !ok && b < adapter.BufferCount; b++ {
 		ok = name == imageName(frame, b)
 	}

@@ -14,6 +14,9 @@ const (
 // RecordPath returns the name of a frame's record, relative to the folder.
 func RecordPath(frame int) string { return path.Join(framesDir, recordName(frame)) }
 
+// KindPath is [RecordPath] for one of [Settings].Kinds.
+func KindPath(frame int, kind string) string { return path.Join(framesDir, kindName(frame, kind)) }
+
 // ReadFile returns a file of the capture as it is on disk.
 func (r *Reader) ReadFile(name string) ([]byte, error) {
 	data, err := r.dir.read(name)

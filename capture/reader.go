@@ -67,16 +67,64 @@ func (r *Reader) Close() error { return r.dir.Close() }
 
 // Record reads a frame's record.
 func (r *Reader) Record(frame int) (*Record, error) {
-	name := path.Join(framesDir, recordName(frame))
-	data, err := r.dir.read(name)
+	return readRecord(r, RecordPath(frame), ParseRecord)
+}
+
+// Trace reads a frame's frame-trace record. Like Poses and Effects, it fails
+// with [fs.ErrNotExist] if the run did not write that kind.
+func (r *Reader) Trace(frame int) (*Trace, error) {
+	return readRecord(r, KindPath(frame, KindFrameTrace), ParseTrace)
+}
+
+// Poses reads a frame's animation-pose records.
+func (r *Reader) Poses(frame int) ([]*Pose, error) {
+	return readRecords(r, KindPath(frame, KindAnimationPose), ParsePose)
+}
+
+// Effects reads a frame's fx-lifecycle records.
+func (r *Reader) Effects(frame int) ([]*Effect, error) {
+	return readRecords(r, KindPath(frame, KindFXLifecycle), ParseEffect)
+}
+
+func readRecord[T any](r *Reader, name string, decode func([]byte) (*T, error)) (*T, error) {
+	data, err := r.ReadFile(name)
 	if err != nil {
-		return nil, r.dir.fail(name, err)
+		return nil, err
 	}
-	record, err := ParseRecord(data)
+	record, err := decode(data)
 	if err != nil {
 		return nil, r.dir.fail(name, err)
 	}
 	return record, nil
+}
+
+// readRecords reads a file that has a record on each line.
+func readRecords[T any](r *Reader, name string, decode func([]byte) (*T, error)) ([]*T, error) {
+	data, err := r.ReadFile(name)
+	if err != nil {
+		return nil, err
+	}
+	var records []*T
+	n := 0
+	for line := range bytes.Lines(data) {
+		if n++; len(bytes.TrimSpace(jsonx.TrimBOM(line))) == 0 {
+			continue
+		}
+		record, err := decode(line)
+		if err != nil {
+			return nil, r.dir.fail(name, onLine(n, err))
+		}
+		records = append(records, record)
+	}
+	return records, nil
+}
+
+// onLine places an error from decoding one line in its file.
+func onLine(n int, err error) error {
+	if e, ok := errors.AsType[*jsonx.Error](err); ok {
+		e.Line = n
+	}
+	return err
 }
 
 // Image decodes one buffer of a record's frame. It checks the image's size
@@ -133,10 +181,7 @@ func (r *Reader) readLog(yield func(*Delta) bool) error {
 		}
 		d := new(Delta)
 		if err := jsonx.Unmarshal(lines.Bytes(), d); err != nil {
-			if e, ok := errors.AsType[*jsonx.Error](err); ok {
-				e.Line = n
-			}
-			return err
+			return onLine(n, err)
 		}
 		if !yield(d) {
 			return nil

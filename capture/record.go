@@ -2,33 +2,20 @@ package capture
 
 import (
 	"bytes"
-	"fmt"
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"rendercap/adapter"
-	"rendercap/internal/jsonx"
 	"rendercap/scene"
 )
-
-// SchemaVersion marks a record of any kind.
-const SchemaVersion = "fparkan-stage4-capture-v1"
 
 // Record describes one frame. Keys that the fparkan format does not list are
 // optional in the schema, so that other implementations' records fit it.
 type Record struct {
-	SchemaVersion string            `json:"schema_version" schema:"enum=fparkan-stage4-capture-v1"`
-	Kind          string            `json:"capture_kind" schema:"enum=render-frame"`
-	GamePart      string            `json:"game_part"`
-	Mission       string            `json:"mission"`
-	FrameID       int               `json:"frame_id" schema:"min=0"`
-	Tick          int               `json:"tick" doc:"The simulation step; one for each frame."`
-	Time          float64           `json:"time" schema:"optional" doc:"In seconds."`
-	ModuleHashes  map[string]SHA256 `json:"module_hashes" schema:"pattern=^[0-9a-f]{64}$"`
-	ToolVersion   string            `json:"tool_version"`
-	Notes         []string          `json:"notes"`
+	Envelope
+	Time float64 `json:"time" schema:"optional" doc:"In seconds."`
 
 	SceneVersion   uint64      `json:"scene_version" schema:"optional"`
 	SceneHash      SHA256      `json:"scene_hash" schema:"optional pattern=^[0-9a-f]{64}$" doc:"Covers the scene's content, not slots or history."`
@@ -37,6 +24,7 @@ type Record struct {
 	Output           Output                  `json:"output" schema:"optional"`
 	Camera           Camera                  `json:"camera"`
 	Lights           []Light                 `json:"lights" schema:"optional"`
+	Environment      Environment             `json:"environment" schema:"optional"`
 	VisibleObjectIDs []scene.ObjectID        `json:"visible_object_ids" doc:"The objects drawn, ascending."`
 	Draws            []Draw                  `json:"draws" doc:"In the order run."`
 	PipelineKeys     []adapter.PipelineState `json:"pipeline_keys" doc:"Each distinct key, ascending."`
@@ -58,6 +46,14 @@ type Output struct {
 	Background mgl32.Vec4      `json:"background" doc:"Linear RGBA with straight alpha."`
 	Tonemap    adapter.Tonemap `json:"tonemap"`
 	Exposure   float32         `json:"exposure" doc:"In stops."`
+	AA         adapter.AA      `json:"aa" schema:"optional" doc:"How edges were smoothed."`
+}
+
+// Environment is the light that reaches the scene from all round.
+type Environment struct {
+	Intensity float32 `json:"intensity"`
+	Rotation  float32 `json:"rotation" doc:"In degrees about +y."`
+	SHA256    SHA256  `json:"sha256,omitzero" schema:"pattern=^[0-9a-f]{64}$" doc:"Of the map's content; absent for the built-in studio."`
 }
 
 // Camera is a frame's point of view, without jitter in its matrices.
@@ -88,6 +84,7 @@ type Draw struct {
 	StableOrder uint64              `json:"stable_order"`
 	Transform   Matrix              `json:"transform" doc:"Row-major. Object to world space."`
 	Range       Range               `json:"range"`
+	Particles   uint32              `json:"particles,omitzero" doc:"How many an emitter draws; range is that of one."`
 }
 
 // Range is a run of a mesh's indices.
@@ -139,19 +136,7 @@ var encoding = json.JoinOptions(json.Deterministic(true), jsontext.AllowInvalidU
 
 // ParseRecord decodes a render-frame record. It ignores keys that it does not
 // know, and leaves absent ones zero.
-func ParseRecord(data []byte) (*Record, error) {
-	r := new(Record)
-	if err := jsonx.Unmarshal(data, r); err != nil {
-		return nil, err
-	}
-	if r.SchemaVersion != SchemaVersion {
-		return nil, jsonx.At(data, "/schema_version", fmt.Sprintf("is %q; want %q", r.SchemaVersion, SchemaVersion))
-	}
-	if r.Kind != KindRenderFrame {
-		return nil, jsonx.At(data, "/capture_kind", fmt.Sprintf("is %q; want %q", r.Kind, KindRenderFrame))
-	}
-	return r, nil
-}
+func ParseRecord(data []byte) (*Record, error) { return parse[Record](data, KindRenderFrame) }
 
 // Artifact returns the entry of a buffer, and whether the frame has one.
 func (r *Record) Artifact(b adapter.Buffer) (Artifact, bool) {

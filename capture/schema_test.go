@@ -18,9 +18,14 @@ var update = flag.Bool("update", false, "rewrite the schemas in docs/schema")
 func TestSchemasAreCurrent(t *testing.T) {
 	for name, typ := range map[string]reflect.Type{
 		"run": reflect.TypeFor[Run](), "delta": reflect.TypeFor[Delta](), "render-frame": reflect.TypeFor[Record](),
+		KindFrameTrace: reflect.TypeFor[Trace](), KindAnimationPose: reflect.TypeFor[Pose](), KindFXLifecycle: reflect.TypeFor[Effect](),
 	} {
 		var g schemagen.Generator
-		want := must(g.Document("rendercap "+name, g.Object(typ)))
+		root := g.Object(typ)
+		if kind := root.Properties["capture_kind"]; kind != nil {
+			kind.Enum = []string{name}
+		}
+		want := must(g.Document("rendercap "+name, root))
 		name += ".schema.json"
 		if *update {
 			check(t, os.WriteFile("../docs/schema/"+name, want, 0o666))

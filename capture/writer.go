@@ -9,6 +9,7 @@ import (
 	"os"
 	"path"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -41,6 +42,11 @@ var _ adapter.Sink = (*Writer)(nil)
 // folder that another run is writing to, and one that is not empty unless it
 // holds a capture and o.Overwrite is set.
 func Create(dir string, o Options) (*Writer, error) {
+	kinds, err := ParseKinds(strings.Join(o.Run.Settings.Kinds, ","))
+	if err != nil {
+		return nil, err
+	}
+	o.Run.Settings.Kinds = kinds
 	if err := os.MkdirAll(dir, 0o777); errors.Is(err, unix.ENOTDIR) {
 		return nil, fmt.Errorf("%s: not a folder", dir)
 	} else if err != nil {
@@ -111,14 +117,18 @@ func (w *Writer) Delta(frame int, d *scene.Delta, version uint64, rejected *adap
 	return err
 }
 
-// Frame writes a frame's images and then its record. After an error the frame
-// has no files. Frames may be written concurrently and in any order.
+// Frame writes a frame's images, its optional records, and last its render-frame
+// record. After an error the frame has no files. Frames may be written
+// concurrently and in any order.
 func (w *Writer) Frame(res *adapter.Result) error {
 	enc := w.takeEncoder()
 	err := w.writeFrame(enc, res)
 	if err != nil {
 		for b := range res.Plan.Buffers.All() {
 			_ = w.dir.Remove(path.Join(framesDir, imageName(res.Plan.Frame, b))) // most were never written
+		}
+		for _, kind := range w.run.Settings.Kinds {
+			_ = w.dir.Remove(KindPath(res.Plan.Frame, kind))
 		}
 	}
 	w.mu.Lock()
@@ -167,15 +177,37 @@ func (w *Writer) writeFrame(enc *encoder, res *adapter.Result) error {
 	}
 	r.Diagnostics.Timings.Encode = millis(time.Since(began))
 
-	enc.text.Reset()
-	if err := json.MarshalWrite(&enc.text, r, encoding); err != nil {
-		if e, ok := errors.AsType[*json.SemanticError](err); ok {
-			return fmt.Errorf("frame %d cannot be recorded: %s is not finite", p.Frame, e.JSONPointer)
+	for _, kind := range w.run.Settings.Kinds {
+		var err error
+		switch e, name := w.run.envelope(kind, p.Frame), KindPath(p.Frame, kind); kind {
+		case KindFrameTrace:
+			err = putRecords(w.dir, enc, name, 1, func(int) *Trace { return trace(e, res, len(r.VisibleObjectIDs)) })
+		case KindAnimationPose:
+			err = putRecords(w.dir, enc, name, len(res.Poses), func(i int) *Pose { return pose(e, &res.Poses[i]) })
+		case KindFXLifecycle:
+			err = putRecords(w.dir, enc, name, len(p.Effects), func(i int) *Effect { return effect(e, &p.Effects[i]) })
 		}
-		return err
+		if err != nil {
+			return err
+		}
 	}
-	enc.text.WriteByte('\n')
-	return w.dir.putBytes(path.Join(framesDir, recordName(p.Frame)), enc.text.Bytes())
+	return putRecords(w.dir, enc, RecordPath(p.Frame), 1, func(int) *Record { return r })
+}
+
+// putRecords writes a file of n records, one to a line.
+func putRecords[T any, P enveloped[T]](dir folder, enc *encoder, name string, n int, record func(int) P) error {
+	enc.text.Reset()
+	for i := range n {
+		r := record(i)
+		if err := json.MarshalWrite(&enc.text, r, encoding); err != nil {
+			if e, ok := errors.AsType[*json.SemanticError](err); ok {
+				return fmt.Errorf("frame %d cannot be recorded: %s is not finite", r.frame(), e.JSONPointer)
+			}
+			return err
+		}
+		enc.text.WriteByte('\n')
+	}
+	return dir.putBytes(name, enc.text.Bytes())
 }
 
 // Close writes the final run.json and frees the folder. Call it once, after

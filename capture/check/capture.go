@@ -21,12 +21,16 @@ var captureRules = []rule[*folder]{
 		pass: "run.json, the log and the records fit their schemas", fail: "a file does not fit its schema",
 	},
 	{
-		name: "complete", step: onRecords(hasBuffers), end: isComplete,
+		name: "complete", step: hasFiles, end: isComplete,
 		pass: "the run reached its end, and every frame is there", fail: "the capture is not complete",
 	},
 	{
-		name: "frame-ids", step: onRecords(frameIDsMatch), idle: noFrames,
+		name: "frame-ids", step: onEnvelopes(frameIDsMatch), idle: noFrames,
 		pass: "records, images and file names agree on the frame", fail: "a frame id does not match",
+	},
+	{
+		name: "kinds", step: kindAgrees, idle: "there is no frame-trace, animation-pose or fx-lifecycle record",
+		pass: "traces, poses and effects agree with their frames", fail: "a trace, pose or effect does not agree with its frame",
 	},
 	{
 		name: "pixel-hashes", step: onRecords(hashesMatch), idle: "the capture has no images",
@@ -55,7 +59,7 @@ var captureRules = []rule[*folder]{
 		idle: "nothing is drawn that writes an id",
 	},
 	{
-		name: "acceptance", advisory: true, step: onRecords(frameHasModules), end: runHasModules,
+		name: "acceptance", advisory: true, step: onEnvelopes(frameHasModules), end: runHasModules,
 		pass: "module_hashes is present: fit for acceptance", fail: "without module_hashes the capture is only informational",
 	},
 }
@@ -82,6 +86,15 @@ type document struct {
 	frame  int
 	record *capture.Record
 	images [adapter.BufferCount]picture
+
+	envelope *capture.Envelope // of a record of any kind
+	// kind is set if the record is not a render-frame; drawn is then that of
+	// its frame, unless it could not be read.
+	kind   string
+	drawn  *capture.Record
+	trace  *capture.Trace
+	pose   *capture.Pose
+	effect *capture.Effect
 }
 
 // picture is a decoded buffer. Both fields are nil if the record names none.
@@ -103,33 +116,31 @@ func Capture(dir string) (*Report, error) {
 }
 
 func (f *folder) walk(step func()) {
-	f.read(runSchema(), capture.RunPath)
+	f.read(document{schema: runSchema(), name: capture.RunPath})
 	step()
-	if err := f.walkLog(step); err != nil {
-		f.document = document{schema: deltaSchema(), name: capture.DeltasPath, err: err}
-		step()
-	}
+	f.walkLines(document{schema: deltaSchema(), name: capture.DeltasPath}, (*document).parseDelta, step)
 	for _, frame := range f.Frames {
 		f.readFrame(frame)
 		step()
+		f.walkKinds(step)
 	}
 }
 
-func (f *folder) read(s *schema, name string) {
-	f.document = document{schema: s, name: name}
-	f.data, f.err = f.ReadFile(name)
+func (f *folder) read(file document) {
+	f.document = file
+	f.data, f.err = f.ReadFile(f.name)
 	f.data = jsonx.TrimBOM(f.data)
 }
 
 func (f *folder) readFrame(frame int) {
-	f.read(recordSchema(), capture.RecordPath(frame))
-	if f.frame = frame; f.err != nil {
+	if f.read(document{schema: recordSchema(), name: capture.RecordPath(frame), frame: frame}); f.err != nil {
 		return
 	}
 	if f.record, f.err = capture.ParseRecord(f.data); f.err != nil {
 		f.err = fmt.Errorf("%s:%w", f.name, f.err)
 		return
 	}
+	f.envelope = &f.record.Envelope
 	for b := range adapter.BufferCount {
 		if _, ok := f.record.Artifact(b); ok {
 			f.images[b].Image, f.images[b].err = f.Image(f.record, b)
@@ -137,9 +148,34 @@ func (f *folder) readFrame(frame int) {
 	}
 }
 
-// walkLog goes on past a bad line, so that it hides no later one.
-func (f *folder) walkLog(step func()) error {
-	file, err := f.OpenFile(capture.DeltasPath)
+func (d *document) parseDelta() error {
+	d.delta = new(capture.Delta)
+	return jsonx.Unmarshal(d.data, d.delta)
+}
+
+// walkLines makes a document of each line of a file. It goes on past a bad
+// line, so that it hides no later one.
+func (f *folder) walkLines(file document, parse func(*document) error, step func()) {
+	file.err = f.eachLine(file.name, func(n int, line []byte) {
+		f.document = file
+		f.name, f.data = fmt.Sprintf("%s:%d", file.name, n), line
+		if err := parse(&f.document); err != nil {
+			if e, ok := errors.AsType[*jsonx.Error](err); ok {
+				e.Line = n
+			}
+			f.err = fmt.Errorf("%s:%w", file.name, err)
+		}
+		step()
+	})
+	if file.err != nil {
+		f.document = file
+		step()
+	}
+}
+
+// eachLine visits the lines that are not blank.
+func (f *folder) eachLine(name string, visit func(n int, line []byte)) error {
+	file, err := f.OpenFile(name)
 	if err != nil {
 		return err
 	}
@@ -147,21 +183,12 @@ func (f *folder) walkLog(step func()) error {
 	lines := bufio.NewScanner(file)
 	lines.Buffer(nil, int(limit.FileBytes.Max))
 	for n := 1; lines.Scan(); n++ {
-		line := jsonx.TrimBOM(lines.Bytes())
-		if len(bytes.TrimSpace(line)) == 0 {
-			continue
+		if line := jsonx.TrimBOM(lines.Bytes()); len(bytes.TrimSpace(line)) > 0 {
+			visit(n, line)
 		}
-		f.document = document{schema: deltaSchema(), name: fmt.Sprintf("%s:%d", capture.DeltasPath, n), data: line, delta: new(capture.Delta)}
-		if err := jsonx.Unmarshal(line, f.delta); err != nil {
-			if e, ok := errors.AsType[*jsonx.Error](err); ok {
-				e.Line = n
-			}
-			f.err = fmt.Errorf("%s:%w", capture.DeltasPath, err)
-		}
-		step()
 	}
 	if err := lines.Err(); err != nil {
-		return fmt.Errorf("%s: %w", capture.DeltasPath, err)
+		return fmt.Errorf("%s: %w", name, err)
 	}
 	return nil
 }
@@ -174,10 +201,19 @@ func (d *document) readable(t *tally) bool {
 	return d.err == nil
 }
 
-// onRecords makes a step that sees only the records.
+// onRecords makes a step that sees only the render-frame records.
 func onRecords(step func(*folder, *tally)) func(*folder, *tally) {
 	return func(f *folder, t *tally) {
 		if f.schema == recordSchema() && f.readable(t) {
+			step(f, t)
+		}
+	}
+}
+
+// onEnvelopes makes a step that sees the records of every kind.
+func onEnvelopes(step func(*folder, *tally)) func(*folder, *tally) {
+	return func(f *folder, t *tally) {
+		if (f.schema == recordSchema() || f.kind != "") && f.readable(t) {
 			step(f, t)
 		}
 	}

@@ -38,7 +38,7 @@ var grey = []byte{188, 188, 188, 255}
 func sound() *recording {
 	r := &recording{
 		run: capture.Run{
-			Settings:     capture.Settings{Frames: 2},
+			Settings:     capture.Settings{Frames: 2, Kinds: must(capture.ParseKinds("all"))},
 			ModuleHashes: map[string]string{"rendercap": strings.Repeat("a", 64)},
 			Device:       adapter.Device{Validating: true},
 		},
@@ -46,9 +46,10 @@ func sound() *recording {
 	}
 	for frame := range 2 {
 		p := &adapter.Plan{
-			Frame:  frame,
-			Output: adapter.Output{Width: 4, Height: 4, Buffers: 1<<adapter.BufferCount - 1, Background: mgl32.Vec4{0.5, 0.5, 0.5, 1}},
-			Draws:  []adapter.Draw{{Phase: adapter.PhaseOpaque, Object: 7, Count: 3}},
+			Frame:   frame,
+			Output:  adapter.Output{Width: 4, Height: 4, Buffers: 1<<adapter.BufferCount - 1, Background: mgl32.Vec4{0.5, 0.5, 0.5, 1}},
+			Draws:   []adapter.Draw{{Phase: adapter.PhaseOpaque, Object: 7, Count: 3}},
+			Effects: []adapter.Effect{{Object: 8, Instance: 1, Alive: 2}},
 		}
 		f := new(adapter.Frame)
 		for b := range p.Buffers.All() {
@@ -56,7 +57,7 @@ func sound() *recording {
 		}
 		f.Pixels[adapter.Color] = bytes.Repeat(grey, 16)
 		f.Pixels[adapter.Color][0], f.Pixels[adapter.ID][0] = 190, 7
-		r.frames = append(r.frames, &adapter.Result{Plan: p, Frame: f})
+		r.frames = append(r.frames, &adapter.Result{Plan: p, Frame: f, Poses: []scene.Pose{{Rotation: mgl32.Vec4{3: 1}}, {Node: 1, Rotation: mgl32.Vec4{1}}}})
 	}
 	return r
 }
@@ -121,7 +122,12 @@ func remove(name string) damage {
 }
 
 func TestCaptureRules(t *testing.T) {
-	const record = "frames/000001.json"
+	const (
+		record  = "frames/000001.json"
+		trace   = "frames/000001.frame-trace.json"
+		poses   = "frames/000001.animation-pose.jsonl"
+		effects = "frames/000001.fx-lifecycle.jsonl"
+	)
 	message := []adapter.Message{{Severity: adapter.SeverityWarning, ID: "VUID-x", Text: "misuse"}}
 	cases := map[string]struct {
 		before func(*recording)
@@ -130,13 +136,13 @@ func TestCaptureRules(t *testing.T) {
 	}{
 		"sound":       {},
 		"added key":   {after: replace(record, `"tick"`, `"later":[{}],"tick"`)},
-		"missing key": {nil, replace(record, `"tick"`, `"tock"`), outcome{"schema", "", `000001.json: lacks the key "tick"`}},
+		"missing key": {nil, replace(record, `"tick"`, `"tock"`), outcome{"schema kinds", "", `000001.json: lacks the key "tick"`}},
 		"bad run":     {nil, replace("run.json", `"fps"`, `"f"`), outcome{"schema", "", `run.json: /settings: lacks the key "fps"`}},
 		"bad log":     {nil, replace("deltas.jsonl", `"applied"`, `"done"`), outcome{"schema", "", `deltas.jsonl:1: /status: is "done"`}},
 		"no log":      {nil, remove("deltas.jsonl"), outcome{"schema", "host-paths deltas", "deltas.jsonl"}},
 		"a broken record hides no other fault": {
 			poison(adapter.Depth, 2, 0x7fc0), replace("frames/000000.json", "{", "["),
-			outcome{"schema finite", "complete frame-ids pixel-hashes host-paths validation background objects-seen acceptance", "000000.json:1:"},
+			outcome{"schema finite", "complete frame-ids kinds pixel-hashes host-paths validation background objects-seen acceptance", "000000.json:1:"},
 		},
 
 		"ended early": {func(r *recording) { r.end.Err = errors.New("disk full") }, nil, outcome{"complete", "", "disk full"}},
@@ -150,13 +156,33 @@ func TestCaptureRules(t *testing.T) {
 		},
 		"no frames": {
 			func(r *recording) { r.frames = nil }, nil,
-			outcome{"complete", "frame-ids pixel-hashes finite background objects-seen", "no frames"},
+			outcome{"complete", "frame-ids kinds pixel-hashes finite background objects-seen", "no frames"},
 		},
 
 		"record id":     {nil, replace(record, `"frame_id":1`, `"frame_id":0`), outcome{"frame-ids", "", "has frame_id 0"}},
 		"image id":      {nil, replace(record, `{"frame_id":1`, `{"frame_id":5`), outcome{"frame-ids", "", "color image has frame_id 5"}},
 		"swapped image": {blank(0), replace("frames/000000.json", "000000.color", "000001.color"), outcome{"pixel-hashes", "", "hashes to"}},
 		"damaged image": {nil, replace("frames/000001.color.png", "IDAT", "IDAX"), outcome{"pixel-hashes", "background", "000001.color.png"}},
+
+		"no kinds":     {func(r *recording) { r.run.Settings.Kinds = nil }, nil, outcome{"", "kinds", ""}},
+		"no poses":     {before: func(r *recording) { r.frames[1].Poses = nil }},
+		"lost poses":   {nil, remove(poses), outcome{"schema complete", "frame-ids kinds host-paths acceptance", poses + " is missing"}},
+		"wrong kind":   {nil, replace(trace, "frame-trace", "fx-lifecycle"), outcome{"schema", "frame-ids kinds host-paths acceptance", "/capture_kind"}},
+		"trace key":    {nil, replace(trace, `"emitted_fx"`, `"e"`), outcome{"schema", "", `lacks the key "emitted_fx"`}},
+		"pose key":     {nil, replace(poses, `"node_index":1`, `"n":1`), outcome{"schema", "", `.jsonl:2: lacks the key "node_index"`}},
+		"effect key":   {nil, replace(effects, `"rng_calls"`, `"r"`), outcome{"schema", "", `lacks the key "rng_calls"`}},
+		"effect id":    {nil, replace(effects, `"frame_id":1`, `"frame_id":4`), outcome{"frame-ids", "", effects + ":1 has frame_id 4"}},
+		"pose modules": {nil, replace(poses, `"rendercap":"a`, `"rendercap":"b`), outcome{"acceptance", "", poses}},
+		"trace path":   {nil, replace(trace, `"end_frame"`, `"/opt/game/end"`), outcome{"host-paths", "", "/symbol"}},
+		"other tick":   {nil, replace(poses, `"tick":1`, `"tick":2`), outcome{"kinds", "", "tick differs"}},
+		"out of order": {nil, replace(trace, `"sequence":2`, `"sequence":1`), outcome{"kinds", "", "/events/2: sequence 1"}},
+		"other draws":  {nil, replace(trace, `"object_id":7`, `"object_id":6`), outcome{"kinds", "", "draw events"}},
+		"miscount":     {nil, replace(trace, `"visible_objects":1`, `"visible_objects":3`), outcome{"kinds", "", "visible_objects is 3"}},
+		"no rotation":  {nil, replace(poses, `[0,0,0,1]`, `[0,0,0,0]`), outcome{"kinds", "", "rotation_quat is zero"}},
+		"dead particles": {
+			func(r *recording) { r.draw(adapter.KeyBlend); r.frames[1].Plan.Draws[1].Particles = 3 }, nil,
+			outcome{"kinds", "", "2 particles are alive, but 3"},
+		},
 
 		"hdr":          {poison(adapter.HDR, 2, 0x7c00), nil, outcome{"finite", "", "frame 1: hdr: first at pixel 3,3; 1 in all"}},
 		"normal":       {poison(adapter.Normal, 4, 0x7e00), nil, outcome{"finite", "", "normal: first at pixel 3,3"}},

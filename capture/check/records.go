@@ -51,6 +51,13 @@ func isComplete(f *folder, t *tally) {
 	}
 }
 
+func hasFiles(f *folder, t *tally) {
+	if f.kind != "" {
+		t.require(!isMissing(f.err), "%s is missing", f.name)
+	}
+	onRecords(hasBuffers)(f, t)
+}
+
 func hasBuffers(f *folder, t *tally) {
 	for b := range adapter.BufferCount {
 		if _, has := f.record.Artifact(b); slices.Contains(f.Run.Settings.Buffers, b.String()) {
@@ -61,7 +68,10 @@ func hasBuffers(f *folder, t *tally) {
 }
 
 func frameIDsMatch(f *folder, t *tally) {
-	t.require(f.record.FrameID == f.frame, "%s has frame_id %d", f.name, f.record.FrameID)
+	t.require(f.envelope.FrameID == f.frame, "%s has frame_id %d", f.name, f.envelope.FrameID)
+	if f.record == nil {
+		return
+	}
 	for b := range adapter.BufferCount {
 		if a, ok := f.record.Artifact(b); ok {
 			t.require(a.FrameID == f.frame, "%s: its %s image has frame_id %d", f.name, b, a.FrameID)
@@ -157,5 +167,5 @@ func runHasModules(f *folder, t *tally) {
 }
 
 func frameHasModules(f *folder, t *tally) {
-	t.require(maps.Equal(f.record.ModuleHashes, f.Run.ModuleHashes), "%s: module_hashes differs from that of run.json", f.name)
+	t.require(maps.Equal(f.envelope.ModuleHashes, f.Run.ModuleHashes), "%s: module_hashes differs from that of run.json", f.name)
 }

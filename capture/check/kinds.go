@@ -1,0 +1,102 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"rendercap/capture"
+)
+
+// kindSchemas has the kinds of record that may stand beside a render-frame.
+var kindSchemas = map[string]func() *schema{
+	capture.KindFrameTrace:    loadSchema(capture.KindFrameTrace),
+	capture.KindAnimationPose: loadSchema(capture.KindAnimationPose),
+	capture.KindFXLifecycle:   loadSchema(capture.KindFXLifecycle),
+}
+
+// walkKinds visits the other records of the frame just read.
+func (f *folder) walkKinds(step func()) {
+	frame, drawn := f.frame, f.record
+	for _, kind := range f.Run.Settings.Kinds {
+		load, known := kindSchemas[kind]
+		if !known {
+			continue // run.json breaks its schema
+		}
+		file := document{schema: load(), name: capture.KindPath(frame, kind), kind: kind, frame: frame, drawn: drawn}
+		if kind != capture.KindFrameTrace {
+			f.walkLines(file, (*document).parseKind, step)
+			continue
+		}
+		if f.read(file); f.err == nil {
+			if err := f.parseKind(); err != nil {
+				f.err = fmt.Errorf("%s:%w", f.name, err)
+			}
+		}
+		step()
+	}
+}
+
+func (d *document) parseKind() (err error) {
+	switch d.kind {
+	case capture.KindFrameTrace:
+		if d.trace, err = capture.ParseTrace(d.data); err == nil {
+			d.envelope = &d.trace.Envelope
+		}
+	case capture.KindAnimationPose:
+		if d.pose, err = capture.ParsePose(d.data); err == nil {
+			d.envelope = &d.pose.Envelope
+		}
+	case capture.KindFXLifecycle:
+		if d.effect, err = capture.ParseEffect(d.data); err == nil {
+			d.envelope = &d.effect.Envelope
+		}
+	}
+	return err
+}
+
+// kindAgrees judges a record against itself and its frame's render-frame.
+func kindAgrees(f *folder, t *tally) {
+	if f.kind == "" || !f.readable(t) {
+		return
+	}
+	if f.drawn == nil {
+		t.missed(capture.RecordPath(f.frame) + " could not be read")
+		return
+	}
+	e, want := f.envelope, &f.drawn.Envelope
+	t.require(e.GamePart == want.GamePart && e.Mission == want.Mission && e.Tick == want.Tick,
+		"%s: game_part, mission or tick differs from the render-frame record's", f.name)
+	switch {
+	case f.trace != nil:
+		traceAgrees(f, t)
+	case f.pose != nil:
+		// Any other length is a rotation: a scene need not normalize.
+		t.require(f.pose.RotationQuat != mgl32.Vec4{}, "%s: rotation_quat is zero", f.name)
+	case f.effect != nil:
+		for i := range f.drawn.Draws {
+			if d := &f.drawn.Draws[i]; d.ObjectID == f.effect.FXID && d.Particles > 0 {
+				t.require(int(d.Particles) <= f.effect.Alive, "%s: %d particles are alive, but %d are drawn", f.name, f.effect.Alive, d.Particles)
+			}
+		}
+	}
+}
+
+func traceAgrees(f *folder, t *tally) {
+	var draws []capture.Event
+	for i, e := range f.trace.Events {
+		if i > 0 && e.Sequence <= f.trace.Events[i-1].Sequence {
+			t.failf("%s: /events/%d: sequence %d does not rise", f.name, i, e.Sequence)
+		}
+		if e.Symbol == capture.SymbolDraw {
+			draws = append(draws, e)
+		}
+	}
+	same := slices.EqualFunc(draws, f.drawn.Draws, func(e capture.Event, d capture.Draw) bool {
+		return e.Phase == d.Phase && e.ObjectID == d.ObjectID
+	})
+	t.require(same, "%s: its draw events are not the render-frame record's draws", f.name)
+	got, want := f.trace.QueueCounters.VisibleObjects, len(f.drawn.VisibleObjectIDs)
+	t.require(got == want, "%s: visible_objects is %d, but the render-frame record lists %d", f.name, got, want)
+}

@@ -1,0 +1,83 @@
+package capture
+
+import (
+	"rendercap/adapter"
+	"rendercap/scene"
+)
+
+// Trace is a frame-trace record: the steps that made a frame.
+type Trace struct {
+	Envelope
+	Events        []Event       `json:"events" doc:"In the order run."`
+	QueueCounters QueueCounters `json:"queue_counters"`
+	RNGState      []Generator   `json:"rng_state,omitzero" doc:"Each emitter's generator after the frame; absent without emitters."`
+}
+
+// SymbolDraw marks the event of a draw.
+const SymbolDraw = "draw"
+
+// Event is one step of a frame.
+type Event struct {
+	Phase    string         `json:"phase" doc:"Update, Animation, Simulation, Begin, a draw's phase, or End."`
+	Symbol   string         `json:"symbol" doc:"What was done."`
+	Sequence int            `json:"sequence" schema:"min=0" doc:"Rises from event to event."`
+	ObjectID scene.ObjectID `json:"object_id,omitzero"`
+	FXID     scene.ObjectID `json:"fx_id,omitzero" doc:"The emitter's object."`
+	CameraID *int           `json:"camera_id,omitzero" schema:"min=0" doc:"A frame has one camera, 0."`
+}
+
+// QueueCounters count a frame's work.
+type QueueCounters struct {
+	DeferredOperations int `json:"deferred_operations" schema:"min=0" doc:"The deltas applied since the frame before, derived ones too."`
+	VisibleObjects     int `json:"visible_objects" schema:"min=0"`
+	EmittedFX          int `json:"emitted_fx" schema:"min=0" doc:"The particles born since the frame before."`
+	UICallbacks        int `json:"ui_callbacks" schema:"min=0" doc:"The draws of the Ui phase."`
+}
+
+// Generator is the state of an emitter's random numbers.
+type Generator struct {
+	FXID  scene.ObjectID `json:"fx_id"`
+	State string         `json:"state" schema:"pattern=^[0-9a-f]{16}$" doc:"64 bits, in hex."`
+}
+
+// ParseTrace is [ParseRecord] for a frame-trace record.
+func ParseTrace(data []byte) (*Trace, error) { return parse[Trace](data, KindFrameTrace) }
+
+func (t *Trace) add(e Event) {
+	e.Sequence = len(t.Events)
+	t.Events = append(t.Events, e)
+}
+
+// trace describes a frame in which the given number of objects is visible.
+func trace(e Envelope, res *adapter.Result, visible int) *Trace {
+	t := &Trace{Envelope: e, QueueCounters: QueueCounters{DeferredOperations: res.Deltas, VisibleObjects: visible}}
+	if res.Deltas > 0 {
+		t.add(Event{Phase: "Update", Symbol: "apply_deltas"})
+	}
+	for i := range res.Poses {
+		t.add(Event{Phase: "Animation", Symbol: "pose", ObjectID: res.Poses[i].Object})
+	}
+	for i := range res.Plan.Effects {
+		fx := &res.Plan.Effects[i]
+		for _, op := range fx.Events {
+			t.add(Event{Phase: "Simulation", Symbol: op, FXID: fx.Object})
+		}
+		t.add(Event{Phase: "Simulation", Symbol: "fx_step", FXID: fx.Object})
+		t.QueueCounters.EmittedFX += fx.Emitted
+		t.RNGState = append(t.RNGState, Generator{fx.Object, randomState(fx)})
+	}
+	t.add(Event{Phase: "Begin", Symbol: "begin_frame", CameraID: new(0)})
+	for i := range res.Plan.Draws {
+		d := &res.Plan.Draws[i]
+		event := Event{Phase: d.Phase.String(), Symbol: SymbolDraw, ObjectID: d.Object}
+		if d.Key.Has(adapter.KeyParticles) {
+			event.FXID = d.Object
+		}
+		if d.Phase == adapter.PhaseUI {
+			t.QueueCounters.UICallbacks++
+		}
+		t.add(event)
+	}
+	t.add(Event{Phase: "End", Symbol: "end_frame"})
+	return t
+}
