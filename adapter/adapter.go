@@ -40,6 +40,7 @@ type Capability string
 // The capabilities.
 const (
 	CapValidation Capability = "validation"
+	CapMSAA       Capability = "msaa"
 )
 
 // Info describes an engine.

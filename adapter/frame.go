@@ -43,7 +43,11 @@ type Result struct {
 	SceneHash    scene.Hash
 	// Rejected lists the deltas refused since the frame before.
 	Rejected []Rejected
-	Timings  Timings
+	// Deltas counts those applied since the frame before, derived ones too.
+	Deltas int
+	// Poses lists what the playing clips set for this frame.
+	Poses   []scene.Pose
+	Timings Timings
 }
 
 // Rejected is a delta that changed nothing.

@@ -15,6 +15,15 @@ const (
 	TonemapNeutral Tonemap = "neutral"
 )
 
+// AA is a way to smooth edges. It changes the colour and HDR buffers alone.
+type AA string
+
+// The ways to smooth edges. Empty means AANone.
+const (
+	AANone AA = "none"
+	AAMSAA AA = "msaa" // four samples a pixel
+)
+
 // Output says what a frame is to look like and which images it yields.
 type Output struct {
 	// Width and Height are in pixels.
@@ -25,6 +34,7 @@ type Output struct {
 	Tonemap    Tonemap
 	// Exposure is in stops: light is scaled by 2^Exposure before the curve.
 	Exposure float32
+	AA       AA
 }
 
 // Plan is everything an engine needs to draw one frame, besides the assets.
@@ -36,7 +46,8 @@ type Plan struct {
 	Output
 	Camera Camera
 	// Lights always holds at least one light.
-	Lights []Light
+	Lights      []Light
+	Environment scene.Environment
 	// Draws ascend by phase, order and id.
 	Draws []Draw
 	// Batches cover Draws in order.
@@ -50,6 +61,10 @@ type Plan struct {
 	// a tile that its bank has, or is empty; none holds a code point.
 	Layers []Layer
 	Cells  []scene.Cell
+	// Particles holds those that draws point to.
+	Particles []Particle
+	// Effects is for the record alone, and ascends by object.
+	Effects []Effect
 }
 
 // Camera is a frame's point of view. Matrices are column-major and unjittered.
@@ -117,8 +132,11 @@ type Draw struct {
 	// then the tile scene, its Material the bank, and its Transform takes
 	// texels to pixels.
 	Layer uint32
+	// FirstParticle and Particles are the run of Plan.Particles, far to near,
+	// of a draw with KeyParticles.
+	FirstParticle, Particles uint32
 }
 
 // Batch is a run of draws with one key, mesh and material: one instanced call.
-// A layer is a batch of its own.
+// A layer or an emitter is a batch of its own.
 type Batch struct{ First, Count int }

@@ -31,6 +31,7 @@ const bool UV_TRANSFORMS = (MODE & 8u) != 0u;  // some map does not read plain u
 const bool SHARED_ORM = (MODE & 16u) != 0u;    // occlusion is in the metallic-roughness map
 const bool BACKDROP = (MODE & 32u) != 0u;      // there are layers behind the scene
 const bool OVERLAY = (MODE & 64u) != 0u;       // there are layers in front of it
+const bool ENVIRONMENT_MAP = (MODE & 128u) != 0u; // in place of the studio
 
 // Where each pass writes each buffer.
 #define OUT_COLOR 0
@@ -61,6 +62,8 @@ layout(set = 0, binding = 0) uniform Frame {
     vec2 jitter;         // clip space
     float exposure;      // a factor
     uint lightCount;
+    vec4 environment;    // the cosine and sine of its rotation, and its intensity
+    vec4 irradiance[9];  // of the environment map; see ibl.Light
     Light lights[240];
 } frame;
 
@@ -69,6 +72,9 @@ vec3 unit(vec3 v, vec3 fallback) {
     float square = dot(v, v);
     return square > 1e-36 && square < 1e36 ? v * inversesqrt(square) : fallback;
 }
+
+// quadCorner gives the six vertices of the unit square.
+vec2 quadCorner(int vertex) { return vec2(0x32 >> vertex & 1, 0x2c >> vertex & 1); }
 
 // motionBetween gives pixels, x right and y down, between two clip (x, y, w).
 vec2 motionBetween(vec3 current, vec3 previous) {

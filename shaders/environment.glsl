@@ -1,5 +1,7 @@
-// The light that comes from all around: a studio in closed form, so that it
-// needs no texture and no work at start-up. Directions are in world space.
+// The light that comes from all around: a prefiltered map, or a studio in closed
+// form, which needs no texture and no work at start-up.
+
+layout(set = 0, binding = 3) uniform sampler2D environmentMap; // a mip level for each fifth of roughness
 
 const vec3 KEY_BOX = vec3(0.48, 0.64, 0.6), RIM_BOX = vec3(-0.8, 0.36, -0.48), FILL_BOX = vec3(-0.6, 0.0, 0.8);
 
@@ -9,15 +11,34 @@ float softBox(vec3 direction, vec3 axis, float spread) {
     return sharpness * exp(sharpness * (dot(direction, axis) - 1.0));
 }
 
-// environmentRadiance is blurred for a GGX lobe; alpha is roughness squared.
-vec3 environmentRadiance(vec3 direction, float alpha) {
+// toEnvironment takes a direction from world space to the environment's.
+vec3 toEnvironment(vec3 d) {
+    vec2 turn = frame.environment.xy;
+    return vec3(turn.x * d.x - turn.y * d.z, d.y, turn.y * d.x + turn.x * d.z);
+}
+
+// environmentRadiance is blurred for a GGX lobe.
+vec3 environmentRadiance(vec3 direction, float roughness) {
+    direction = toEnvironment(direction);
+    if (ENVIRONMENT_MAP) {
+        vec2 uv = vec2(0.5 + atan(direction.x, 1e-9 - direction.z) / (2.0 * PI), acos(clamp(direction.y, -1.0, 1.0)) / PI);
+        return textureLod(environmentMap, uv, 5.0 * roughness).rgb;
+    }
+    float alpha = roughness * roughness;
     float blur = 2.0 * alpha * alpha / (1.0 + 2.0 * alpha);
     float sky = smoothstep(-1.0, 1.0, direction.y / (0.06 + 1.6 * alpha));
     return vec3(mix(0.14, 0.5, sky) + 0.14 * softBox(direction, KEY_BOX, 0.03 + blur) +
                 0.14 * softBox(direction, RIM_BOX, 0.04 + blur) + 0.09 * softBox(direction, FILL_BOX, 0.06 + blur));
 }
 
-// environmentIrradiance is over pi: the first two bands of the same studio.
+// environmentIrradiance is over pi, from spherical harmonics: two bands of the studio.
 vec3 environmentIrradiance(vec3 normal) {
-    return vec3(0.505 + dot(normal, vec3(0, 0.18, 0) + 0.14 * (KEY_BOX + RIM_BOX) + 0.09 * FILL_BOX));
+    vec3 n = toEnvironment(normal);
+    if (ENVIRONMENT_MAP) {
+        vec4 sum = frame.irradiance[0] + frame.irradiance[1] * n.y + frame.irradiance[2] * n.z + frame.irradiance[3] * n.x +
+                   frame.irradiance[4] * (n.x * n.y) + frame.irradiance[5] * (n.y * n.z) + frame.irradiance[6] * (3.0 * n.z * n.z - 1.0) +
+                   frame.irradiance[7] * (n.x * n.z) + frame.irradiance[8] * (n.x * n.x - n.y * n.y);
+        return max(sum.rgb, 0.0);
+    }
+    return vec3(0.505 + dot(n, vec3(0, 0.18, 0) + 0.14 * (KEY_BOX + RIM_BOX) + 0.09 * FILL_BOX));
 }

@@ -45,8 +45,8 @@ vec3 ambient(Surface s) {
     vec3 average = mix(s.f0, vec3(1), 1.0 / 21.0);
     vec3 multiple = lost * single * average / (1.0 - average * lost);
     vec3 mirror = normalize(mix(reflect(-s.toEye, s.normal), s.normal, 0.45 * alpha));
-    return s.occlusion * (single * environmentRadiance(mirror, alpha) +
-                          (multiple + s.diffuse * (1.0 - single - multiple)) * environmentIrradiance(s.normal));
+    vec3 scattered = multiple + s.diffuse * (1.0 - single - multiple);
+    return s.occlusion * frame.environment.z * (single * environmentRadiance(mirror, s.roughness) + scattered * environmentIrradiance(s.normal));
 }
 
 // shade gives the radiance towards the eye.

@@ -9,12 +9,13 @@ import (
 
 // assets holds the device's copy of the scene's assets.
 type assets struct {
-	meshes     map[scene.AssetID]*mesh
-	materials  map[scene.AssetID]*material
-	textures   map[scene.AssetID]*texture
-	banks      map[scene.AssetID]*bank
-	glyphSlots []scene.AssetID
-	samplers   map[vk.SamplerInfo]vk.Sampler
+	meshes      map[scene.AssetID]*mesh
+	materials   map[scene.AssetID]*material
+	textures    map[scene.AssetID]*texture
+	banks       map[scene.AssetID]*bank
+	glyphSlots  []scene.AssetID
+	environment environment
+	samplers    map[vk.SamplerInfo]vk.Sampler
 	// blank and blankSet fill the bindings that a pipeline's key leaves unread.
 	blank    vk.Descriptor
 	blankSet vk.DescriptorSet
@@ -63,6 +64,10 @@ func (e *Engine) commitAssets(changes []scene.AssetChange) error {
 			if err := e.uploadBank(e.banks[c.ID]); err != nil {
 				return fmt.Errorf("glyph bank %d: %w", c.ID, err)
 			}
+		case *scene.EnvironmentMap:
+			if err := e.uploadEnvironment(a); err != nil {
+				return fmt.Errorf("the environment map: %w", err)
+			}
 		case *scene.Material:
 			e.materials[c.ID] = &material{source: a, set: e.blankSet}
 			unbound = append(unbound, e.materials[c.ID])
@@ -83,6 +88,9 @@ func (e *Engine) commitAssets(changes []scene.AssetChange) error {
 }
 
 func (e *Engine) dropAsset(id scene.AssetID) {
+	if id == scene.EnvironmentAsset {
+		e.retireEnvironment()
+	}
 	if m := e.meshes[id]; m != nil {
 		e.retireMesh(m)
 		delete(e.meshes, id)
@@ -117,5 +125,6 @@ func (e *Engine) stopAssets() {
 	if e.nothing != nil {
 		e.retireMesh(e.nothing)
 	}
+	e.retireEnvironment()
 	e.retireTexture(&e.white)
 }

@@ -31,6 +31,7 @@ func (r *recorder) record() error {
 var frameSteps = [...]func(*recorder) error{
 	(*recorder).backdropPass,
 	(*recorder).scenePass,
+	(*recorder).multisamplePass,
 	(*recorder).overlayPass,
 	(*recorder).compositePass,
 	(*recorder).readBack,
@@ -44,6 +45,12 @@ func frameMode(p *adapter.Plan) mode {
 		if p.Draws[b.First].Key.Has(adapter.KeyBlend) {
 			m = 0
 		}
+	}
+	if p.AA != "" && p.AA != adapter.AANone {
+		m = 0
+	}
+	if p.Environment.Map != nil {
+		m |= modeEnvironmentMap
 	}
 	if p.Tonemap == adapter.TonemapNeutral {
 		m |= modeNeutral
@@ -80,12 +87,29 @@ func (r *recorder) scenePass() error {
 	p.writes[outDepth] = r.wanted(adapter.Depth, vk.Clear, mgl32.Vec4{})
 	p.writes[outNormal] = r.wanted(adapter.Normal, vk.Clear, mgl32.Vec4{})
 	p.writes[outID] = r.shared(adapter.ID)
-	if r.composites() {
+	switch {
+	case r.multisamples():
+		// Depth, normal and id have no mean, so they take a pass of their own.
+		if p == (pass{z: targetZ}) {
+			return nil
+		}
+	case r.composites():
 		p.writes[outColor] = output{target: targetScene, load: vk.Clear}
-	} else {
+	default:
 		p.writes[outColor] = r.wanted(adapter.Color, vk.Clear, displayColor(r.plan.Background))
 		p.writes[outHDR] = r.wanted(adapter.HDR, vk.Clear, premultiplied(r.plan.Background))
 	}
+	return r.drawPass(&p, adapter.PhaseOpaque, adapter.PhaseDebug)
+}
+
+func (r *recorder) multisamples() bool { return r.plan.AA == adapter.AAMSAA && r.composites() }
+
+func (r *recorder) multisamplePass() error {
+	if !r.multisamples() {
+		return nil
+	}
+	p := pass{z: targetZSamples, resolve: targetScene}
+	p.writes[outColor] = output{target: targetSceneSamples, load: vk.Clear}
 	return r.drawPass(&p, adapter.PhaseOpaque, adapter.PhaseDebug)
 }
 
@@ -101,8 +125,11 @@ func (r *recorder) drawPass(p *pass, from, to adapter.Phase) error {
 		}
 		r.commands.BindSet(r.layout, 0, r.set, uint32(i*sizeOf[batchBlock]()))
 		draw := (*recorder).drawMeshes
-		if r.plan.Draws[b.First].Key.Has(adapter.KeyLayer) {
+		switch key := r.plan.Draws[b.First].Key; {
+		case key.Has(adapter.KeyLayer):
 			draw = (*recorder).drawLayer
+		case key.Has(adapter.KeyParticles):
+			draw = (*recorder).drawParticles
 		}
 		if err := draw(r, b, &r.blocks[i]); err != nil {
 			return err

@@ -20,6 +20,7 @@ const (
 	modeSharedORM
 	modeBackdrop
 	modeOverlay
+	modeEnvironmentMap
 )
 
 // Where each pass writes each buffer; OUT_* in shaders/common.glsl.
@@ -61,7 +62,7 @@ type pipelines struct {
 
 func (e *Engine) startPipelines() (err error) {
 	e.renderPasses, e.built = map[vk.PassInfo]vk.RenderPass{}, map[pipelineKey]vk.Pipeline{}
-	e.frameSets.types = []vk.DescriptorType{vk.Uniform, vk.DynamicUniform, vk.Storage}
+	e.frameSets.types = []vk.DescriptorType{vk.Uniform, vk.DynamicUniform, vk.Storage, vk.SampledTexture}
 	e.textureSets.types = slices.Repeat([]vk.DescriptorType{vk.SampledTexture}, textureBindings)
 	e.meshSets.types = []vk.DescriptorType{vk.Storage}
 	for _, p := range []*setPool{&e.frameSets, &e.textureSets, &e.meshSets} {

@@ -13,6 +13,8 @@ type pass struct {
 	reads  [textureBindings]target
 	writes [vk.MaxColors]output
 	z      target
+	// resolve receives the mean of the samples of colour 0.
+	resolve target
 }
 
 type output struct {
@@ -50,7 +52,7 @@ func (r *recorder) begin(p *pass) error {
 		}
 		return err
 	}
-	r.pass = vk.PassInfo{Samples: 1, Depth: p.z != noTarget}
+	r.pass = vk.PassInfo{Samples: p.z.samples(), Depth: p.z != noTarget}
 	for i, o := range p.writes {
 		if o.target != noTarget {
 			r.pass.Colors[i] = vk.Attachment{Format: targetFormats[o.target], Load: o.load}
@@ -63,6 +65,9 @@ func (r *recorder) begin(p *pass) error {
 	// Depth is reversed, so a clear to zero is the far plane.
 	err := attach(output{target: p.z}, vk.DepthAttachment)
 	if err != nil {
+		return err
+	}
+	if err := attach(output{target: p.resolve}, vk.ColorAttachment); err != nil {
 		return err
 	}
 	if key.pass, err = r.renderPass(r.pass); err != nil {

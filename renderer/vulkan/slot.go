@@ -1,6 +1,7 @@
 package vulkan
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -19,9 +20,10 @@ type slot struct {
 	frame    adapter.Frame
 
 	// data holds the plan as shaders read it: the frame's block, a block for
-	// each batch, an instance for each draw, and the poses.
+	// each batch, an instance for each draw, the particles, and the poses.
 	data      *buffer
 	instances span
+	particles span
 	firstCell int          // where Plan.Cells starts among the poses, in words
 	blocks    []batchBlock // within data; each is written as its batch is recorded
 }
@@ -36,6 +38,7 @@ func (r *recorder) fill() error {
 	}
 	frame, blocks := section(sizeOf[frameBlock]()), section(len(p.Batches)*sizeOf[batchBlock]())
 	r.instances = section(len(p.Draws) * sizeOf[instance]())
+	r.particles = section(len(p.Particles) * sizeOf[adapter.Particle]())
 	jointBytes := len(p.Joints) * sizeOf[rows]()
 	r.firstCell = jointBytes/4 + len(p.Weights)
 	poses := section(4 * (r.firstCell + len(p.Cells)))
@@ -51,9 +54,12 @@ func (r *recorder) fill() error {
 		{Buffer: r.data.handle, Offset: frame.offset, Size: frame.size},
 		{Buffer: r.data.handle, Offset: blocks.offset, Size: sizeOf[batchBlock]()},
 		{Buffer: r.data.handle, Offset: poses.offset, Size: poses.size},
+		cmp.Or(r.environment.radiance, r.blank),
 	})
 	r.blocks = viewAs[batchBlock](r.data.bytes[blocks.offset:])
-	viewAs[frameBlock](r.data.bytes[frame.offset:])[0].set(p)
+	block := &viewAs[frameBlock](r.data.bytes[frame.offset:])[0]
+	block.set(p)
+	block.irradiance = r.environment.irradiance
 
 	_, eye := splitView(p.Camera.View)
 	_, previousEye := splitView(p.Camera.PreviousView)
@@ -64,6 +70,11 @@ func (r *recorder) fill() error {
 			object: uint32(d.Object), joints: 12 * d.Joints, weights: uint32(jointBytes/4) + d.Weights,
 			transform: rowsOf(&d.Transform, eye), previous: rowsOf(&d.Previous, previousEye),
 		}
+	}
+	particles := viewAs[adapter.Particle](r.data.bytes[r.particles.offset:])
+	for i, particle := range p.Particles {
+		particle.Position, particle.Previous = particle.Position.Sub(eye), particle.Previous.Sub(previousEye)
+		particles[i] = particle
 	}
 	joints := viewAs[rows](r.data.bytes[poses.offset:])
 	for i := range p.Joints {

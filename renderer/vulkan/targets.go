@@ -16,17 +16,27 @@ const (
 	targetNormal
 	targetMotion
 	targetID
-	targetScene    // the 3D scene alone: linear, premultiplied
-	targetBackdrop // the layers behind it, likewise
-	targetOverlay  // the layers in front of it
-	targetZ        // the depth buffer
+	targetScene        // the 3D scene alone: linear, premultiplied
+	targetBackdrop     // the layers behind it, likewise
+	targetOverlay      // the layers in front of it
+	targetZ            // the depth buffer
+	targetSceneSamples // targetScene and targetZ, multisampled
+	targetZSamples
 	targetCount
 )
 
 var targetFormats = [targetCount]vk.Format{
 	targetColor: vk.RGBA8, targetHDR: vk.RGBA16F, targetDepth: vk.R32F, targetNormal: vk.RGBA16F,
 	targetMotion: vk.RG32F, targetID: vk.R32U, targetScene: vk.RGBA16F, targetZ: vk.D32F,
-	targetBackdrop: vk.RGBA16F, targetOverlay: vk.RGBA16F,
+	targetBackdrop: vk.RGBA16F, targetOverlay: vk.RGBA16F, targetSceneSamples: vk.RGBA16F, targetZSamples: vk.D32F,
+}
+
+// samples returns a target's samples to a pixel. Every device offers four.
+func (t target) samples() int {
+	if t == targetSceneSamples || t == targetZSamples {
+		return 4
+	}
+	return 1
 }
 
 // bufferTargets gives the target that each buffer is read back from.
@@ -68,11 +78,13 @@ func (t *targets) resize(g *gpu, width, height int) {
 func (t *targets) image(g *gpu, name target) (im *image, err error) {
 	if t.images[name] == nil {
 		info := vk.ImageInfo{
-			Width: t.width, Height: t.height, Levels: 1, Samples: 1,
+			Width: t.width, Height: t.height, Levels: 1, Samples: name.samples(),
 			Format: targetFormats[name], Usage: vk.ImageColor | vk.ImageSampled | vk.ImageSource,
 		}
 		if info.Format == vk.D32F {
 			info.Usage = vk.ImageDepth
+		} else if info.Samples > 1 {
+			info.Usage = vk.ImageColor
 		}
 		t.images[name], err = g.newImage(info)
 	}

@@ -25,6 +25,8 @@ type frameBlock struct {
 	exposure                       float32
 	lightCount                     uint32
 	_                              [2]uint32
+	environment                    mgl32.Vec4
+	irradiance                     [9]mgl32.Vec4
 	lights                         [maxLights]lightBlock
 }
 
@@ -85,6 +87,8 @@ func (b *frameBlock) set(p *adapter.Plan) {
 	b.size = mgl32.Vec2{float32(p.Width), float32(p.Height)}
 	b.jitter = mgl32.Vec2{2 * c.Jitter[0] / float32(p.Width), -2 * c.Jitter[1] / float32(p.Height)}
 	b.exposure = float32(math.Exp2(float64(p.Exposure)))
+	sin, cos := math.Sincos(float64(mgl32.DegToRad(p.Environment.Rotation)))
+	b.environment = mgl32.Vec4{float32(cos), float32(sin), p.Environment.Intensity}
 	b.lightCount = uint32(len(p.Lights))
 	for i := range p.Lights {
 		b.lights[i] = lightOf(&p.Lights[i], eye)

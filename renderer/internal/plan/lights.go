@@ -8,7 +8,8 @@ import (
 )
 
 // fillLights lists the lights that are shown. A scene with no lights gets a
-// sun; one that has switched its own off gets a dark one, as a plan needs a light.
+// sun. As a plan needs a light, one that has switched its own off, or that has
+// an environment map, gets a dark one.
 func (p *Planner) fillLights(plan *adapter.Plan) {
 	plan.Lights = plan.Lights[:0]
 	for _, i := range p.lights {
@@ -26,7 +27,7 @@ func (p *Planner) fillLights(plan *adapter.Plan) {
 	}
 	sun := scene.NewLight(scene.Directional)
 	sun.Direction, sun.Intensity = mgl32.Vec3{-1, -2, -2}.Normalize(), 2
-	if len(p.lights) > 0 {
+	if len(p.lights) > 0 || plan.Environment.Map != nil {
 		sun.Intensity = 0
 	}
 	plan.Lights = append(plan.Lights, adapter.Light{Light: sun})
