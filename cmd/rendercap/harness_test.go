@@ -201,7 +201,13 @@ func readJSON[T any](t *testing.T, path string) (v T) {
 // writeFile writes a file in a new folder and returns its path.
 func writeFile(t *testing.T, name, content string) string {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), name)
+	return writeBeside(t, filepath.Join(t.TempDir(), name), name, content)
+}
+
+// writeBeside writes a file in the folder of other and returns its path.
+func writeBeside(t *testing.T, other, name, content string) string {
+	t.Helper()
+	path := filepath.Join(filepath.Dir(other), name)
 	testkit.Must(t, os.WriteFile(path, []byte(content), 0o600))
 	return path
 }

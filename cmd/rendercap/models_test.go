@@ -21,8 +21,6 @@ func triangleModel(t *testing.T, interleaved bool, material, extra string) strin
 	if interleaved {
 		floats, stride, normalsAt = slices.Concat(p[0], n[0], p[1], n[1], p[2], n[2]), 24, 12
 	}
-	data, err := binary.Append(nil, binary.LittleEndian, floats)
-	testkit.Must(t, err)
 	return fmt.Sprintf(`{"asset": {"version": "2.0"}, %s
 		"scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}], "materials": [%s],
 		"meshes": [{"primitives": [{"attributes": {"POSITION": 0, "NORMAL": 1, "TEXCOORD_0": 2}, "material": 0}]}],
@@ -31,8 +29,15 @@ func triangleModel(t *testing.T, interleaved bool, material, extra string) strin
 			{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3", "byteOffset": %d},
 			{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC2"}],
 		"bufferViews": [{"buffer": 0, "byteLength": 72, "byteStride": %d}],
-		"buffers": [{"byteLength": 72, "uri": "data:application/octet-stream;base64,%s"}]}`,
-		extra, material, normalsAt, stride, base64.StdEncoding.EncodeToString(data))
+		"buffers": [{"byteLength": 72, "uri": %q}]}`,
+		extra, material, normalsAt, stride, dataURI(t, floats))
+}
+
+func dataURI(t *testing.T, floats []float32) string {
+	t.Helper()
+	data, err := binary.Append(nil, binary.LittleEndian, floats)
+	testkit.Must(t, err)
+	return "data:application/octet-stream;base64," + base64.StdEncoding.EncodeToString(data)
 }
 
 // plainMaterial is orange plastic.

@@ -17,14 +17,11 @@ import (
 	"rendercap/internal/testkit"
 )
 
-// quantized marks the path of a model that requires KHR_mesh_quantization.
-const quantized = "glTF-Quantized"
-
 // depthCase is a row of depth/cases.json.
 type depthCase struct {
 	Depth  string     `json:"depth"`
 	Model  string     `json:"model"`
-	Time   *float64   `json:"time"`
+	Time   float64    `json:"time"` // null, and so 0, for a model with no animation
 	Size   [2]int     `json:"size"`
 	Eye    [3]float64 `json:"eye"`
 	Target [3]float64 `json:"target"`
@@ -35,7 +32,7 @@ func (c depthCase) args(t *testing.T) []string {
 	point := func(p [3]float64) string { return fmt.Sprintf("%g,%g,%g", p[0], p[1], p[2]) }
 	return []string{
 		testkit.Data(t, "gltf/"+c.Model), "--buffers", "depth", "--size", fmt.Sprintf("%dx%d", c.Size[0], c.Size[1]),
-		"--eye", point(c.Eye), "--target", point(c.Target), "--fov", fmt.Sprint(c.FOV),
+		"--eye", point(c.Eye), "--target", point(c.Target), "--fov", fmt.Sprint(c.FOV), "--time", fmt.Sprint(c.Time),
 	}
 }
 
@@ -43,9 +40,6 @@ func (c depthCase) args(t *testing.T) []string {
 // other pixels that either side covers, 99% must be within 0.5%.
 func TestDepthMatchesOtherRenderers(t *testing.T) {
 	for _, c := range readJSON[[]depthCase](t, testkit.Data(t, "depth/cases.json")) {
-		if c.Time != nil || strings.Contains(c.Model, quantized) {
-			continue
-		}
 		t.Run(strings.TrimSuffix(c.Depth, ".depth.f32"), func(t *testing.T) {
 			t.Parallel()
 			got, want := floats(t, depthPixels(t, captured(t, c.args(t)...))), floats(t, readFile(t, testkit.Data(t, "depth/"+c.Depth)))
@@ -94,7 +88,7 @@ func TestEveryModelRendersWithNoValidationMessage(t *testing.T) {
 	root := testkit.Data(t, "gltf")
 	var models []string
 	testkit.Must(t, fs.WalkDir(os.DirFS(root), ".", func(name string, _ fs.DirEntry, err error) error {
-		if ext := filepath.Ext(name); (ext == ".gltf" || ext == ".glb") && !strings.Contains(name, quantized) {
+		if ext := filepath.Ext(name); ext == ".gltf" || ext == ".glb" {
 			models = append(models, name)
 		}
 		return err

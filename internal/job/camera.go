@@ -14,13 +14,17 @@ import (
 )
 
 // stage returns a source whose delta 0 is ops and the camera that s asks for.
-func stage(ops []scene.Op, cameras []gltf.Camera, s Settings) (scene.Source, error) {
+// Duration is that of the clip that ops play, in seconds, or 0 if they play none.
+func stage(ops []scene.Op, cameras []gltf.Camera, duration float64, s Settings) (scene.Source, error) {
 	// Assets are checked and hashed once, so the real scene does not pay again.
 	scratch := scene.New()
 	if _, err := scratch.Apply(&scene.Delta{Ops: ops}); err != nil {
 		return nil, err
 	}
-	box := renderer.Bounds(scratch)
+	box, err := clipBounds(scratch, duration)
+	if err != nil {
+		return nil, err
+	}
 	camera, err := chooseCamera(box, cameras, s)
 	if err != nil {
 		return nil, err
@@ -30,7 +34,7 @@ func stage(ops []scene.Op, cameras []gltf.Camera, s Settings) (scene.Source, err
 	}
 	source := &still{&scene.Delta{Ops: append(slices.Clip(ops), camera.Op())}}
 	if *s.Orbit {
-		return &steered{inner: source, camera: func(frame int) *scene.SetCamera { return orbitCamera(box, s, frame).Op() }}, nil
+		return &steered{inner: source, op: func(frame int) scene.Op { return orbitCamera(box, s, frame).Op() }}, nil
 	}
 	return source, nil
 }
@@ -50,22 +54,30 @@ func chooseCamera(box scene.Box, cameras []gltf.Camera, s Settings) (scene.Camer
 	return renderer.FitPlanes(c, box), nil
 }
 
-// findCamera looks a camera up by name, and failing that by index.
 func findCamera(cameras []gltf.Camera, want string) (scene.Camera, error) {
 	if len(cameras) == 0 {
 		return scene.Camera{}, errors.New("it has no camera for --camera to choose")
 	}
+	i, err := choose("camera", want, cameras, func(c gltf.Camera) string { return c.Name })
+	if err != nil {
+		return scene.Camera{}, err
+	}
+	return cameras[i].Camera, nil
+}
+
+// choose finds want among a model's items by name, and failing that by index.
+func choose[T any](what, want string, items []T, name func(T) string) (int, error) {
 	var known []string
-	for i, c := range cameras {
-		if c.Name == want {
-			return c.Camera, nil
+	for i, item := range items {
+		if name(item) == want {
+			return i, nil
 		}
-		known = append(known, fmt.Sprintf("%d %q", i, c.Name))
+		known = append(known, fmt.Sprintf("%d %q", i, name(item)))
 	}
-	if i, err := strconv.Atoi(want); err == nil && i >= 0 && i < len(cameras) {
-		return cameras[i].Camera, nil
+	if i, err := strconv.Atoi(want); err == nil && i >= 0 && i < len(items) {
+		return i, nil
 	}
-	return scene.Camera{}, fmt.Errorf("it has no camera %q; it has %s", want, strings.Join(known, ", "))
+	return -1, fmt.Errorf("it has no %s %q; it has %s", what, want, strings.Join(known, ", "))
 }
 
 func orbitCamera(box scene.Box, s Settings, frame int) scene.Camera {

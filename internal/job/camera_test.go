@@ -20,7 +20,7 @@ func cameras(t *testing.T, flags string) []scene.Camera {
 	source, err := stage([]scene.Op{
 		&scene.SetMesh{Asset: 1, Mesh: cube},
 		&scene.Spawn{ID: 1, Props: scene.Props{Mesh: new(scene.AssetID(1)), Position: &mgl32.Vec3{10, 0, 0}}},
-	}, nil, s)
+	}, nil, 0, s)
 	testkit.Must(t, err)
 
 	world := scene.New()

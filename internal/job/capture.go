@@ -91,10 +91,12 @@ func (j *Job) describe() capture.Run {
 	return capture.Run{
 		Settings: capture.Settings{
 			Input: j.Input.Name, InputSHA256: j.SHA256,
-			Size: *s.Size, Frames: *s.Frames, FPS: *s.FPS, Time: *s.Time, AA: "none",
+			Size: *s.Size, Frames: *s.Frames, FPS: *s.FPS, Time: *s.Time, AA: string(*s.AA),
 			Buffers: capture.BufferNames(*s.Buffers), Tonemap: *s.Tonemap, Exposure: *s.Exposure,
 			Background: *s.Background, Validation: *s.Validation, GlyphSlots: *s.GlyphSlots,
 			Eye: s.Eye, Target: s.Target, FOV: orZero(s.FOV), Camera: orZero(s.Camera), Orbit: *s.Orbit,
+			Animation: orZero(s.Animation), Kinds: orZero(s.Kinds),
+			Environment: j.environment.name, EnvironmentSHA256: j.environment.sha256,
 		},
 		GamePart: *s.GamePart, Mission: *s.Mission,
 		ToolVersion: Version(), ModuleHashes: j.Modules,

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"rendercap/adapter"
+	"rendercap/capture"
 	"rendercap/internal/limit"
 	"rendercap/scene"
 )
@@ -24,6 +25,7 @@ func (s *Settings) Bind(fs *pflag.FlagSet, defaults Settings) {
 	bind(fs, "frames", "render `N` frames", &s.Frames, d.Frames, upTo(maxFrames))
 	bind(fs, "fps", "`F` frames to a second of scene time", &s.FPS, d.FPS, between(0.001, 1e6))
 	bind(fs, "time", "the time of frame 0, in `SECONDS`", &s.Time, d.Time, between(0.0, 1e9))
+	bind(fs, "animation", "loop the model's animation `NAME_OR_INDEX`, or none (default: the first)", &s.Animation, d.Animation, parseText)
 
 	bind(fs, "eye", "camera position `X,Y,Z` in metres (default: framed from the bounds)", &s.Eye, d.Eye, parsePoint)
 	bind(fs, "target", "the point `X,Y,Z` looked at (default: the centre of the bounds)", &s.Target, d.Target, parsePoint)
@@ -36,6 +38,9 @@ func (s *Settings) Bind(fs *pflag.FlagSet, defaults Settings) {
 	bind(fs, "tonemap", "tone `CURVE`: none or neutral", &s.Tonemap, d.Tonemap, oneOf(adapter.TonemapNone, adapter.TonemapNeutral))
 	bind(fs, "background", "linear colour `R,G,B[,A]`", &s.Background, d.Background, parseColor)
 	bind(fs, "exposure", "brighten by `STOPS` before the tone curve", &s.Exposure, d.Exposure, between[float32](-64, 64))
+	bind(fs, "aa", "smooth edges by `METHOD`: none or msaa", &s.AA, d.AA, oneOf(adapter.AANone, adapter.AAMSAA))
+	bind(fs, "environment", "light with the .hdr or .exr panorama `FILE`, studio or none (default studio)", &s.Environment, d.Environment, parseText)
+	bind(fs, "kinds", "also record a `LIST` of frame-trace, animation-pose and fx-lifecycle", &s.Kinds, d.Kinds, capture.ParseKinds)
 
 	bind(fs, "adapter", "the engine that draws, by `NAME`", &s.Adapter, d.Adapter, parseText)
 	bind(fs, "device", "device `NAME_OR_INDEX`, as doctor lists them (default: the best)", &s.Device, d.Device, parseText)

@@ -78,12 +78,27 @@ func loadModel(path string, s Settings) (Content, error) {
 	if err != nil {
 		return Content{}, err
 	}
-	source, err := stage(model.Ops(gltf.Placement{}), model.Cameras, s)
+	source, err := stageModel(model, s)
 	if err != nil {
 		return Content{}, fmt.Errorf("%s: %w", path, err)
 	}
 	hash, err := hashFile(path)
 	return Content{Source: source, SHA256: hash, Warnings: model.Warnings}, err
+}
+
+// stageModel returns the source of a model that loops the animation s asks for.
+func stageModel(model *gltf.Model, s Settings) (scene.Source, error) {
+	i, err := chooseAnimation(model.Animations, s.Animation)
+	if err != nil {
+		return nil, err
+	}
+	ops, duration := model.Ops(gltf.Placement{}), 0.0
+	if i >= 0 {
+		// Starting at 0 makes --time the time within the clip.
+		ops = append(ops, &scene.Play{Asset: new(model.ClipID(gltf.Placement{}, i)), Start: new(0.0)})
+		duration = model.Animations[i].Duration
+	}
+	return stage(ops, model.Cameras, duration, s)
 }
 
 // still is a source of one delta, before frame 0.

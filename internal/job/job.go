@@ -18,6 +18,8 @@ type Job struct {
 	Renderer *renderer.Renderer
 	// Modules holds the records' module_hashes.
 	Modules map[string]string
+
+	environment environment
 }
 
 // Start loads the input, starts the engine and hashes the modules, all at once.
@@ -35,16 +37,17 @@ func Start(in *Input, given Settings) (*Job, error) {
 	info := engine.Describe()
 
 	j := &Job{Settings: s, Input: in}
-	var loadErr, hashErr, startErr error
+	var loadErr, lightErr, hashErr, startErr error
 	var wg sync.WaitGroup
 	wg.Go(func() { j.Content, loadErr = in.Load(s) })
+	wg.Go(func() { j.environment, lightErr = loadEnvironment(s.Environment) })
 	wg.Go(func() { j.Modules, hashErr = moduleHashes(info, s.Modules) })
 	j.Renderer, startErr = renderer.New(engine, renderer.Options{
 		Output: s.output(), FPS: *s.FPS, Start: *s.Time, Device: *s.Device, Validation: *s.Validation,
 		GlyphSlots: *s.GlyphSlots,
 	})
 	wg.Wait()
-	if err := cmp.Or(loadErr, hashErr, startErr); err != nil {
+	if err := cmp.Or(loadErr, lightErr, hashErr, startErr); err != nil {
 		if startErr == nil {
 			j.abandon()
 		}
@@ -54,6 +57,7 @@ func Start(in *Input, given Settings) (*Job, error) {
 	if in.ownCamera {
 		j.Source = override(j.Source, j.Renderer.Scene(), s)
 	}
+	j.Source = j.environment.over(j.Source)
 	logWarnings(j.Warnings)
 	return j, nil
 }

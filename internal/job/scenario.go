@@ -45,7 +45,7 @@ func (f script) header(given Settings) (Settings, error) {
 	h := r.Header
 	s := Settings{
 		Size: (*Size)(h.Size), Frames: h.Frames, FPS: h.FPS, Time: h.Time,
-		Background: h.Background, Tonemap: (*adapter.Tonemap)(h.Tonemap), Exposure: h.Exposure,
+		Background: h.Background, Tonemap: (*adapter.Tonemap)(h.Tonemap), Exposure: h.Exposure, AA: (*adapter.AA)(h.AA),
 		GamePart: h.GamePart, Mission: h.Mission, GlyphSlots: h.GlyphSlots,
 	}
 	if h.Buffers != nil {
@@ -72,6 +72,9 @@ func (f script) header(given Settings) (Settings, error) {
 func (f script) load(s Settings) (c Content, err error) {
 	if s.Camera != nil {
 		return c, errors.New("--camera chooses among a model's cameras, and a scenario has only one")
+	}
+	if s.Animation != nil {
+		return c, errors.New(`--animation chooses among a model's animations; a scenario uses the "play" op`)
 	}
 	if c.reader, err = f.open(s); err != nil {
 		return c, err

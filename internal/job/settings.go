@@ -24,6 +24,8 @@ type Settings struct {
 	FPS    *float64
 	// Time is that of frame 0, in seconds.
 	Time *float64
+	// Animation is the name or index of one of a model's animations, or "none".
+	Animation *string
 
 	// Eye and Target are in world space, in metres.
 	Eye, Target *mgl32.Vec3
@@ -39,6 +41,11 @@ type Settings struct {
 	Background *mgl32.Vec4
 	// Exposure is in stops.
 	Exposure *float32
+	AA       *adapter.AA
+	// Environment is the path of a panorama, "studio" or "none".
+	Environment *string
+	// Kinds names the capture kinds to write beside render-frame.
+	Kinds *[]string
 
 	Adapter, Device *string
 	Validation      *adapter.Validation
@@ -53,7 +60,7 @@ type Settings struct {
 }
 
 // Defaults returns the settings of a run that is told nothing. Those that
-// depend on the input, the camera's and Mission, are nil.
+// depend on the input, the camera's, Animation, Environment and Mission, are nil.
 func Defaults() Settings {
 	return Settings{
 		Size: &Size{1280, 720}, Frames: new(1), FPS: new(60.0), Time: new(0.0),
@@ -62,6 +69,7 @@ func Defaults() Settings {
 		Tonemap:    new(adapter.TonemapNeutral),
 		Background: &mgl32.Vec4{0.02, 0.02, 0.02, 1},
 		Exposure:   new(float32(0)),
+		AA:         new(adapter.AANone),
 		Adapter:    new("vulkan"), Device: new(""), Validation: new(adapter.ValidationAuto),
 		GamePart: new("part1"), AssetRoot: new(""), GlyphSlots: new(scene.DefaultGlyphSlots),
 	}
@@ -73,27 +81,31 @@ func (s Settings) Over(base Settings) Settings {
 	maps.Copy(modules, base.Modules)
 	maps.Copy(modules, s.Modules)
 	return Settings{
-		Size:       cmp.Or(s.Size, base.Size),
-		Frames:     cmp.Or(s.Frames, base.Frames),
-		FPS:        cmp.Or(s.FPS, base.FPS),
-		Time:       cmp.Or(s.Time, base.Time),
-		Eye:        cmp.Or(s.Eye, base.Eye),
-		Target:     cmp.Or(s.Target, base.Target),
-		FOV:        cmp.Or(s.FOV, base.FOV),
-		Camera:     cmp.Or(s.Camera, base.Camera),
-		Orbit:      cmp.Or(s.Orbit, base.Orbit),
-		Buffers:    cmp.Or(s.Buffers, base.Buffers),
-		Tonemap:    cmp.Or(s.Tonemap, base.Tonemap),
-		Background: cmp.Or(s.Background, base.Background),
-		Exposure:   cmp.Or(s.Exposure, base.Exposure),
-		Adapter:    cmp.Or(s.Adapter, base.Adapter),
-		Device:     cmp.Or(s.Device, base.Device),
-		Validation: cmp.Or(s.Validation, base.Validation),
-		GlyphSlots: cmp.Or(s.GlyphSlots, base.GlyphSlots),
-		GamePart:   cmp.Or(s.GamePart, base.GamePart),
-		Mission:    cmp.Or(s.Mission, base.Mission),
-		Modules:    modules,
-		AssetRoot:  cmp.Or(s.AssetRoot, base.AssetRoot),
+		Size:        cmp.Or(s.Size, base.Size),
+		Frames:      cmp.Or(s.Frames, base.Frames),
+		FPS:         cmp.Or(s.FPS, base.FPS),
+		Time:        cmp.Or(s.Time, base.Time),
+		Eye:         cmp.Or(s.Eye, base.Eye),
+		Target:      cmp.Or(s.Target, base.Target),
+		FOV:         cmp.Or(s.FOV, base.FOV),
+		Camera:      cmp.Or(s.Camera, base.Camera),
+		Orbit:       cmp.Or(s.Orbit, base.Orbit),
+		Buffers:     cmp.Or(s.Buffers, base.Buffers),
+		Tonemap:     cmp.Or(s.Tonemap, base.Tonemap),
+		Background:  cmp.Or(s.Background, base.Background),
+		Exposure:    cmp.Or(s.Exposure, base.Exposure),
+		AA:          cmp.Or(s.AA, base.AA),
+		Environment: cmp.Or(s.Environment, base.Environment),
+		Animation:   cmp.Or(s.Animation, base.Animation),
+		Kinds:       cmp.Or(s.Kinds, base.Kinds),
+		Adapter:     cmp.Or(s.Adapter, base.Adapter),
+		Device:      cmp.Or(s.Device, base.Device),
+		Validation:  cmp.Or(s.Validation, base.Validation),
+		GlyphSlots:  cmp.Or(s.GlyphSlots, base.GlyphSlots),
+		GamePart:    cmp.Or(s.GamePart, base.GamePart),
+		Mission:     cmp.Or(s.Mission, base.Mission),
+		Modules:     modules,
+		AssetRoot:   cmp.Or(s.AssetRoot, base.AssetRoot),
 	}
 }
 
@@ -115,6 +127,6 @@ func (s Settings) check() error {
 func (s Settings) output() adapter.Output {
 	return adapter.Output{
 		Width: s.Size[0], Height: s.Size[1], Buffers: *s.Buffers,
-		Background: *s.Background, Tonemap: *s.Tonemap, Exposure: *s.Exposure,
+		Background: *s.Background, Tonemap: *s.Tonemap, Exposure: *s.Exposure, AA: *s.AA,
 	}
 }

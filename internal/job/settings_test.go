@@ -48,7 +48,8 @@ func TestFlagsBeatTheHeaderWhichBeatsTheDefaults(t *testing.T) {
 func TestEveryFieldHasAFlagAndIsLayered(t *testing.T) {
 	all, err := parse("--size 3x4 --frames 2 --fps 30 --time 1 --eye -1,2,3 --target 0,0,0 --fov 30 --camera c --orbit " +
 		"--buffers depth --tonemap none --background 0,0,0,0 --exposure -1 --adapter a --device d --validation off " +
-		"--game-part part2 --mission m --module n=f --asset-root r --glyph-slots 2")
+		"--game-part part2 --mission m --module n=f --asset-root r --glyph-slots 2 " +
+		"--aa msaa --animation a --environment e --kinds frame-trace")
 	testkit.Must(t, err)
 	for field, value := range reflect.ValueOf(all).Fields() {
 		if value.IsZero() {
@@ -66,6 +67,7 @@ func TestBadFlagsAreRefusedByName(t *testing.T) {
 		"--eye 1,2", "--eye 1,2,1e99", "--target a,b,c", "--fov 180", "--buffers colour", "--tonemap aces",
 		"--background 2,0,0", "--background 1", "--exposure Inf", "--validation maybe", "--game-part part3",
 		"--module file", "--module a=x --module a=y", "--mission=", "--glyph-slots 0", "--glyph-slots 257",
+		"--aa fxaa", "--kinds trace", "--animation=", "--environment=",
 		"--orbit --eye 1,1,1", "--orbit --camera 0", "--camera 0 --target 1,1,1",
 	} {
 		s, err := parse(line)

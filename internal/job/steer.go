@@ -10,12 +10,12 @@ import (
 // derivedIndex is the Index of a delta that has no place in the input.
 const derivedIndex = -1
 
-// steered follows each frame's deltas with a derived one that moves the camera.
+// steered follows each frame's deltas with a derived one that the flags ask for.
 type steered struct {
 	inner scene.Source
-	// camera gives a frame's op, or nil to leave the camera alone.
-	camera func(frame int) *scene.SetCamera
-	placed int // frames that have had their camera
+	// op gives a frame's op, or nil to leave the scene alone.
+	op     func(frame int) scene.Op
+	placed int // frames that have had their op
 }
 
 func (s *steered) Next(frame int) (*scene.Delta, error) {
@@ -26,7 +26,7 @@ func (s *steered) Next(frame int) (*scene.Delta, error) {
 		return d, err
 	}
 	s.placed = frame + 1
-	op := s.camera(frame)
+	op := s.op(frame)
 	if op == nil {
 		return nil, nil
 	}
@@ -40,21 +40,21 @@ func override(source scene.Source, world *scene.Scene, s Settings) scene.Source 
 	case *s.Orbit:
 		// The first bounds stay, or moving objects would shake the camera.
 		box := renderer.Bounds(world)
-		return &steered{inner: source, camera: func(frame int) *scene.SetCamera {
+		return &steered{inner: source, op: func(frame int) scene.Op {
 			if box.Empty() {
 				box = renderer.Bounds(world)
 			}
 			return orbitCamera(box, s, frame).Op()
 		}}
 	case s.Eye != nil || s.Target != nil || s.FOV != nil:
-		return &steered{inner: source, camera: func(int) *scene.SetCamera { return aim(world.Camera(), s) }}
+		return &steered{inner: source, op: func(int) scene.Op { return aim(world.Camera(), s) }}
 	}
 	return source
 }
 
 // aim returns the op that gives c the eye, target and fov that s has, or nil if
 // c has them already.
-func aim(c scene.Camera, s Settings) *scene.SetCamera {
+func aim(c scene.Camera, s Settings) scene.Op {
 	want := c
 	want.Eye, want.Target, want.FOV = *cmp.Or(s.Eye, &c.Eye), *cmp.Or(s.Target, &c.Target), *cmp.Or(s.FOV, &c.FOV)
 	if s.Eye != nil || s.Target != nil {

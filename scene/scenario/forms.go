@@ -10,6 +10,7 @@ import (
 
 	"rendercap/internal/assetfs"
 	"rendercap/scene"
+	"rendercap/scene/envmap"
 	"rendercap/scene/font"
 	"rendercap/scene/tilefile"
 )
@@ -31,6 +32,10 @@ type (
 	wireTileScene struct {
 		scene.SetTileScene
 		File *string `json:"file,omitzero" doc:"A .tiles file, in place of layers."`
+	}
+	wireEnvironment struct {
+		scene.SetEnvironment
+		File *string `json:"file,omitzero" doc:"An equirectangular Radiance .hdr or EXR file, in place of width, height and pixels."`
 	}
 	wireFont struct {
 		Asset scene.AssetID `json:"asset"`
@@ -94,6 +99,17 @@ func (d *Decoder) tileScene(w *wireTileScene) (_ scene.Op, err error) {
 		w.TileScene, err = load(d, *w.File, tilefile.Decode)
 	}
 	return &w.SetTileScene, at("/file", err)
+}
+
+func (d *Decoder) environment(w *wireEnvironment) (_ scene.Op, err error) {
+	switch {
+	case w.File == nil:
+	case w.EnvironmentMap != nil || w.Studio:
+		err = errors.New("a file cannot go with studio, width, height or pixels")
+	default:
+		w.EnvironmentMap, err = load(d, *w.File, envmap.Decode)
+	}
+	return &w.SetEnvironment, at("/file", err)
 }
 
 func (d *Decoder) font(w *wireFont) (_ scene.Op, err error) {

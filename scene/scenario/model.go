@@ -49,8 +49,11 @@ func (d *Decoder) model(w *wireModel) (scene.Op, error) {
 // idCounts returns how many object ids and asset ids a placement covers.
 func idCounts(model *gltf.Model) (objects, assets int64) {
 	for _, op := range model.Ops(gltf.Placement{}) {
-		if spawn, ok := op.(*scene.Spawn); ok {
-			objects = max(objects, int64(spawn.ID))
+		switch op := op.(type) {
+		case *scene.Spawn:
+			objects = max(objects, int64(op.ID))
+		case *scene.SetLight:
+			objects = max(objects, int64(op.ID))
 		}
 	}
 	return objects, int64(len(model.AssetIDs(gltf.Placement{})))

@@ -35,13 +35,16 @@ func enumSchema[T ~string](values ...T) schemagen.Schema {
 func generateSchema() ([]byte, error) {
 	type schema = schemagen.Schema
 	g := schemagen.Generator{Closed: true, Optional: true, Adjust: allowLiberties, Types: map[reflect.Type]schema{
-		reflect.TypeFor[scene.Code]():      enumSchema(codes...),
-		reflect.TypeFor[scene.AlphaMode](): enumSchema(scene.AlphaOpaque, scene.AlphaMask, scene.AlphaBlend),
-		reflect.TypeFor[scene.Filter]():    enumSchema(scene.FilterLinear, scene.FilterNearest, scene.FilterNone),
-		reflect.TypeFor[scene.Wrap]():      enumSchema(scene.WrapRepeat, scene.WrapClamp, scene.WrapMirror),
-		reflect.TypeFor[scene.LightType](): enumSchema(scene.Directional, scene.Point, scene.Spot),
-		reflect.TypeFor[scene.Topology]():  enumSchema(scene.Triangles, scene.Lines, scene.Points),
-		reflect.TypeFor[scene.Flips]():     {Type: "array", Items: &schema{Type: "integer", Minimum: new(0.0), Maximum: new(7.0)}},
+		reflect.TypeFor[scene.Code]():          enumSchema(codes...),
+		reflect.TypeFor[scene.AlphaMode]():     enumSchema(scene.AlphaOpaque, scene.AlphaMask, scene.AlphaBlend),
+		reflect.TypeFor[scene.Filter]():        enumSchema(scene.FilterLinear, scene.FilterNearest, scene.FilterNone),
+		reflect.TypeFor[scene.Wrap]():          enumSchema(scene.WrapRepeat, scene.WrapClamp, scene.WrapMirror),
+		reflect.TypeFor[scene.LightType]():     enumSchema(scene.Directional, scene.Point, scene.Spot),
+		reflect.TypeFor[scene.Topology]():      enumSchema(scene.Triangles, scene.Lines, scene.Points),
+		reflect.TypeFor[scene.ChannelPath]():   enumSchema(scene.PathTranslation, scene.PathRotation, scene.PathScale, scene.PathWeights),
+		reflect.TypeFor[scene.Interpolation](): enumSchema(scene.Step, scene.Linear, scene.CubicSpline),
+		reflect.TypeFor[clipName]():            {AnyOf: []*schema{{Type: "string"}, {Type: "integer", Minimum: new(0.0)}}},
+		reflect.TypeFor[scene.Flips]():         {Type: "array", Items: &schema{Type: "integer", Minimum: new(0.0), Maximum: new(7.0)}},
 	}}
 	for typ, key := range map[reflect.Type]string{reflect.TypeFor[scene.LayerData](): "glyphs", reflect.TypeFor[scene.Map](): "texture"} {
 		keys := g.Object(typ)
@@ -155,7 +158,10 @@ func TestSchemaAndDecoderAgree(t *testing.T) {
 		op(`{"op":"mesh","asset":1,"positions":[[0,0,0]],"colors":[[1,1,1]]}`):       true,
 		op(`{"op":"tiles","asset":1,"layer":0,"at":[0,0],"tiles":[-1],"flips":[7]}`): true,
 		op(`{"op":"clear"},{"op":"unbind_scene"}`):                                   true,
+		op(`{"op":"play","id":1,"clip":2},{"op":"play","id":1,"clip":"Run"}`):        true,
+		op(`{"op":"fx_create","id":1,"end_color":[1,0,0]},{"op":"environment"}`):     true,
 
+		`{"scenario":1,"aa":"fxaa"}`:      false,
 		`{"scenario":2}`:                  false,
 		`{"scenario":1,"size":[0,1]}`:     false,
 		`{"scenario":1,"tonemap":"film"}`: false,
@@ -177,6 +183,9 @@ func TestSchemaAndDecoderAgree(t *testing.T) {
 		op(`{"op":"release","asset":2147483648}`):                  false,
 		op(`{"op":"mesh","asset":1,"shape":"teapot"}`):             false,
 		op(`{"op":"material","asset":1,"color":[1,0]}`):            false,
+		op(`{"op":"play","id":1,"clip":-1}`):                       false,
+		op(`{"op":"clip","asset":1}`):                              false,
+		op(`{"op":"fx_emit","id":1}`):                              false,
 		op(`{"op":"glyph_bank","asset":1}`):                        false,
 		op(`{"op":"tile_scene","asset":1,"layers":[{"text":""}]}`): false,
 		op(`{"op":"tiles","asset":1,"layer":0,"flips":"AA=="}`):    false,

@@ -15,7 +15,7 @@ import (
 
 var (
 	// colorKeys hold a colour, or a list of them, as RGB or as RGBA.
-	colorKeys = []string{"color", "colors", "emissive", "background"}
+	colorKeys = []string{"color", "end_color", "colors", "emissive", "background"}
 	// nullKeys are the keys of an op at which null clears an object's asset.
 	nullKeys = []string{"mesh", "material", "skin"}
 )
@@ -106,6 +106,8 @@ func clearNulls(op scene.Op, text []byte) error {
 	case *scene.Update:
 		props = &op.Props
 	case *scene.SetLight:
+		props = &op.Props
+	case *scene.FXCreate:
 		props = &op.Props
 	default:
 		return nil // a new object has no assets to clear

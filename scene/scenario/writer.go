@@ -139,6 +139,9 @@ func lacksContent(op reflect.Value) bool {
 	if op.Kind() == reflect.Pointer && op.IsNil() {
 		return true
 	}
+	if op.Type() == reflect.TypeFor[*scene.SetEnvironment]() {
+		return false // its map is optional
+	}
 	for field, value := range reflect.Indirect(op).Fields() {
 		if field.Anonymous && value.Kind() == reflect.Pointer && value.IsNil() {
 			return true
