@@ -39,8 +39,8 @@ func (p *Planner) Fill(plan *adapter.Plan, s *scene.Scene) error {
 	}
 	p.pose(s)
 	p.fillCamera(plan, s.Camera())
-	p.fillLights(plan)
 	plan.Environment = s.Environment()
+	p.fillLights(plan)
 	plan.Draws = append(slices.Grow(plan.Draws[:0], p.drawn), p.layers.back...)
 	p.fillDraws(plan)
 	p.fillEffects(plan)
