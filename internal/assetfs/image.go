@@ -14,12 +14,12 @@ import (
 	"rendercap/scene"
 )
 
-// DecodeImage decodes a PNG or JPEG file. It keeps the colour of transparent
-// texels, rounds 16-bit samples to 8 bits, and ignores colour profiles.
+// DecodeImage decodes a PNG, JPEG or WebP file. It keeps the colour of
+// transparent texels, rounds 16-bit samples to 8 bits, and ignores colour profiles.
 func DecodeImage(data []byte) (*scene.Texture, error) {
 	size, format, err := image.DecodeConfig(bytes.NewReader(data))
 	if errors.Is(err, image.ErrFormat) {
-		return nil, errors.New("not a PNG or JPEG image")
+		return nil, errors.New("not a PNG, JPEG or WebP image")
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot decode the %s header: %w", format, err)
@@ -30,6 +30,9 @@ func DecodeImage(data []byte) (*scene.Texture, error) {
 	img, _, err := image.Decode(bytes.NewReader(data))
 	if err != nil {
 		return nil, fmt.Errorf("cannot decode the %s image: %w", format, err)
+	}
+	if format == "webp" {
+		img = fromVideoRange(img)
 	}
 	return &scene.Texture{Width: size.Width, Height: size.Height, Pixels: straightRGBA(img)}, nil
 }

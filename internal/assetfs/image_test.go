@@ -54,10 +54,10 @@ func TestDecodeImageGivesStraightRGBA(t *testing.T) {
 func TestDecodeImageRefuses(t *testing.T) {
 	whole := encode(t, image.NewGray(image.Rect(0, 0, 4, 4)))
 	for want, file := range map[string][]byte{
-		"not a PNG or JPEG": []byte("RIFF"),
-		"png header":        whole[:20],
-		"png image":         whole[:len(whole)-16],
-		"past the limit":    encode(t, image.NewGray(image.Rect(0, 0, int(limit.ImageSide.Max)+1, 1))),
+		"not a PNG, JPEG or WebP": []byte("RIFF"),
+		"png header":              whole[:20],
+		"png image":               whole[:len(whole)-16],
+		"past the limit":          encode(t, image.NewGray(image.Rect(0, 0, int(limit.ImageSide.Max)+1, 1))),
 	} {
 		if _, err := assetfs.DecodeImage(file); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

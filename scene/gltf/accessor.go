@@ -6,63 +6,7 @@ import (
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
-
-	"rendercap/internal/limit"
 )
-
-// component is a componentType.
-type component = natural
-
-const (
-	unsignedByte  component = 5121
-	unsignedShort component = 5123
-	unsignedInt   component = 5125
-	float         component = 5126
-)
-
-var (
-	componentBytes = map[component]int{unsignedByte: 1, unsignedShort: 2, unsignedInt: 4, float: 4}
-	typeWidth      = map[string]int{"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4}
-)
-
-// format is what one use of an accessor allows.
-type format struct {
-	types      []string
-	components []component
-	normalized bool // what integer components must be
-	count      limit.Limit
-}
-
-var (
-	floats          = []component{float}
-	fractions       = []component{float, unsignedByte, unsignedShort}
-	indexComponents = []component{unsignedByte, unsignedShort, unsignedInt}
-
-	vec3Format    = format{[]string{"VEC3"}, floats, false, limit.Vertices}
-	tangentFormat = format{[]string{"VEC4"}, floats, false, limit.Vertices}
-	uvFormat      = format{[]string{"VEC2"}, fractions, true, limit.Vertices}
-	colorFormat   = format{[]string{"VEC3", "VEC4"}, fractions, true, limit.Vertices}
-	indexFormat   = format{[]string{"SCALAR"}, indexComponents, false, limit.Indices}
-)
-
-// accessor returns an accessor that has the format f, and its place.
-func (l *loader) accessor(index natural, f *format, from pointer) (*accessor, pointer, error) {
-	a, at, err := follow(l.doc.Accessors, "accessors", &index, from)
-	switch {
-	case err != nil:
-	case !slices.Contains(f.types, a.Type):
-		err = from.errorf("accessor %d has type %q; want one of %q", index, a.Type, f.types)
-	case !slices.Contains(f.components, a.ComponentType):
-		err = from.errorf("accessor %d has componentType %d; want one of %d", index, a.ComponentType, f.components)
-	case a.ComponentType != float && a.Normalized != f.normalized:
-		err = from.errorf("accessor %d must have normalized set to %t", index, f.normalized)
-	case a.Count == 0:
-		err = at.key("count").errorf("must be at least 1")
-	default:
-		err = at.key("count").wrap(f.count.Check(int(a.Count)))
-	}
-	return a, at, err
-}
 
 // unsigned reads a little-endian integer of size bytes.
 func unsigned(b []byte, size int) uint32 {
@@ -75,12 +19,22 @@ func unsigned(b []byte, size int) uint32 {
 	return binary.LittleEndian.Uint32(b)
 }
 
-// fraction reads a float, or a normalized unsigned byte or short, by its size.
-func fraction(b []byte, size int) float32 {
-	if size == 4 {
-		return math.Float32frombits(binary.LittleEndian.Uint32(b))
+// number returns the function that reads one component of a.
+func (a *accessor) number() func([]byte) float32 {
+	size := componentBytes[a.ComponentType]
+	if a.ComponentType == float {
+		return func(b []byte) float32 { return math.Float32frombits(binary.LittleEndian.Uint32(b)) }
 	}
-	return float32(unsigned(b, size)) / float32(int(1)<<(8*size)-1)
+	bits, spare := 8*size, 0
+	if slices.Contains(signedComponents, a.ComponentType) {
+		bits, spare = bits-1, 32-bits
+	}
+	one, least := float32(1), float32(math.MinInt16)
+	if a.Normalized {
+		one, least = float32(int(1)<<bits-1), -1
+	}
+	// The shifts extend the sign.
+	return func(b []byte) float32 { return max(float32(int32(unsigned(b, size))<<spare>>spare)/one, least) }
 }
 
 // elements reads a checked accessor, sparse or not. It calls decode with the
@@ -133,19 +87,19 @@ func (l *loader) eachSparse(a *accessor, size int, at pointer, put func(i int, v
 }
 
 type vector interface {
-	mgl32.Vec2 | mgl32.Vec3 | mgl32.Vec4
+	[1]float32 | mgl32.Vec2 | mgl32.Vec3 | mgl32.Vec4 | mgl32.Mat4
 }
 
 // vectors reads a checked accessor as finite vectors. A component that the file
 // lacks, which is a colour's alpha, is 1.
 func vectors[V vector](l *loader, a *accessor, at pointer) ([]V, error) {
-	width, size := typeWidth[a.Type], componentBytes[a.ComponentType]
+	width, size, number := typeWidth[a.Type], componentBytes[a.ComponentType], a.number()
 	out, err := elements(l, a, at, func(b []byte) (v V) {
 		for c := width; c < len(v); c++ {
 			v[c] = 1
 		}
 		for c := range width {
-			v[c] = fraction(b[c*size:], size)
+			v[c] = number(b[c*size:])
 		}
 		return v
 	})
@@ -160,4 +114,16 @@ func vectors[V vector](l *loader, a *accessor, at pointer) ([]V, error) {
 		}
 	}
 	return out, nil
+}
+
+// flat reads a checked accessor as one list of finite numbers.
+func flat[V vector](l *loader, a *accessor, at pointer) ([]float32, error) {
+	values, err := vectors[V](l, a, at)
+	out := make([]float32, 0, len(values)*typeWidth[a.Type])
+	for _, v := range values {
+		for c := range len(v) {
+			out = append(out, v[c])
+		}
+	}
+	return out, err
 }

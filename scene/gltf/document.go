@@ -69,11 +69,13 @@ type document struct {
 	Cameras []camera `json:"cameras"`
 	Meshes  []struct {
 		Primitives []primitive `json:"primitives"`
+		Weights    []float32   `json:"weights"`
 	} `json:"meshes"`
 	Materials []material `json:"materials"`
 	Textures  []struct {
-		Source  *natural `json:"source"`
-		Sampler *natural `json:"sampler"`
+		Source     *natural          `json:"source"`
+		Sampler    *natural          `json:"sampler"`
+		Extensions textureExtensions `json:"extensions"`
 	} `json:"textures"`
 	Samplers []sampler `json:"samplers"`
 	Images   []struct {
@@ -86,19 +88,23 @@ type document struct {
 		URI        string  `json:"uri"`
 		ByteLength natural `json:"byteLength"`
 	} `json:"buffers"`
-	Animations []struct{} `json:"animations"`
-	Skins      []struct{} `json:"skins"`
+	Animations []animation        `json:"animations"`
+	Skins      []skin             `json:"skins"`
+	Extensions documentExtensions `json:"extensions"`
 }
 
 type node struct {
-	Name        string      `json:"name"`
-	Children    []natural   `json:"children"`
-	Mesh        *natural    `json:"mesh"`
-	Camera      *natural    `json:"camera"`
-	Matrix      *mgl32.Mat4 `json:"matrix"`
-	Translation *mgl32.Vec3 `json:"translation"`
-	Rotation    *mgl32.Vec4 `json:"rotation"`
-	Scale       *mgl32.Vec3 `json:"scale"`
+	Name        string         `json:"name"`
+	Children    []natural      `json:"children"`
+	Mesh        *natural       `json:"mesh"`
+	Camera      *natural       `json:"camera"`
+	Matrix      *mgl32.Mat4    `json:"matrix"`
+	Translation *mgl32.Vec3    `json:"translation"`
+	Rotation    *mgl32.Vec4    `json:"rotation"`
+	Scale       *mgl32.Vec3    `json:"scale"`
+	Skin        *natural       `json:"skin"`
+	Weights     []float32      `json:"weights"`
+	Extensions  nodeExtensions `json:"extensions"`
 }
 
 type camera struct {
@@ -132,23 +138,22 @@ type material struct {
 		RoughnessFactor          *float32     `json:"roughnessFactor"`
 		MetallicRoughnessTexture *textureInfo `json:"metallicRoughnessTexture"`
 	} `json:"pbrMetallicRoughness"`
-	NormalTexture    *textureInfo `json:"normalTexture"`
-	OcclusionTexture *textureInfo `json:"occlusionTexture"`
-	EmissiveTexture  *textureInfo `json:"emissiveTexture"`
-	EmissiveFactor   mgl32.Vec3   `json:"emissiveFactor"`
-	AlphaMode        string       `json:"alphaMode"`
-	AlphaCutoff      *float32     `json:"alphaCutoff"`
-	DoubleSided      bool         `json:"doubleSided"`
-	Extensions       struct {
-		Unlit *struct{} `json:"KHR_materials_unlit"`
-	} `json:"extensions"`
+	NormalTexture    *textureInfo       `json:"normalTexture"`
+	OcclusionTexture *textureInfo       `json:"occlusionTexture"`
+	EmissiveTexture  *textureInfo       `json:"emissiveTexture"`
+	EmissiveFactor   mgl32.Vec3         `json:"emissiveFactor"`
+	AlphaMode        string             `json:"alphaMode"`
+	AlphaCutoff      *float32           `json:"alphaCutoff"`
+	DoubleSided      bool               `json:"doubleSided"`
+	Extensions       materialExtensions `json:"extensions"`
 }
 
 type textureInfo struct {
-	Index    *natural `json:"index"`
-	TexCoord natural  `json:"texCoord"`
-	Scale    *float32 `json:"scale"`    // of a normal map
-	Strength *float32 `json:"strength"` // of an occlusion map
+	Index      *natural              `json:"index"`
+	TexCoord   natural               `json:"texCoord"`
+	Scale      *float32              `json:"scale"`    // of a normal map
+	Strength   *float32              `json:"strength"` // of an occlusion map
+	Extensions textureInfoExtensions `json:"extensions"`
 }
 
 type sampler struct {

@@ -65,9 +65,15 @@ type loader struct {
 	vec3s     memo[natural, []mgl32.Vec3]
 	vec4s     memo[natural, []mgl32.Vec4]
 	lists     memo[listKey, []uint32]
-	meshes    memo[natural, []part]
+	meshes    memo[natural, *shape]
 	materials memo[natural, *surface]
 	images    memo[natural, scene.AssetID]
+	skins     memo[natural, scene.AssetID]
+	bindings  memo[[2]natural, scene.Influences]
+	numbers   memo[natural, []float32]
+
+	nodes  []nodeState // indexed as the file's nodes are
+	lights int         // in the scene so far
 }
 
 // load returns a *fault or a *jsonx.Error.
@@ -87,13 +93,13 @@ func (l *loader) load(text []byte) error {
 	if err := l.readCameras(); err != nil {
 		return err
 	}
-	return l.readScene()
+	if err := l.readScene(); err != nil {
+		return err
+	}
+	return l.readAnimations()
 }
 
-var (
-	supportedExtensions = []string{"KHR_materials_unlit"}
-	version2            = regexp.MustCompile(`^2\.[0-9]+$`)
-)
+var version2 = regexp.MustCompile(`^2\.[0-9]+$`)
 
 func (h *header) check() error {
 	switch {
@@ -117,12 +123,6 @@ func (l *loader) warnOfIgnored() {
 		if !slices.Contains(supportedExtensions, name) {
 			l.warn(pointer("/extensionsUsed").item(i), "the optional extension %q is not supported, and is ignored", name)
 		}
-	}
-	if len(l.doc.Animations) > 0 {
-		l.warn("/animations", "animations are not played")
-	}
-	if len(l.doc.Skins) > 0 {
-		l.warn("/skins", "skins are not applied")
 	}
 }
 

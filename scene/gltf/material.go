@@ -61,12 +61,12 @@ func (s *surface) usesUV(set int) bool {
 	return slices.ContainsFunc(s.maps[:], func(m *scene.Map) bool { return m != nil && m.UV == set })
 }
 
-func (s *surface) op(id, first scene.AssetID) scene.Op {
+func (s *surface) op(id scene.AssetID, p Placement) scene.Op {
 	m := s.source.factors()
 	for i, use := range s.maps {
 		if use != nil {
 			placed := *use
-			placed.Texture += first
+			placed.Texture += p.FirstAsset
 			*slots[i].to(m) = &placed
 		}
 	}
@@ -102,7 +102,7 @@ func (m *material) factors() *scene.Material {
 	return &scene.Material{
 		Name:              m.Name,
 		Color:             or(m.PBR.BaseColorFactor, mgl32.Vec4{1, 1, 1, 1}),
-		Emissive:          m.EmissiveFactor,
+		Emissive:          m.EmissiveFactor.Mul(m.Extensions.emissiveStrength()),
 		Metallic:          or(m.PBR.MetallicFactor, 1),
 		Roughness:         or(m.PBR.RoughnessFactor, 1),
 		NormalScale:       or(or(m.NormalTexture, textureInfo{}).Scale, 1),
@@ -134,6 +134,7 @@ func (m *material) check(at pointer) error {
 		within("pbrMetallicRoughness/metallicFactor", 1, f.Metallic),
 		within("pbrMetallicRoughness/roughnessFactor", 1, f.Roughness),
 		within("occlusionTexture/strength", 1, f.OcclusionStrength),
+		within("extensions/KHR_materials_emissive_strength/emissiveStrength", math.MaxFloat32, m.Extensions.emissiveStrength()),
 		within("emissiveFactor", math.MaxFloat32, f.Emissive[:]...),
 		within("alphaCutoff", math.MaxFloat32, f.Cutoff))
 }

@@ -1,37 +1,47 @@
 package gltf
 
-import (
-	"slices"
+import "rendercap/scene"
 
-	"rendercap/scene"
-)
+// part is a primitive.
+type part struct {
+	mesh, material scene.AssetID // offsets from Placement.FirstAsset
+	at             pointer
+	targets        int
+	// joints is how many a skin needs to move it; 0 if it is not bound to any.
+	joints int
+}
 
-// part is a primitive: its assets, as offsets from Placement.FirstAsset.
-type part struct{ mesh, material scene.AssetID }
+// shape is a checked mesh.
+type shape struct {
+	parts   []part // the primitives that can be drawn
+	targets int
+	weights []float32 // the default for each target, or nil
+}
 
-// mesh returns the primitives of a mesh that can be drawn.
-func (l *loader) mesh(index *natural, from pointer) ([]part, error) {
+func (l *loader) mesh(index *natural, from pointer) (*shape, error) {
 	m, at, err := follow(l.doc.Meshes, "meshes", index, from)
 	if err != nil {
 		return nil, err
 	}
-	return l.meshes.get(*index, func() (parts []part, err error) {
-		if slices.ContainsFunc(m.Primitives, func(p primitive) bool { return len(p.Targets) > 0 }) {
-			l.warn(at, "morph targets are not applied")
-		}
+	return l.meshes.get(*index, func() (*shape, error) {
+		s := &shape{}
 		for i := range m.Primitives {
 			p, at := &m.Primitives[i], at.key("primitives").item(i)
 			if _, ok := p.Attributes["POSITION"]; !ok {
 				l.warn(at, "the primitive has no POSITION, and is not drawn")
 				continue
 			}
+			if n := len(p.Targets); n != 0 && s.targets != 0 && n != s.targets {
+				return nil, at.key("targets").errorf("there are %d morph targets, but an earlier primitive has %d", n, s.targets)
+			}
 			drawn, err := l.primitive(p, at)
 			if err != nil {
 				return nil, err
 			}
-			parts = append(parts, drawn)
+			s.parts, s.targets = append(s.parts, drawn), max(s.targets, drawn.targets)
 		}
-		return parts, nil
+		s.weights, err = s.weightsOr(m.Weights, at.key("weights"))
+		return s, err
 	})
 }
 
@@ -48,6 +58,12 @@ func (l *loader) primitive(p *primitive, at pointer) (part, error) {
 	if m.Topology, m.Indices, err = l.indices(p, len(m.Positions), at); err != nil {
 		return part{}, err
 	}
+	if m.Influences, err = l.influences(p, len(m.Positions), at.key("attributes")); err != nil {
+		return part{}, err
+	}
+	if m.Targets, err = l.targets(p, m, at.key("targets")); err != nil {
+		return part{}, err
+	}
 	for set, uv := range []int{len(m.UV0), len(m.UV1)} {
 		if uv == 0 && s.usesUV(set) {
 			l.warn(at, "the material needs TEXCOORD_%d, which the primitive lacks", set)
@@ -57,14 +73,14 @@ func (l *loader) primitive(p *primitive, at pointer) (part, error) {
 		m.Digest()
 		return nil
 	})
-	id := l.model.addAsset(func(id, _ scene.AssetID) scene.Op { return &scene.SetMesh{Asset: id, Mesh: m} })
-	return part{id, s.id}, nil
+	id := l.model.addAsset(func(id scene.AssetID, _ Placement) scene.Op { return &scene.SetMesh{Asset: id, Mesh: m} })
+	return part{id, s.id, at, len(m.Targets), jointsUsed(m.Influences)}, nil
 }
 
 func (l *loader) vertices(p *primitive, at pointer) (*scene.Mesh, error) {
 	r, m := &attributes{l: l, accessors: p.Attributes, at: at}, &scene.Mesh{}
-	m.Positions = attribute(r, "POSITION", &vec3Format, &l.vec3s)
-	m.Normals = attribute(r, "NORMAL", &vec3Format, &l.vec3s)
+	m.Positions = attribute(r, "POSITION", &positionFormat, &l.vec3s)
+	m.Normals = attribute(r, "NORMAL", &normalFormat, &l.vec3s)
 	if m.Normals != nil { // glTF ignores tangents without normals
 		m.Tangents = attribute(r, "TANGENT", &tangentFormat, &l.vec4s)
 	}
@@ -79,25 +95,36 @@ type attributes struct {
 	l         *loader
 	accessors map[string]natural
 	at        pointer
-	count     natural // of the first that was read
+	first     string  // the attribute that sets count
+	count     natural // 0 until one is read
 	err       error
 }
 
-// attribute returns nil for an attribute that is absent.
-func attribute[V vector](r *attributes, name string, f *format, cache *memo[natural, []V]) (values []V) {
+// find returns the accessor of an attribute, or nil if it is absent or bad.
+func (r *attributes) find(name string, f *format) (*accessor, pointer) {
 	index, ok := r.accessors[name]
 	if !ok || r.err != nil {
-		return nil
+		return nil, ""
 	}
 	a, at, err := r.l.accessor(index, f, r.at.key(name))
 	switch {
 	case err != nil:
 		r.err = err
-	case r.count != 0 && a.Count != r.count:
-		r.err = r.at.key(name).errorf("accessor %d has %d elements, but POSITION has %d", index, a.Count, r.count)
-	default:
-		r.count = a.Count
-		values, r.err = cache.get(index, func() ([]V, error) { return vectors[V](r.l, a, at) })
+	case r.count == 0:
+		r.first, r.count = name, a.Count
+	case a.Count != r.count:
+		r.err = r.at.key(name).errorf("accessor %d has %d elements, but %s has %d", index, a.Count, r.first, r.count)
+	}
+	if r.err != nil {
+		return nil, ""
+	}
+	return a, at
+}
+
+// attribute returns nil for an attribute that is absent.
+func attribute[V vector](r *attributes, name string, f *format, cache *memo[natural, []V]) (values []V) {
+	if a, at := r.find(name, f); a != nil {
+		values, r.err = cache.get(r.accessors[name], func() ([]V, error) { return vectors[V](r.l, a, at) })
 	}
 	return values
 }

@@ -2,6 +2,7 @@ package gltf
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -16,16 +17,20 @@ type Model struct {
 	Warnings []string
 	// Cameras is indexed as the file's cameras are.
 	Cameras []Camera
+	// Animations is indexed as the file's animations are.
+	Animations []Animation
 
-	assets  []assetOp // each after those that it refers to
-	objects []object  // each after its parent
-	span    int       // how many object ids a placement covers
+	assets  []assetOp       // each after those that it refers to
+	clips   []scene.AssetID // the offset of each animation's asset
+	objects []object        // each after its parent
+	span    int             // how many object ids a placement covers
 }
 
 // Placement says where in a scene a model goes.
 //
 // Node i of the file is object FirstObject+i. A mesh's only primitive is on the
 // node's object; several become its children, with ids after those of the nodes.
+// Instances become children in the same way.
 type Placement struct {
 	// Parent is the parent of the model's roots; 0 is the world.
 	Parent scene.ObjectID
@@ -34,15 +39,22 @@ type Placement struct {
 	FirstAsset  scene.AssetID
 }
 
-// assetOp makes the op that stores an asset as id, in a placement whose assets
-// begin at first.
-type assetOp func(id, first scene.AssetID) scene.Op
+// orDefault replaces each 0 that means 1.
+func (p Placement) orDefault() Placement {
+	return Placement{p.Parent, cmp.Or(p.FirstObject, 1), cmp.Or(p.FirstAsset, 1)}
+}
 
-// object is a node, or one of a node's several primitives.
+// assetOp makes the op that stores an asset of a placement as id.
+type assetOp func(id scene.AssetID, p Placement) scene.Op
+
+// object is a node, an instance, or one of their several primitives.
 type object struct {
 	id, parent int // offsets from Placement.FirstObject; parent may be noParent
 	name       string
 	part       *part
+	skin       *scene.AssetID // an offset from Placement.FirstAsset
+	weights    []float32
+	light      *scene.Light
 
 	// The transform to the parent's space; nil is the default.
 	position, scale *mgl32.Vec3
@@ -60,21 +72,27 @@ func (m *Model) addAsset(op assetOp) scene.AssetID {
 func (m *Model) AssetIDs(p Placement) []scene.AssetID {
 	ids := make([]scene.AssetID, len(m.assets))
 	for i := range ids {
-		ids[i] = cmp.Or(p.FirstAsset, 1) + scene.AssetID(i)
+		ids[i] = p.orDefault().FirstAsset + scene.AssetID(i)
 	}
 	return ids
 }
 
 // Ops returns new ops that store the model's assets and spawn its objects. They
-// set no camera. An empty scene accepts those of the zero Placement.
+// set no camera and play no clip. An empty scene accepts those of the zero
+// Placement.
 func (m *Model) Ops(p Placement) []scene.Op {
-	p.FirstObject, p.FirstAsset = cmp.Or(p.FirstObject, 1), cmp.Or(p.FirstAsset, 1)
+	p = p.orDefault()
 	ops := make([]scene.Op, 0, len(m.assets)+len(m.objects))
 	for i, id := range m.AssetIDs(p) {
-		ops = append(ops, m.assets[i](id, p.FirstAsset))
+		ops = append(ops, m.assets[i](id, p))
 	}
 	for i := range m.objects {
-		ops = append(ops, m.objects[i].spawn(p))
+		o := &m.objects[i]
+		spawn := o.spawn(p)
+		ops = append(ops, spawn)
+		if o.light != nil {
+			ops = append(ops, &scene.SetLight{ID: spawn.ID, Light: *o.light})
+		}
 	}
 	return ops
 }
@@ -83,12 +101,16 @@ func (o *object) spawn(p Placement) *scene.Spawn {
 	op := &scene.Spawn{ID: p.FirstObject + scene.ObjectID(o.id), Props: scene.Props{
 		Name: new(o.name), Parent: new(p.Parent),
 		Position: clone(o.position), Rotation: clone(o.rotation), Scale: clone(o.scale), Matrix: clone(o.matrix),
+		Weights: slices.Clone(o.weights),
 	}}
 	if o.parent != noParent {
 		*op.Parent = p.FirstObject + scene.ObjectID(o.parent)
 	}
 	if o.part != nil {
 		op.Mesh, op.Material = new(p.FirstAsset+o.part.mesh), new(p.FirstAsset+o.part.material)
+	}
+	if o.skin != nil {
+		op.Skin = new(p.FirstAsset + *o.skin)
 	}
 	return op
 }

@@ -1,8 +1,6 @@
 package gltf
 
 import (
-	"fmt"
-
 	"github.com/go-gl/mathgl/mgl32"
 
 	"rendercap/internal/limit"
@@ -11,6 +9,16 @@ import (
 
 // noParent is the parent of a root.
 const noParent = -1
+
+// nodeState is what the loader has made of a node.
+type nodeState struct {
+	parent int
+	depth  int  // of its object, from 1; 0 while it has none
+	matrix bool // whether a matrix places it
+	// morphed lists the objects that take its weights, targets of them each.
+	morphed []int
+	targets int
+}
 
 // readScene adds the objects of the default scene, or else of the first.
 func (l *loader) readScene() error {
@@ -24,6 +32,10 @@ func (l *loader) readScene() error {
 	}
 	if err := checkAcyclic(parents); err != nil {
 		return err
+	}
+	l.nodes = make([]nodeState, len(parents))
+	for i, parent := range parents {
+		l.nodes[i].parent = parent
 	}
 	if l.doc.Scene == nil && len(l.doc.Scenes) == 0 {
 		l.warn("/scenes", "the file has no scene, so nothing is drawn")
@@ -46,11 +58,11 @@ func (l *loader) readScene() error {
 			return from.errorf("node %d is listed twice", root)
 		}
 		listed[root] = true
-		if err := l.addNode(int(root), noParent, 1); err != nil {
+		if err := l.addNode(int(root), 1); err != nil {
 			return err
 		}
 	}
-	return nil
+	return l.addStrayJoints()
 }
 
 // parents returns the one parent of each node.
@@ -89,14 +101,29 @@ func checkAcyclic(parents []int) error {
 	return nil
 }
 
-// addNode adds a node, which is at level depth from 1, and all below it.
-func (l *loader) addNode(index, parent, depth int) error {
-	n, at := &l.doc.Nodes[index], pointer("/nodes").item(index)
+// place adds the bare object of a node, at level depth from 1.
+func (l *loader) place(index, depth int) error {
+	n, state, at := &l.doc.Nodes[index], &l.nodes[index], pointer("/nodes").item(index)
 	if err := limit.Nesting.Check(depth); err != nil {
 		return at.wrap(err)
 	}
-	o := object{id: index, parent: parent, name: n.Name}
+	o := object{id: index, parent: state.parent, name: n.Name}
 	if err := n.pose(&o, at); err != nil {
+		return err
+	}
+	state.depth, state.matrix = depth, o.matrix != nil
+	l.model.objects = append(l.model.objects, o)
+	return nil
+}
+
+// addNode adds a node with what it carries, and all below it.
+func (l *loader) addNode(index, depth int) error {
+	n, at := &l.doc.Nodes[index], pointer("/nodes").item(index)
+	err := l.place(index, depth)
+	if err != nil {
+		return err
+	}
+	if l.model.last().light, err = l.light(n, at); err != nil {
 		return err
 	}
 	if n.Camera != nil {
@@ -108,49 +135,24 @@ func (l *loader) addNode(index, parent, depth int) error {
 			c.Parent = scene.ObjectID(1 + index)
 		}
 	}
-	if err := l.addObject(o, n.Mesh, depth, at.key("mesh")); err != nil {
+	if err := l.addMesh(index, at); err != nil {
 		return err
 	}
 	for _, child := range n.Children {
-		if err := l.addNode(int(child), index, depth+1); err != nil {
+		if err := l.addNode(int(child), depth+1); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// addObject adds a node's object with its mesh, which may be nil: on the object
-// if it has one primitive, and otherwise on a child for each.
-func (l *loader) addObject(o object, mesh *natural, depth int, from pointer) (err error) {
-	var parts []part
-	if mesh != nil {
-		if parts, err = l.mesh(mesh, from); err != nil {
-			return err
-		}
-	}
-	if len(parts) == 1 {
-		o.part, parts = &parts[0], nil
-	}
-	m := l.model
-	m.objects = append(m.objects, o)
-	for i := range parts {
-		child := object{id: m.span, parent: o.id, part: &parts[i]}
-		if o.name != "" {
-			child.name = fmt.Sprintf("%s[%d]", o.name, i)
-		}
-		m.objects = append(m.objects, child)
-		m.span++
-	}
-	if err := limit.Objects.Check(m.span); err != nil {
-		return from.wrap(err)
-	}
-	return from.wrap(limit.Nesting.Check(depth + min(len(parts), 1)))
-}
+// isRotation reports whether q can be scaled to a unit quaternion.
+func isRotation(q mgl32.Vec4) bool { return q.Len() > 1e-3 && q.Len() < 1e3 }
 
 // pose checks the node's transform, and gives it to o.
 func (n *node) pose(o *object, at pointer) error {
 	if n.Matrix == nil || *n.Matrix == mgl32.Ident4() {
-		if q := n.Rotation; q != nil && !(q.Len() > 1e-3 && q.Len() < 1e3) {
+		if q := n.Rotation; q != nil && !isRotation(*q) {
 			return at.key("rotation").errorf("%v is not a unit quaternion", *q)
 		}
 		o.position, o.rotation, o.scale = n.Translation, n.Rotation, n.Scale

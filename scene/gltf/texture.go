@@ -29,23 +29,30 @@ func (l *loader) texture(info *textureInfo, from pointer) (use *scene.Map, err e
 		return nil, nil
 	}
 	t, at, err := follow(l.doc.Textures, "textures", info.Index, from.key("index"))
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
-	case t.Source == nil:
+	}
+	source, sourceAt := t.Source, at.key("source")
+	if webp := t.Extensions.WebP.Source; webp != nil {
+		source, sourceAt = webp, at.key("extensions/EXT_texture_webp/source")
+	}
+	transform := info.Extensions.Transform
+	set := or(transform.TexCoord, info.TexCoord)
+	switch {
+	case source == nil:
 		l.warn(from, "texture %d has no source, and is ignored", *info.Index)
 		return nil, nil
-	case info.TexCoord > 1:
-		l.warn(from, "the texture is ignored: it needs TEXCOORD_%d, and only sets 0 and 1 are supported", info.TexCoord)
+	case set > 1:
+		l.warn(from, "the texture is ignored: it needs TEXCOORD_%d, and only sets 0 and 1 are supported", set)
 		return nil, nil
 	}
-	use = &scene.Map{UV: int(info.TexCoord)}
+	use = &scene.Map{UV: int(set), Scale: transform.Scale, Rotation: transform.Rotation, Offset: transform.Offset}
 	if t.Sampler != nil {
 		if use.Sampler, err = l.sampler(t.Sampler, at.key("sampler")); err != nil {
 			return nil, err
 		}
 	}
-	use.Texture, err = l.image(t.Source, at.key("source"))
+	use.Texture, err = l.image(source, sourceAt)
 	return use, err
 }
 
@@ -91,7 +98,7 @@ func (l *loader) image(index *natural, from pointer) (scene.AssetID, error) {
 			texture, err = decodeImage(l.dir, img.URI, embedded, at)
 			return err
 		})
-		return l.model.addAsset(func(id, _ scene.AssetID) scene.Op {
+		return l.model.addAsset(func(id scene.AssetID, _ Placement) scene.Op {
 			return &scene.SetTexture{Asset: id, Texture: texture}
 		}), nil
 	})

@@ -1,0 +1,160 @@
+package gltf
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"rendercap/scene"
+)
+
+type skin struct {
+	Joints              []natural `json:"joints"`
+	InverseBindMatrices *natural  `json:"inverseBindMatrices"`
+}
+
+// skin checks that a skin can move parts, and returns its offset from
+// Placement.FirstAsset.
+func (l *loader) skin(index *natural, parts []part, from pointer) (scene.AssetID, error) {
+	s, at, err := follow(l.doc.Skins, "skins", index, from)
+	if err != nil {
+		return 0, err
+	}
+	if len(s.Joints) == 0 {
+		return 0, at.errorf("a skin needs joints")
+	}
+	for _, p := range parts {
+		if p.joints > len(s.Joints) {
+			return 0, p.at.key("attributes").errorf("joint index %d is out of range: skin %d has %d joints", p.joints-1, *index, len(s.Joints))
+		}
+	}
+	return l.skins.get(*index, func() (scene.AssetID, error) {
+		joints := s.Joints
+		for i, joint := range joints {
+			if _, _, err := follow(l.doc.Nodes, "nodes", &joint, at.key("joints").item(i)); err != nil {
+				return 0, err
+			}
+		}
+		inverse, err := l.inverseBind(s, at.key("inverseBindMatrices"))
+		if err != nil {
+			return 0, err
+		}
+		return l.model.addAsset(func(id scene.AssetID, p Placement) scene.Op {
+			placed := &scene.Skin{Joints: make([]scene.ObjectID, len(joints)), InverseBind: inverse}
+			for i, joint := range joints {
+				placed.Joints[i] = p.FirstObject + scene.ObjectID(joint)
+			}
+			return &scene.SetSkin{Asset: id, Skin: placed}
+		}), nil
+	})
+}
+
+// inverseBind returns a matrix for each joint, or nil if all are the identity.
+func (l *loader) inverseBind(s *skin, from pointer) ([]mgl32.Mat4, error) {
+	if s.InverseBindMatrices == nil {
+		return nil, nil
+	}
+	a, at, err := l.accessor(*s.InverseBindMatrices, &matrixFormat, from)
+	if err != nil {
+		return nil, err
+	}
+	if int(a.Count) < len(s.Joints) {
+		return nil, from.errorf("there are %d matrices for %d joints", a.Count, len(s.Joints))
+	}
+	matrices, err := vectors[mgl32.Mat4](l, a, at)
+	if err != nil {
+		return nil, err
+	}
+	return matrices[:len(s.Joints)], nil
+}
+
+// addStrayJoints adds the joints in use that lie outside the scene, and their
+// ancestors, without what they carry.
+func (l *loader) addStrayJoints() error {
+	for i, s := range l.doc.Skins {
+		if _, used := l.skins[natural(i)]; !used {
+			continue
+		}
+		for _, joint := range s.Joints {
+			var missing []int
+			for n := int(joint); n != noParent && l.nodes[n].depth == 0; n = l.nodes[n].parent {
+				missing = append(missing, n)
+			}
+			for _, n := range slices.Backward(missing) {
+				depth := 1
+				if parent := l.nodes[n].parent; parent != noParent {
+					depth += l.nodes[parent].depth
+				}
+				if err := l.place(n, depth); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// influences reads every pair of JOINTS_n and WEIGHTS_n.
+func (l *loader) influences(p *primitive, vertices int, at pointer) (sets []scene.Influences, err error) {
+	unread := 0
+	for name := range p.Attributes {
+		if strings.HasPrefix(name, "JOINTS_") || strings.HasPrefix(name, "WEIGHTS_") {
+			unread++
+		}
+	}
+	r := &attributes{l: l, accessors: p.Attributes, at: at, first: "POSITION", count: natural(vertices)}
+	for ; unread > 0; unread -= 2 {
+		set, err := r.influenceSet(fmt.Sprint("JOINTS_", len(sets)), fmt.Sprint("WEIGHTS_", len(sets)))
+		if err != nil {
+			return nil, err
+		}
+		sets = append(sets, set)
+	}
+	return sets, nil
+}
+
+func (r *attributes) influenceSet(jointsName, weightsName string) (none scene.Influences, err error) {
+	a, at := r.find(jointsName, &jointFormat)
+	weights := attribute(r, weightsName, &weightFormat, &r.l.vec4s)
+	switch {
+	case r.err != nil:
+		return none, r.err
+	case a == nil || weights == nil:
+		return none, r.at.errorf("%s or %s is missing; they come in pairs, numbered from 0", jointsName, weightsName)
+	}
+	return r.l.bindings.get([2]natural{r.accessors[jointsName], r.accessors[weightsName]}, func() (scene.Influences, error) {
+		size := componentBytes[a.ComponentType]
+		joints, err := elements(r.l, a, at, func(b []byte) (four [4]uint16) {
+			for c := range four {
+				four[c] = uint16(unsigned(b[c*size:], size))
+			}
+			return four
+		})
+		if err != nil {
+			return none, err
+		}
+		for i, four := range weights {
+			for c, w := range four {
+				if w < 0 {
+					return none, r.at.key(weightsName).errorf("vertex %d has the negative weight %v", i, w)
+				}
+				if w == 0 { // exporters leave any index in an unused place
+					joints[i][c] = 0
+				}
+			}
+		}
+		return scene.Influences{Joints: joints, Weights: weights}, nil
+	})
+}
+
+// jointsUsed returns the highest joint index plus one, or 0 if there are no sets.
+func jointsUsed(sets []scene.Influences) (n int) {
+	for _, set := range sets {
+		for _, four := range set.Joints {
+			n = max(n, 1+int(slices.Max(four[:])))
+		}
+	}
+	return n
+}
