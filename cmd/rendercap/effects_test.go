@@ -53,7 +53,7 @@ func TestABadEnvironmentIsRefused(t *testing.T) {
 func TestMSAABlendsEdgesAndLeavesIDsAlone(t *testing.T) {
 	path := writeFile(t, "tilted.json", `{"scenario": 1, "aa": "msaa", "tonemap": "none", "background": [0, 0, 0]}
 		{"ops": [{"op": "mesh", "asset": 1, "shape": "quad"}, {"op": "material", "asset": 2, "unlit": true},
-			{"op": "spawn", "id": 1, "mesh": 1, "material": 2, "rotation": [0, 0, 0.2, 1], "scale": [2, 2, 2]}]}`)
+			{"op": "spawn", "id": 1, "mesh": 1, "material": 2, "rotation": [0, 0, 0.07, 1], "scale": [2, 2, 2]}]}`)
 	smooth, sharp := captured(t, path), captured(t, path, "--aa", "none")
 	// Four samples cover a pixel in one of five degrees.
 	for f, want := range map[folder]int{smooth: 5, sharp: 2} {
@@ -70,17 +70,27 @@ func TestMSAABlendsEdgesAndLeavesIDsAlone(t *testing.T) {
 	}
 }
 
+func TestAdditiveParticlesShowOverTheBackground(t *testing.T) {
+	f := captured(t, writeFile(t, "glow.json", `{"scenario": 1, "frames": 2, "background": [0, 0, 0]}
+		{"ops": [{"op": "fx_create", "id": 1, "rate": 0, "velocity": [0, 0, 0], "size": 2, "additive": true},
+			{"op": "fx_emit", "id": 1, "count": 1}]}`))
+	if r, _, _, _ := f.color(t, 1).At(48, 32).RGBA(); r < 0x8000 {
+		t.Errorf("the centre of a white particle has a red of %#x", r)
+	}
+}
+
 func TestTheFountainIsRepeatableAndRecordsEveryKind(t *testing.T) {
-	kinds := []string{"frame-trace", "animation-pose", "fx-lifecycle"}
-	f := captured(t, "../../examples/fountain.json", "--frames", "3", "--fps", "4", "--determinism", "--kinds", strings.Join(kinds, ","))
+	f := captured(t, "../../examples/fountain.json", "--frames", "3", "--fps", "4", "--determinism", "--kinds", "all")
 	if reflect.DeepEqual(f.color(t, 0), f.color(t, 2)) {
 		t.Error("no particle shows")
 	}
-	if got := f.run(t).Settings.Kinds; len(got) != len(kinds) {
+	if got := f.run(t).Settings.Kinds; len(got) != 3 {
 		t.Errorf("run.json has the kinds %q", got)
 	}
-	for _, kind := range kinds {
-		mustContain(t, string(readFile(t, f.path(2, kind+".json"))), `"`+kind+`"`)
+	mustContain(t, string(readFile(t, f.path(2, "frame-trace.json"))), `"queue_counters"`)
+	mustContain(t, string(readFile(t, f.path(0, "fx-lifecycle.jsonl"))), `"fx_create"`)
+	if poses := readFile(t, f.path(0, "animation-pose.jsonl")); len(poses) > 0 {
+		t.Errorf("nothing plays, but there are poses: %s", poses)
 	}
 	rendercap(t, "check", string(f)).exits(0)
 	rendercap(t, "check", "../../examples/fountain.json").exits(0)

@@ -40,7 +40,7 @@ func (s *Settings) Bind(fs *pflag.FlagSet, defaults Settings) {
 	bind(fs, "exposure", "brighten by `STOPS` before the tone curve", &s.Exposure, d.Exposure, between[float32](-64, 64))
 	bind(fs, "aa", "smooth edges by `METHOD`: none or msaa", &s.AA, d.AA, oneOf(adapter.AANone, adapter.AAMSAA))
 	bind(fs, "environment", "light with the .hdr or .exr panorama `FILE`, studio or none (default studio)", &s.Environment, d.Environment, parseText)
-	bind(fs, "kinds", "also record a `LIST` of frame-trace, animation-pose and fx-lifecycle", &s.Kinds, d.Kinds, capture.ParseKinds)
+	bind(fs, "kinds", "also record a `LIST` of frame-trace, animation-pose and fx-lifecycle, or all", &s.Kinds, d.Kinds, capture.ParseKinds)
 
 	bind(fs, "adapter", "the engine that draws, by `NAME`", &s.Adapter, d.Adapter, parseText)
 	bind(fs, "device", "device `NAME_OR_INDEX`, as doctor lists them (default: the best)", &s.Device, d.Device, parseText)
