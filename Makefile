@@ -18,7 +18,7 @@ build:
 demo:
 	@tools/setup.sh build run
 	@$(MAKE) --no-print-directory build
-	bin/rendercap capture -o out --overwrite --frames 60
+	bin/rendercap capture -o out --overwrite
 
 test:
 	@tools/setup.sh build run shaders test

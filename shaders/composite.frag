@@ -16,13 +16,18 @@ vec4 over(vec4 front, vec4 back) { return front + (1.0 - front.a) * back; }
 
 vec4 here(sampler2D image) { return min(texelFetch(image, ivec2(gl_FragCoord.xy), 0), HALF_MAX); }
 
+// opacity is the least alpha that can carry a colour. Added light has none of its own.
+float opacity(vec4 c) { return max(max(c.r, c.g), max(c.b, c.a)); }
+
 void main() {
     vec4 scene = here(sceneImage);
     vec4 backdrop = BACKDROP ? here(backdropImage) : vec4(0), overlay = OVERLAY ? here(overlayImage) : vec4(0);
     vec4 behind = over(backdrop, frame.background);
-    vec4 toned = vec4(toneCurve(scene.rgb / max(scene.a, 1e-6)), 1) * scene.a;
+    float weight = min(opacity(scene), 1.0);
+    vec4 toned = vec4(toneCurve(scene.rgb / max(weight, 1e-6)) * weight, scene.a);
     vec4 display = over(overlay, over(toned, behind));
-    bool bare = scene.a + backdrop.a + overlay.a == 0.0;
+    bool bare = weight + backdrop.a + overlay.a == 0.0;
+    display.a = min(opacity(display), 1.0);
     outColor = bare ? frame.displayBackground : vec4(encodeSRGB(display.rgb / display.a), display.a);
     outHDR = min(over(overlay, over(scene, behind)), HALF_MAX);
 }

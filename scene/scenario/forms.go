@@ -23,11 +23,11 @@ type (
 	}
 	wireTexture struct {
 		scene.SetTexture
-		Image *string `json:"image,omitzero" doc:"A PNG or JPEG file, in place of width, height and pixels."`
+		Image *string `json:"image,omitzero" doc:"A PNG, JPEG or WebP file, in place of width, height and pixels."`
 	}
 	wireGlyphBank struct {
 		scene.SetGlyphBank
-		Image *string `json:"image,omitzero" doc:"A PNG or JPEG file, in place of width, height and pixels."`
+		Image *string `json:"image,omitzero" doc:"A PNG, JPEG or WebP file, in place of width, height and pixels."`
 	}
 	wireTileScene struct {
 		scene.SetTileScene
