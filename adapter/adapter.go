@@ -41,6 +41,8 @@ type Capability string
 const (
 	CapValidation Capability = "validation"
 	CapMSAA       Capability = "msaa"
+	// CapTAA covers AATAA and Output.Export.
+	CapTAA Capability = "taa"
 )
 
 // Info describes an engine.

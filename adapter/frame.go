@@ -10,6 +10,8 @@ import (
 type Frame struct {
 	// Pixels holds each buffer that the plan asked for, at the plan's size.
 	Pixels [BufferCount][]byte
+	// Temporal is nil unless the plan asked for it.
+	Temporal *Temporal
 	// Messages are the validation messages that the frame and the commits
 	// before it caused.
 	Messages []Message
@@ -43,6 +45,8 @@ type Result struct {
 	SceneHash    scene.Hash
 	// Rejected lists the deltas refused since the frame before.
 	Rejected []Rejected
+	// Reference is nil unless the run asks for one and the frame has a Temporal.
+	Reference *Reference
 	// Deltas counts those applied since the frame before, derived ones too.
 	Deltas int
 	// Poses lists what the playing clips set for this frame.

@@ -22,6 +22,7 @@ type AA string
 const (
 	AANone AA = "none"
 	AAMSAA AA = "msaa" // four samples a pixel
+	AATAA  AA = "taa"  // jitter, blended with the frames before
 )
 
 // Output says what a frame is to look like and which images it yields.
@@ -35,6 +36,8 @@ type Output struct {
 	// Exposure is in stops: light is scaled by 2^Exposure before the curve.
 	Exposure float32
 	AA       AA
+	// Export keeps what later frames need to yield a Temporal. It needs AATAA.
+	Export bool
 }
 
 // Plan is everything an engine needs to draw one frame, besides the assets.
@@ -44,7 +47,10 @@ type Plan struct {
 	// Time is in seconds.
 	Time float64
 	Output
-	Camera Camera
+	Camera  Camera
+	History History
+	// Temporal asks for Frame.Temporal. It needs Export.
+	Temporal bool
 	// Lights always holds at least one light.
 	Lights      []Light
 	Environment scene.Environment
@@ -76,7 +82,7 @@ type Camera struct {
 	Projection                       mgl32.Mat4
 	PreviousView, PreviousProjection mgl32.Mat4
 	// Jitter shifts the image, in pixels, x right and y down.
-	Jitter mgl32.Vec2
+	Jitter, PreviousJitter mgl32.Vec2
 	// Near and Far are in metres.
 	Near, Far float32
 }

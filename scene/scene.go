@@ -27,6 +27,7 @@ type Scene struct {
 	version uint64
 	serial  uint64 // the last Object.Serial given out
 	layout  uint64
+	breaks  Breaks
 	tx      transaction
 	hasher  hasher
 

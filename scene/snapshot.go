@@ -21,10 +21,12 @@ func (*Clear) apply(s *Scene) error {
 	}
 	old := s.state
 	s.state = emptyState()
+	s.breaks.Clears++
 	s.layout++
 	s.tx.pinChecks, s.tx.binds = s.tx.pinChecks[:0], false
 	s.onRollback(func() {
 		s.state = old
+		s.breaks.Clears--
 		s.layout++
 	})
 	return nil
