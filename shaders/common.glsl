@@ -44,6 +44,8 @@ const bool ENVIRONMENT_MAP = (MODE & 128u) != 0u; // in place of the studio
 const float PI = 3.14159265;
 const float HALF_MAX = 65504.0;
 
+const uint HISTORY_NONE = 0u, HISTORY_CHANGED = 1u, HISTORY_STILL = 2u;
+
 struct Light {
     vec4 position;  // scene space; w is 1 / range^2, or 0
     vec4 direction; // towards the light; w is 1 if it is directional
@@ -55,6 +57,7 @@ layout(set = 0, binding = 0) uniform Frame {
     mat4 toClip;         // from scene space, unjittered
     mat4 previousToClip; // from the previous frame's scene space
     mat4 toView;         // a rotation
+    mat4 skyToPrevious;  // from (clip x, clip y, 1, 0) to the previous frame's clip space
     vec4 background;     // linear, premultiplied
     vec4 displayBackground;
     vec4 forward;        // the view axis; w is 1 if the camera is orthographic
@@ -62,7 +65,9 @@ layout(set = 0, binding = 0) uniform Frame {
     vec2 jitter;         // clip space
     float exposure;      // a factor
     uint lightCount;
-    vec4 environment;    // the cosine and sine of its rotation, and its intensity
+    vec2 planes;         // near and far, metres
+    vec3 environment;    // the cosine and sine of its rotation, and its intensity
+    uint history;        // a HISTORY_ value
     vec4 irradiance[9];  // of the environment map; see ibl.Light
     Light lights[240];
 } frame;
@@ -72,6 +77,9 @@ vec3 unit(vec3 v, vec3 fallback) {
     float square = dot(v, v);
     return square > 1e-36 && square < 1e36 ? v * inversesqrt(square) : fallback;
 }
+
+// over stacks premultiplied colours.
+vec4 over(vec4 front, vec4 back) { return front + (1.0 - front.a) * back; }
 
 // quadCorner gives the six vertices of the unit square.
 vec2 quadCorner(int vertex) { return vec2(0x32 >> vertex & 1, 0x2c >> vertex & 1); }

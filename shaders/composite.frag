@@ -12,8 +12,6 @@ layout(set = 1, binding = 2) uniform sampler2D overlayImage;
 layout(location = OUT_COLOR) out vec4 outColor;
 layout(location = OUT_HDR) out vec4 outHDR;
 
-vec4 over(vec4 front, vec4 back) { return front + (1.0 - front.a) * back; }
-
 vec4 here(sampler2D image) { return min(texelFetch(image, ivec2(gl_FragCoord.xy), 0), HALF_MAX); }
 
 // opacity is the least alpha that can carry a colour. Added light has none of its own.

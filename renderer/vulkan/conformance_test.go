@@ -39,7 +39,7 @@ type sample struct {
 
 func TestAssetGeneratorModelsFollowTheirReadmes(t *testing.T) {
 	s := &suite{T: t, root: testkit.Data(t, "asset-generator"), seen: map[string]bool{}}
-	s.rig = rt.New(t, New(), rt.Options(suiteSide, suiteSide, staticBuffers...))
+	s.rig = rt.New(t, New(), rt.Options(suiteSide, suiteSide, allBuffers...))
 	s.compatibility()
 	s.primitiveModes()
 	s.vertexColors()

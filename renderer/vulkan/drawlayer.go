@@ -54,6 +54,7 @@ func (r *recorder) layerPass(phase adapter.Phase, color target) error {
 		return nil
 	}
 	var p pass
+	p.writes[outMotion] = r.shared(adapter.Motion)
 	p.writes[outID] = r.shared(adapter.ID)
 	if r.composites() {
 		p.writes[outColor] = output{target: color, load: vk.Clear}

@@ -42,8 +42,8 @@ func New() *Engine { return &Engine{} }
 func (*Engine) Describe() adapter.Info {
 	return adapter.Info{
 		Name: "vulkan", Version: "1", Interface: adapter.Version,
-		Capabilities: []adapter.Capability{adapter.CapValidation, adapter.CapMSAA},
-		Buffers:      adapter.Buffers(adapter.Color, adapter.HDR, adapter.Depth, adapter.Normal, adapter.ID),
+		Capabilities: []adapter.Capability{adapter.CapValidation, adapter.CapMSAA, adapter.CapTAA},
+		Buffers:      adapter.Buffers(adapter.Color, adapter.HDR, adapter.Depth, adapter.Normal, adapter.Motion, adapter.ID),
 		Modules:      map[string]string{"shaders": shaders.Hash()},
 	}
 }

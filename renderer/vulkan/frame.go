@@ -10,7 +10,7 @@ import (
 
 // record records the frame: its passes in order, then the readback.
 func (r *recorder) record() error {
-	r.mode = frameMode(r.plan)
+	r.mode, r.draws = frameMode(r.plan), frameBuffers(r.plan)
 	r.targets.resize(&r.gpu, r.plan.Width, r.plan.Height)
 	if err := r.fill(); err != nil {
 		return err
@@ -29,9 +29,13 @@ func (r *recorder) record() error {
 
 // frameSteps are the parts of a frame. Each does nothing if the plan has no use for it.
 var frameSteps = [...]func(*recorder) error{
+	(*recorder).rotateHistory,
+	(*recorder).skyPass,
 	(*recorder).backdropPass,
 	(*recorder).scenePass,
 	(*recorder).multisamplePass,
+	(*recorder).taaPass,
+	(*recorder).exportPass,
 	(*recorder).overlayPass,
 	(*recorder).compositePass,
 	(*recorder).readBack,
@@ -61,9 +65,20 @@ func frameMode(p *adapter.Plan) mode {
 	return m
 }
 
-// wanted returns the output for a buffer, or none if the plan does not ask for it.
+func frameBuffers(p *adapter.Plan) adapter.BufferSet {
+	set := p.Buffers
+	if p.AA == adapter.AATAA {
+		set |= adapter.Buffers(adapter.Depth, adapter.Motion)
+	}
+	if p.Export {
+		set |= adapter.Buffers(adapter.Normal)
+	}
+	return set
+}
+
+// wanted returns the output for a buffer, or none if the frame has no use for it.
 func (r *recorder) wanted(b adapter.Buffer, load vk.Load, clearTo mgl32.Vec4) output {
-	if !r.plan.Buffers.Has(b) {
+	if !r.draws.Has(b) {
 		return output{}
 	}
 	return output{bufferTargets[b], load, clearTo}
@@ -77,19 +92,22 @@ func (r *recorder) shared(b adapter.Buffer) output {
 	return r.wanted(b, vk.Clear, mgl32.Vec4{})
 }
 
-// composites reports whether the frame's colour comes from the composite pass.
+const colorBuffers adapter.BufferSet = 1<<adapter.Color | 1<<adapter.HDR
+
+// composites reports whether the scene and the layers go to targets of their own.
 func (r *recorder) composites() bool {
-	return r.mode&modeDirect == 0 && r.plan.Buffers&adapter.Buffers(adapter.Color, adapter.HDR) != 0
+	return r.mode&modeDirect == 0 && r.draws&colorBuffers != 0 || r.plan.AA == adapter.AATAA
 }
 
 func (r *recorder) scenePass() error {
 	p := pass{z: targetZ}
 	p.writes[outDepth] = r.wanted(adapter.Depth, vk.Clear, mgl32.Vec4{})
 	p.writes[outNormal] = r.wanted(adapter.Normal, vk.Clear, mgl32.Vec4{})
+	p.writes[outMotion] = r.shared(adapter.Motion)
 	p.writes[outID] = r.shared(adapter.ID)
 	switch {
 	case r.multisamples():
-		// Depth, normal and id have no mean, so they take a pass of their own.
+		// Depth, normal, motion and id have no mean, so they take a pass of their own.
 		if p == (pass{z: targetZ}) {
 			return nil
 		}
@@ -139,12 +157,15 @@ func (r *recorder) drawPass(p *pass, from, to adapter.Phase) error {
 }
 
 func (r *recorder) compositePass() error {
-	if !r.composites() {
+	if !r.composites() || r.draws&colorBuffers == 0 {
 		return nil
 	}
 	var p pass
 	var layers mode
 	p.reads[0] = targetScene
+	if r.written[targetResolved] {
+		p.reads[0] = targetResolved
+	}
 	if r.written[targetBackdrop] {
 		p.reads[1], layers = targetBackdrop, layers|modeBackdrop
 	}
@@ -156,23 +177,27 @@ func (r *recorder) compositePass() error {
 	return r.screenPass(&p, compositeProgram, layers)
 }
 
-func (r *recorder) readBack() error {
+func (r *recorder) readBack() (err error) {
 	r.frame.Pixels = [adapter.BufferCount][]byte{}
 	for b := range adapter.BufferCount {
-		if !r.plan.Buffers.Has(b) {
-			continue
+		if r.plan.Buffers.Has(b) && err == nil {
+			r.frame.Pixels[b], err = r.copyOut(bufferTargets[b], b.PixelBytes())
 		}
-		size := r.plan.Width * r.plan.Height * b.PixelBytes()
-		if err := r.gpu.grow(&r.readback[b], size, vk.BufferTarget, forReadback); err != nil {
-			return err
-		}
-		im, err := r.use(bufferTargets[b], vk.CopyRead)
-		if err != nil {
-			return err
-		}
-		r.commands.CopyFromImage(im.handle, r.readback[b].handle, vk.Rows{Count: r.plan.Height, Width: r.plan.Width})
-		r.frame.Pixels[b] = r.readback[b].bytes[:size]
 	}
 	r.commands.MemoryBarrier(vk.CopyWrite, vk.HostRead)
-	return nil
+	return err
+}
+
+// copyOut returns the memory that will hold a target once the frame is done.
+func (r *recorder) copyOut(t target, pixelBytes int) ([]byte, error) {
+	size := r.plan.Width * r.plan.Height * pixelBytes
+	if err := r.gpu.grow(&r.readback[t], size, vk.BufferTarget, forReadback); err != nil {
+		return nil, err
+	}
+	im, err := r.use(t, vk.CopyRead)
+	if err != nil {
+		return nil, err
+	}
+	r.commands.CopyFromImage(im.handle, r.readback[t].handle, vk.Rows{Count: r.plan.Height, Width: r.plan.Width})
+	return r.readback[t].bytes[:size], nil
 }

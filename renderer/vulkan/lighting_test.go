@@ -62,7 +62,7 @@ func TestPointLightFallsOffWithTheSquare(t *testing.T) {
 func TestMSAACoversEdgesInPartAndLeavesIDsAlone(t *testing.T) {
 	var shots [2]*rt.Shot
 	for i, aa := range []adapter.AA{adapter.AANone, adapter.AAMSAA} {
-		o := rt.Options(8, 8, staticBuffers...)
+		o := rt.Options(8, 8, allBuffers...)
 		o.AA, o.Background = aa, mgl32.Vec4{}
 		// The quad's right edge is 0.7 of the way across column 4: three of four samples.
 		shots[i] = rt.New(t, New(), o).Shoot(&scene.SetCamera{Height: new(float32(8))},

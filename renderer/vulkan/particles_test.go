@@ -12,7 +12,7 @@ import (
 
 func TestParticleIsADiscThatSurfacesHide(t *testing.T) {
 	for _, aa := range []adapter.AA{adapter.AANone, adapter.AAMSAA} {
-		o := rt.Options(17, 17, staticBuffers...)
+		o := rt.Options(17, 17, allBuffers...)
 		o.AA = aa
 		r := rt.New(t, New(), o)
 		e := scene.NewEmitter()

@@ -15,9 +15,9 @@ import (
 )
 
 var (
-	staticBuffers = []adapter.Buffer{adapter.Color, adapter.HDR, adapter.Depth, adapter.Normal, adapter.ID}
-	white         = mgl32.Vec4{1, 1, 1, 1}
-	origin        = mgl32.Vec3{}
+	allBuffers = []adapter.Buffer{adapter.Color, adapter.HDR, adapter.Depth, adapter.Normal, adapter.Motion, adapter.ID}
+	white      = mgl32.Vec4{1, 1, 1, 1}
+	origin     = mgl32.Vec3{}
 )
 
 // A quad covers the top left of an orthographic view of one metre to the pixel.
@@ -27,7 +27,7 @@ func TestEveryBufferIsRightAtAwkwardSizes(t *testing.T) {
 			w, h := size[0], size[1]
 			right, bottom := (w+2)/3, (h+1)/2
 			corner := mgl32.Vec3{float32(right) - float32(w)/2, float32(h)/2 - float32(bottom), 0}
-			s := rt.New(t, New(), rt.Options(w, h, staticBuffers...)).Shoot(
+			s := rt.New(t, New(), rt.Options(w, h, allBuffers...)).Shoot(
 				&scene.SetCamera{Height: new(float32(h))}, rt.Shape(t, 1, "quad"), rt.Unlit(2, mgl32.Vec4{1, 0.5, 0, 1}, scene.AlphaOpaque),
 				rt.Spawn(7, 1, 2, corner.Add(mgl32.Vec3{-1000, 1000, 0}), 2000))
 			type pixel struct {
@@ -63,7 +63,7 @@ func checker(id scene.AssetID, side int, a, b [4]byte) *scene.SetTexture {
 
 func TestNothingArrivesLate(t *testing.T) {
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())
-	r := rt.New(t, New(), rt.Options(48, 48, staticBuffers...))
+	r := rt.New(t, New(), rt.Options(48, 48, allBuffers...))
 	lit := scene.NewMaterial()
 	lit.ColorMap = &scene.Map{Texture: 3}
 	first := r.Shoot(rt.Shape(t, 1, "sphere"), checker(3, 8, [4]byte{255, 0, 0, 255}, [4]byte{0, 0, 255, 255}),
@@ -134,7 +134,7 @@ func TestNormalMapBendsAlikeWithAndWithoutTangents(t *testing.T) {
 }
 
 func TestAlphaModes(t *testing.T) {
-	r := rt.New(t, New(), rt.Options(8, 8, staticBuffers...))
+	r := rt.New(t, New(), rt.Options(8, 8, allBuffers...))
 	r.Do(rt.Shape(t, 1, "quad"), rt.Unlit(2, white, scene.AlphaOpaque), rt.Spawn(1, 1, 2, origin, 9))
 	for _, c := range []struct {
 		mode        scene.AlphaMode

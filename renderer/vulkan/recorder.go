@@ -29,6 +29,8 @@ type recorder struct {
 	*slot
 	plan *adapter.Plan
 	mode mode // what every pipeline of the frame shares
+	// draws holds the buffers that the plan asks for, and those that TAA reads.
+	draws adapter.BufferSet
 
 	written   [targetCount]bool // by the passes so far
 	pass      vk.PassInfo       // the one begun

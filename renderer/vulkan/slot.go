@@ -16,7 +16,8 @@ type slot struct {
 	serial   uint64 // gpu.submitted once the slot's last frame was submitted
 	set      vk.DescriptorSet
 	inputs   []vk.DescriptorSet // for the passes that read targets
-	readback [adapter.BufferCount]*buffer
+	readback [targetCount]*buffer
+	temporal adapter.Temporal
 	frame    adapter.Frame
 
 	// data holds the plan as shaders read it: the frame's block, a block for

@@ -22,6 +22,17 @@ const (
 	targetZ            // the depth buffer
 	targetSceneSamples // targetScene and targetZ, multisampled
 	targetZSamples
+	targetResolved // targetScene after TAA
+	targetTrace    // what TAA needs of a frame besides its colour
+	targetHistory  // the previous frame's targetResolved, and so on
+	targetPreviousTrace
+	targetPreviousDepth
+	targetPreviousNormal
+	targetExportColor // the parts of an adapter.Temporal
+	targetExportHistoryColor
+	targetExportNormal
+	targetExportHistoryNormal
+	targetExportGeometry
 	targetCount
 )
 
@@ -29,6 +40,10 @@ var targetFormats = [targetCount]vk.Format{
 	targetColor: vk.RGBA8, targetHDR: vk.RGBA16F, targetDepth: vk.R32F, targetNormal: vk.RGBA16F,
 	targetMotion: vk.RG32F, targetID: vk.R32U, targetScene: vk.RGBA16F, targetZ: vk.D32F,
 	targetBackdrop: vk.RGBA16F, targetOverlay: vk.RGBA16F, targetSceneSamples: vk.RGBA16F, targetZSamples: vk.D32F,
+	targetResolved: vk.RGBA16F, targetTrace: vk.RGBA16F, targetHistory: vk.RGBA16F, targetPreviousTrace: vk.RGBA16F,
+	targetPreviousDepth: vk.R32F, targetPreviousNormal: vk.RGBA16F,
+	targetExportColor: vk.RGBA16F, targetExportHistoryColor: vk.RGBA16F, targetExportNormal: vk.RGBA16F,
+	targetExportHistoryNormal: vk.RGBA16F, targetExportGeometry: vk.RGBA32F,
 }
 
 // samples returns a target's samples to a pixel. Every device offers four.
@@ -74,6 +89,8 @@ func (t *targets) resize(g *gpu, width, height int) {
 	})
 	*t = targets{width: width, height: height, framebuffers: map[framebufferKey]vk.Framebuffer{}}
 }
+
+func (t *targets) swap(a, b target) { t.images[a], t.images[b] = t.images[b], t.images[a] }
 
 func (t *targets) image(g *gpu, name target) (im *image, err error) {
 	if t.images[name] == nil {

@@ -19,13 +19,15 @@ type lightBlock struct{ position, direction, color, cone mgl32.Vec4 }
 
 type frameBlock struct {
 	toClip, previousToClip, toView mgl32.Mat4
+	skyToPrevious                  mgl32.Mat4
 	background, displayBackground  mgl32.Vec4
 	forward                        mgl32.Vec4
 	size, jitter                   mgl32.Vec2
 	exposure                       float32
 	lightCount                     uint32
-	_                              [2]uint32
-	environment                    mgl32.Vec4
+	planes                         mgl32.Vec2
+	environment                    mgl32.Vec3
+	history                        uint32
 	irradiance                     [9]mgl32.Vec4
 	lights                         [maxLights]lightBlock
 }
@@ -88,11 +90,25 @@ func (b *frameBlock) set(p *adapter.Plan) {
 	b.jitter = mgl32.Vec2{2 * c.Jitter[0] / float32(p.Width), -2 * c.Jitter[1] / float32(p.Height)}
 	b.exposure = float32(math.Exp2(float64(p.Exposure)))
 	sin, cos := math.Sincos(float64(mgl32.DegToRad(p.Environment.Rotation)))
-	b.environment = mgl32.Vec4{float32(cos), float32(sin), p.Environment.Intensity}
+	b.environment = mgl32.Vec3{float32(cos), float32(sin), p.Environment.Intensity}
+	unproject := mgl32.Diag4(mgl32.Vec4{1 / c.Projection[0], 1 / c.Projection[5], -1, 0})
+	b.skyToPrevious = b.previousToClip.Mul4(rotation.Transpose()).Mul4(unproject)
+	b.planes, b.history = mgl32.Vec2{c.Near, c.Far}, historyOf(p.History)
 	b.lightCount = uint32(len(p.Lights))
 	for i := range p.Lights {
 		b.lights[i] = lightOf(&p.Lights[i], eye)
 	}
+}
+
+// historyOf returns one of the shaders' HISTORY_ values.
+func historyOf(h adapter.History) uint32 {
+	switch {
+	case h.Reset != "":
+		return 0
+	case h.Still:
+		return 2
+	}
+	return 1
 }
 
 func lightOf(l *adapter.Light, eye mgl32.Vec3) lightBlock {

@@ -18,12 +18,12 @@ func (p *Planner) fillCamera(plan *adapter.Plan, c scene.Camera) {
 	now := adapter.Camera{
 		View:       viewMatrix(c, &parent),
 		Projection: projection(c, float64(plan.Width)/float64(plan.Height)),
-		Near:       c.Near, Far: c.Far,
+		Near:       c.Near, Far: c.Far, Jitter: jitter(plan),
 	}
-	if !p.started {
+	if plan.History.Reset != "" {
 		p.camera = now
 	}
-	now.PreviousView, now.PreviousProjection = p.camera.View, p.camera.Projection
+	now.PreviousView, now.PreviousProjection, now.PreviousJitter = p.camera.View, p.camera.Projection, p.camera.Jitter
 	plan.Camera, p.camera = now, now
 }
 

@@ -47,7 +47,7 @@ func (p placement) matrix() mgl32.Mat4 {
 func (ls *layers) fill(plan *adapter.Plan, s *scene.Scene) error {
 	ls.back, ls.front, plan.Layers, plan.Cells = ls.back[:0], ls.front[:0], plan.Layers[:0], plan.Cells[:0]
 	asset, bound := s.Bound()
-	if asset != ls.asset || len(bound) != len(ls.before) {
+	if asset != ls.asset || len(bound) != len(ls.before) || plan.History.Reset != "" {
 		ls.asset, ls.before = asset, ls.before[:0]
 		for i := range bound {
 			ls.before = append(ls.before, placementOf(&bound[i]))

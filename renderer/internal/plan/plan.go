@@ -27,17 +27,22 @@ type Planner struct {
 	sorter  sorter
 	layers  layers
 	effects effects
+	history history
 }
 
-// Fill plans the next frame of s. It reads the plan's Output and Time, leaves
-// its Frame alone, and overwrites the rest, reusing the slices. While the scene's
+// Fill plans the next frame of s. It reads the plan's Output, Frame and Time,
+// leaves Temporal alone, and overwrites the rest, reusing the slices. While the scene's
 // layout stands still, it allocates only to grow those. Its error is a
 // *scene.GlyphMiss.
 func (p *Planner) Fill(plan *adapter.Plan, s *scene.Scene) error {
+	plan.History.Reset = p.history.reset(&plan.Output, s.Breaks())
 	if err := p.layers.fill(plan, s); err != nil {
 		return err
 	}
 	p.pose(s)
+	if plan.History.Reset != "" {
+		p.before.copy(&p.now)
+	}
 	p.fillCamera(plan, s.Camera())
 	plan.Environment = s.Environment()
 	p.fillLights(plan)
@@ -53,6 +58,7 @@ func (p *Planner) Fill(plan *adapter.Plan, s *scene.Scene) error {
 		}
 	}
 	p.layers.addResources(plan)
+	p.history.finish(plan, s)
 	p.started = true
 	return nil
 }

@@ -27,6 +27,12 @@ func (f *poses) fit(l *layout) {
 	f.weights = resize(f.weights, l.weightCount)
 }
 
+func (f *poses) copy(from *poses) {
+	copy(f.world, from.world)
+	copy(f.state, from.state)
+	copy(f.weights, from.weights)
+}
+
 // targets returns the number of the item's morph weights.
 func (it *item) targets() int {
 	if it.look == nil {

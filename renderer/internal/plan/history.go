@@ -1,0 +1,70 @@
+package plan
+
+import (
+	"github.com/go-gl/mathgl/mgl32"
+
+	"rendercap/adapter"
+	"rendercap/scene"
+)
+
+// jitterPhases is the length of the jitter cycle, in frames.
+const jitterPhases = 16
+
+// history remembers enough of the last frame to say how the next stands to it.
+type history struct {
+	output    adapter.Output
+	breaks    scene.Breaks
+	hash      scene.Hash
+	particles bool
+	length    int
+}
+
+// reset returns why the next frame has no history, if it has none.
+func (h *history) reset(out *adapter.Output, breaks scene.Breaks) adapter.Reset {
+	switch was := &h.output; {
+	case was.Width == 0:
+		return adapter.ResetStart
+	case out.Width != was.Width || out.Height != was.Height:
+		return adapter.ResetResize
+	case breaks.Clears != h.breaks.Clears:
+		return adapter.ResetResync
+	case breaks.Cuts != h.breaks.Cuts:
+		return adapter.ResetCut
+	case out.AA != was.AA || out.Exposure != was.Exposure || out.Export != was.Export:
+		return adapter.ResetMode
+	}
+	return ""
+}
+
+// finish completes the History of a plan that has its Reset and its particles.
+func (h *history) finish(plan *adapter.Plan, s *scene.Scene) {
+	now := history{plan.Output, s.Breaks(), s.Hash(), len(plan.Particles) > 0, h.length + 1}
+	if plan.History.Reset != "" {
+		now.length = 0
+		for i := range plan.Particles {
+			p := &plan.Particles[i]
+			p.Previous, p.PreviousSize = p.Position, p.Size
+		}
+	}
+	plan.History.Length = now.length
+	plan.History.Still = now.length > 0 && now.hash == h.hash && !now.particles && !h.particles
+	*h = now
+}
+
+// jitter returns a frame's shift, in pixels. It follows from the frame's number
+// alone, so that it is the same in every run.
+func jitter(plan *adapter.Plan) mgl32.Vec2 {
+	if plan.AA != adapter.AATAA {
+		return mgl32.Vec2{}
+	}
+	i := plan.Frame%jitterPhases + 1
+	return mgl32.Vec2{halton(i, 2) - 0.5, halton(i, 3) - 0.5}
+}
+
+// halton mirrors the digits of i about the point.
+func halton(i, base int) (v float32) {
+	for place := 1 / float32(base); i > 0; i, place = i/base, place/float32(base) {
+		v += float32(i%base) * place
+	}
+	return v
+}

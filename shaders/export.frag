@@ -1,0 +1,40 @@
+#version 450
+#include "common.glsl"
+#include "history.glsl"
+
+// Writes an adapter.Temporal.
+
+layout(set = 1, binding = 0) uniform sampler2D sceneImage; // linear, premultiplied
+layout(set = 1, binding = 1) uniform sampler2D depthImage;
+layout(set = 1, binding = 2) uniform sampler2D motionImage;
+layout(set = 1, binding = 3) uniform sampler2D historyImage;
+layout(set = 1, binding = 4) uniform sampler2D normalImage;
+layout(set = 1, binding = 5) uniform sampler2D previousDepthImage;
+layout(set = 1, binding = 6) uniform sampler2D previousNormalImage;
+layout(set = 1, binding = 7) uniform sampler2D backdropImage;
+
+layout(location = 0) out vec4 outColor;
+layout(location = 1) out vec4 outHistoryColor;
+layout(location = 2) out vec4 outNormal;
+layout(location = 3) out vec4 outHistoryNormal;
+layout(location = 4) out vec4 outGeometry;
+
+float normalised(float depth, vec2 planes) { return depth > 0.0 ? clamp((depth - planes.x) / (planes.y - planes.x), 0.0, 1.0) : 1.0; }
+
+vec4 orSky(vec4 normal) { return vec4(unit(normal.xyz, vec3(0, 0, 1)), 0); }
+
+void main() {
+    ivec2 here = ivec2(gl_FragCoord.xy);
+    vec2 motion = texelFetch(motionImage, here, 0).xy, before = vec2(here) + motion;
+    vec4 behind = BACKDROP ? over(texelFetch(backdropImage, here, 0), frame.background) : frame.background;
+    vec4 current = finite(texelFetch(sceneImage, here, 0));
+    outColor = finite(over(current, behind));
+    outHistoryColor = finite(over(frame.history == HISTORY_NONE ? current : catmullRom(historyImage, before), behind));
+
+    // The nearest pixel, since a mean of two surfaces lies on neither.
+    ivec2 nearest = ivec2(round(before));
+    outNormal = orSky(texelFetch(normalImage, here, 0));
+    outHistoryNormal = orSky(fetch(previousNormalImage, nearest));
+    outGeometry = vec4(motion, normalised(texelFetch(depthImage, here, 0).x, frame.planes),
+                       normalised(fetch(previousDepthImage, nearest).x, frame.planes));
+}

@@ -1,0 +1,61 @@
+#version 450
+#include "common.glsl"
+#include "display.glsl"
+#include "history.glsl"
+
+// Blends the jittered scene with its history. Light is averaged linearly, so the
+// result converges on the supersampled image.
+
+layout(set = 1, binding = 0) uniform sampler2D sceneImage; // linear, premultiplied
+layout(set = 1, binding = 1) uniform sampler2D depthImage;
+layout(set = 1, binding = 2) uniform sampler2D motionImage;
+layout(set = 1, binding = 3) uniform sampler2D historyImage; // the last outResolved
+layout(set = 1, binding = 4) uniform sampler2D traceImage;   // the last outTrace
+
+layout(location = 0) out vec4 outResolved;
+// The motion used, log2 of the nearest depth, and the number of frames blended.
+layout(location = 1) out vec4 outTrace;
+
+const float SKY = 1e30;
+// The most frames to blend: in a still image, on a pixel at rest, and at a pixel a frame.
+const float STILL_FRAMES = 32.0, RESTING_FRAMES = 12.0, MOVING_FRAMES = 7.0;
+
+vec4 toYCoCg(vec4 c) { return vec4(0.25 * (c.r + c.b) + 0.5 * c.g, 0.5 * (c.r - c.b), 0.5 * c.g - 0.25 * (c.r + c.b), c.a); }
+vec4 toRGB(vec4 c) { return vec4(c.x + c.y - c.z, c.x + c.z, c.x - c.y - c.z, c.w); }
+
+void main() {
+    ivec2 here = ivec2(gl_FragCoord.xy), nearest = here;
+    vec4 current = finite(texelFetch(sceneImage, here, 0));
+    float depth = texelFetch(depthImage, here, 0).x;
+    depth = depth > 0.0 ? depth : SKY;
+
+    // Moments are taken about the centre, so that a flat patch has no variance at all.
+    vec4 centre = toYCoCg(current), sum = vec4(0), squares = vec4(0), low = vec4(0), high = vec4(0);
+#define VISIT(dx, dy) { \
+        vec4 c = toYCoCg(min(fetch(sceneImage, here + ivec2(dx, dy)), HALF_MAX)) - centre; \
+        sum += c, squares += c * c, low = min(low, c), high = max(high, c); \
+        float z = fetch(depthImage, here + ivec2(dx, dy)).x; \
+        bool nearer = z > 0.0 && z < depth; \
+        depth = nearer ? z : depth, nearest = nearer ? here + ivec2(dx, dy) : nearest; \
+    }
+    VISIT(-1, -1) VISIT(0, -1) VISIT(1, -1) VISIT(-1, 0) VISIT(1, 0) VISIT(-1, 1) VISIT(0, 1) VISIT(1, 1)
+
+    // An edge moves with the surface in front.
+    vec2 motion = fetch(motionImage, nearest).xy, before = vec2(here) + motion;
+    float speed = min(length(motion), 1.0), level = log2(depth);
+    vec4 trace = fetch(traceImage, ivec2(round(before)));
+    bool outside = any(lessThan(before, vec2(-0.5))) || any(greaterThan(before, frame.size - 0.5));
+    // Depth alone would drop thin geometry whenever jitter misses it.
+    bool uncovered = trace.z < level - 0.05 && distance(trace.xy, motion) > 0.75;
+
+    vec4 history = catmullRom(historyImage, before);
+    vec4 mean = sum / 9.0, reach = mix(2.5, 1.25, speed) * sqrt(max(squares / 9.0 - mean * mean, 0.0));
+    vec4 clipped = toRGB(centre + clamp(toYCoCg(history) - centre, max(mean - reach, low), min(mean + reach, high)));
+
+    bool still = frame.history == HISTORY_STILL;
+    float frames = min(trace.w + 1.0, still ? STILL_FRAMES : mix(RESTING_FRAMES, MOVING_FRAMES, speed));
+    if (frame.history == HISTORY_NONE || !still && (outside || uncovered)) frames = 1.0;
+    vec4 blend = current + (1.0 - 1.0 / frames) * ((still ? history : clipped) - current);
+    outResolved = vec4(toHalf(blend.rgb), toHalf(vec3(min(blend.a, 1.0))).x);
+    outTrace = vec4(clamp(motion, -HALF_MAX, HALF_MAX), level, frames);
+}
