@@ -28,7 +28,16 @@ type Options struct {
 	InFlight int
 	// GlyphSlots is how many glyph banks can be resident. Zero is scene.DefaultGlyphSlots.
 	GlyphSlots int
+	// ExportFrames picks the frames that yield a Temporal while Output.Export is
+	// set. Nil picks every frame that has history.
+	ExportFrames func(frame int) bool
+	// Reference is how many samples each exported frame's Result.Reference has.
+	// Zero draws none.
+	Reference int
 }
+
+// MaxReference is the most samples that a reference can have.
+const MaxReference = 4096
 
 const (
 	maxInFlight = 64
@@ -50,7 +59,7 @@ func (o Options) resolve() (Options, error) {
 	if err := o.check(); err != nil {
 		return o, err
 	}
-	o.InFlight = cmp.Or(o.InFlight, defaultInFlight(o.Output, runtime.GOMAXPROCS(0)))
+	o.InFlight = cmp.Or(o.InFlight, defaultInFlight(o, runtime.GOMAXPROCS(0)))
 	return o, nil
 }
 
@@ -64,8 +73,12 @@ func (o Options) check() error {
 		return errors.New("background must be finite and not negative, with an alpha of at most 1")
 	case o.Tonemap != adapter.TonemapNone && o.Tonemap != adapter.TonemapNeutral:
 		return fmt.Errorf("tonemap is %q; want none or neutral", o.Tonemap)
-	case o.AA != adapter.AANone && o.AA != adapter.AAMSAA:
-		return fmt.Errorf("aa is %q; want none or msaa", o.AA)
+	case o.AA != adapter.AANone && o.AA != adapter.AAMSAA && o.AA != adapter.AATAA:
+		return fmt.Errorf("aa is %q; want none, msaa or taa", o.AA)
+	case o.Export && o.AA != adapter.AATAA:
+		return fmt.Errorf("aa is %q; an export needs taa", o.AA)
+	case o.Reference < 0 || o.Reference > MaxReference:
+		return fmt.Errorf("%d reference samples; want 1 to %d, or 0 for none", o.Reference, MaxReference)
 	case !(o.Exposure >= -maxExposure && o.Exposure <= maxExposure):
 		return fmt.Errorf("exposure is %g; want %d to %d stops", o.Exposure, -maxExposure, maxExposure)
 	case !(o.FPS >= 1e-6 && o.FPS <= math.MaxFloat64):
@@ -82,10 +95,44 @@ func (o Options) check() error {
 	return limit.Image(o.Width, o.Height)
 }
 
-func defaultInFlight(out adapter.Output, cpus int) int {
-	bytes := 0
-	for b := range out.Buffers.All() {
-		bytes += out.Width * out.Height * b.PixelBytes()
+// fit checks that an engine offers what the options ask for.
+func (o Options) fit(engine adapter.Info) error {
+	var needs []adapter.Capability
+	if o.Validation == adapter.ValidationOn {
+		needs = append(needs, adapter.CapValidation)
 	}
+	switch o.AA {
+	case adapter.AAMSAA:
+		needs = append(needs, adapter.CapMSAA)
+	case adapter.AATAA:
+		needs = append(needs, adapter.CapTAA)
+	}
+	buffers := o.Buffers
+	if o.Reference > 0 {
+		buffers |= adapter.Buffers(adapter.HDR)
+	}
+	return engine.Require(buffers, needs...)
+}
+
+// exports reports whether a planned frame is to yield a Temporal.
+func (o *Options) exports(p *adapter.Plan) bool {
+	if o.ExportFrames == nil {
+		return p.Export && p.History.Reset == ""
+	}
+	return p.Export && o.ExportFrames(p.Frame)
+}
+
+func defaultInFlight(o Options, cpus int) int {
+	bytes := 0
+	for b := range o.Buffers.All() {
+		bytes += b.PixelBytes()
+	}
+	if o.Export {
+		bytes += adapter.TemporalPixelBytes
+	}
+	if o.Reference > 0 {
+		bytes += referencePixelBytes
+	}
+	bytes *= o.Width * o.Height
 	return max(1, min(max(cpus+1, fewestSlots), mostSlots, pixelBudget/max(bytes, 1)))
 }

@@ -88,7 +88,7 @@ func TestAAOption(t *testing.T) {
 	if got := start(t, &fakeEngine{}, o).Options().AA; got != adapter.AANone {
 		t.Errorf("the default is %q", got)
 	}
-	for aa, want := range map[adapter.AA]string{"fxaa": "want none or msaa", adapter.AAMSAA: "capability msaa"} {
+	for aa, want := range map[adapter.AA]string{"fxaa": "want none, msaa or taa", adapter.AAMSAA: "capability msaa"} {
 		o.AA = aa
 		if _, err := New(&fakeEngine{}, o); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v", aa, err)

@@ -28,6 +28,7 @@ type Renderer struct {
 	planner  plan.Planner
 	animator scene.Animator
 	slots    []slot
+	sampler  sampler
 	refusal  error // why no more work is taken
 	closed   bool
 
@@ -46,6 +47,9 @@ type slot struct {
 	poses     []scene.Pose
 	weights   []float32 // backs the Weights of poses
 	submitted time.Time
+
+	reference adapter.Reference
+	messages  []adapter.Message // those that drawing the reference caused
 }
 
 // New checks the options, checks that the engine offers what they ask for, and
@@ -55,23 +59,21 @@ func New(engine adapter.Engine, o Options) (*Renderer, error) {
 	if err != nil {
 		return nil, err
 	}
-	var needs []adapter.Capability
-	if o.Validation == adapter.ValidationOn {
-		needs = append(needs, adapter.CapValidation)
-	}
-	if o.AA == adapter.AAMSAA {
-		needs = append(needs, adapter.CapMSAA)
-	}
 	info := engine.Describe()
-	if err := info.Require(o.Buffers, needs...); err != nil {
+	if err := o.fit(info); err != nil {
 		return nil, err
 	}
-	device, err := engine.Start(adapter.Config{Device: o.Device, Validation: o.Validation, InFlight: o.InFlight})
+	config := adapter.Config{Device: o.Device, Validation: o.Validation, InFlight: o.InFlight}
+	if o.Reference > 0 {
+		config.InFlight++ // the sampler's
+	}
+	device, err := engine.Start(config)
 	if err != nil {
 		return nil, err
 	}
 	r := &Renderer{engine: engine, info: info, device: device, options: o, slots: make([]slot, o.InFlight)}
 	r.scene = scene.NewWithSlots(o.GlyphSlots)
+	r.sampler = sampler{slot: o.InFlight, jitters: boxJitters(o.Reference)}
 	for i := range r.slots {
 		r.slots[i].index = i
 	}
@@ -90,6 +92,24 @@ func (r *Renderer) Device() adapter.Device { return r.device }
 
 // Options returns the options in force, with their defaults filled in.
 func (r *Renderer) Options() Options { return r.options }
+
+// SetOutput changes the output from the next frame on. It is checked as in [New],
+// and an error changes nothing. A new size, AA or exposure resets the history.
+func (r *Renderer) SetOutput(out adapter.Output) error {
+	if r.refusal != nil {
+		return r.refusal
+	}
+	o := r.options
+	o.Output = out
+	o, err := o.resolve()
+	if err == nil {
+		err = o.fit(r.info)
+	}
+	if err == nil {
+		r.options = o
+	}
+	return err
+}
 
 // Apply sets d.Time, applies d to the scene and passes it on to the engine. A
 // *scene.Rejection changes nothing, and is also listed in the next frame's Result.
@@ -190,8 +210,12 @@ func (r *Renderer) submit(s *slot, sink adapter.Sink) error {
 	if err := r.planner.Fill(&s.plan, r.scene); err != nil {
 		return r.fail(err)
 	}
+	s.plan.Temporal = r.options.exports(&s.plan)
 	planned := time.Now()
 
+	if err := r.drawReference(s); err != nil {
+		return r.fail(err)
+	}
 	err := r.engine.Submit(s.index, &s.plan)
 	s.submitted = time.Now()
 	s.result.Timings = adapter.Timings{
@@ -199,22 +223,4 @@ func (r *Renderer) submit(s *slot, sink adapter.Sink) error {
 	}
 	r.frame, r.applied, r.rejected, r.applying = r.frame+1, 0, spare, 0
 	return r.fail(err)
-}
-
-// wait completes the Result in s. It may run beside the other methods.
-func (r *Renderer) wait(s *slot) error {
-	frame, err := r.engine.Wait(s.index)
-	if err != nil {
-		return err
-	}
-	if frame == nil {
-		return adapter.Environmentf("adapter %s returned nothing for frame %d", r.info.Name, s.plan.Frame)
-	}
-	for b := range s.plan.Buffers.All() {
-		if got, want := len(frame.Pixels[b]), s.plan.Width*s.plan.Height*b.PixelBytes(); got != want {
-			return adapter.Environmentf("adapter %s returned %d bytes of %s for frame %d; want %d", r.info.Name, got, b, s.plan.Frame, want)
-		}
-	}
-	s.result.Frame, s.result.Timings.Wait = frame, time.Since(s.submitted)
-	return nil
 }

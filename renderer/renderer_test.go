@@ -129,6 +129,9 @@ func TestNewRefusesBeforeStart(t *testing.T) {
 		"background":            func(o *Options) { o.Background[3] = 2 },
 		"in flight":             func(o *Options) { o.InFlight = -1 },
 		"want auto":             func(o *Options) { o.Validation = "yes" },
+		"capability taa":        func(o *Options) { o.AA = adapter.AATAA },
+		"export needs taa":      func(o *Options) { o.Export = true },
+		"reference samples":     func(o *Options) { o.Reference = -1 },
 		"unknown buffer":        func(o *Options) { o.Buffers = 1 << 20 },
 		"buffer depth":          func(o *Options) { o.Buffers |= adapter.Buffers(adapter.Depth) },
 		"capability validation": func(o *Options) { o.Validation = adapter.ValidationOn },
@@ -144,7 +147,7 @@ func TestNewRefusesBeforeStart(t *testing.T) {
 func TestDefaultInFlight(t *testing.T) {
 	for _, c := range []struct{ side, cpus, want int }{{512, 1, 3}, {512, 4, 5}, {512, 99, 12}, {5000, 99, 2}, {11000, 99, 1}} {
 		out := adapter.Output{Width: c.side, Height: c.side, Buffers: adapter.Buffers(adapter.Color, adapter.HDR)}
-		if got := defaultInFlight(out, c.cpus); got != c.want {
+		if got := defaultInFlight(Options{Output: out}, c.cpus); got != c.want {
 			t.Errorf("%+v: got %d", c, got)
 		}
 	}
