@@ -25,7 +25,7 @@ type Header struct {
 	Background *mgl32.Vec4 `json:"background,omitzero" doc:"Linear RGBA with straight alpha."`
 	Tonemap    *string     `json:"tonemap,omitzero" schema:"enum=none|neutral" doc:"The curve from scene light to display light."`
 	Exposure   *float32    `json:"exposure,omitzero" schema:"min=-64 max=64" doc:"In stops."`
-	AA         *string     `json:"aa,omitzero" schema:"enum=none|msaa" doc:"How edges are smoothed."`
+	AA         *string     `json:"aa,omitzero" schema:"enum=none|msaa|taa" doc:"How edges are smoothed."`
 	Buffers    []string    `json:"buffers,omitzero" schema:"enum=color|hdr|depth|normal|motion|id" doc:"The buffers to record."`
 	GamePart   *string     `json:"game_part,omitzero" schema:"enum=part1|part2" doc:"The game_part of the frame records."`
 	Mission    *string     `json:"mission,omitzero" doc:"The mission of the frame records."`
@@ -87,7 +87,7 @@ func (h *Header) check() error {
 	}
 	add("/exposure", within(h.Exposure, -maxExposure, maxExposure))
 	if h.AA != nil {
-		add("/aa", oneOf("aa", *h.AA, "none", "msaa"))
+		add("/aa", oneOf("aa", *h.AA, "none", "msaa", "taa"))
 	}
 	for i, name := range h.Buffers {
 		add(fmt.Sprint("/buffers/", i), oneOf("buffer", name, "color", "hdr", "depth", "normal", "motion", "id"))

@@ -42,6 +42,7 @@ var ops = []opKind{
 	plain[scene.UnbindScene]("Stops drawing the bound tile scene."),
 	plain[scene.UpdateLayer]("Changes the given fields of a tile scene's layer.", "asset", "layer"),
 	plain[scene.EditTiles]("Overwrites a rectangle of a layer's tiles.", "asset", "layer"),
+	plain[scene.Cut]("Says that the next frame does not follow from the last: it shows no motion, and TAA starts afresh."),
 	plain[scene.Clear]("Empties the scene."),
 }
 

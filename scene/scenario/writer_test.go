@@ -29,6 +29,7 @@ func opsOfEveryKind() []scene.Op {
 		}}
 	}
 	return []scene.Op{
+		&scene.Cut{},
 		&scene.Clear{},
 		&scene.SetMesh{Asset: 1, Mesh: &scene.Mesh{
 			Topology: scene.Points, Positions: point, Colors: []mgl32.Vec4{{1, 1, 1, 0}}, Targets: []scene.Target{{Positions: point}},
