@@ -24,6 +24,7 @@ Flags override a scenario's header, and the header overrides the defaults.`,
   rendercap capture level.json -o out --determinism
   rendercap capture Duck.glb -o out --orbit --frames 120
   rendercap capture Fox.glb -o out --animation Run --frames 60 --aa msaa --environment sky.hdr
+  rendercap capture Duck.glb -o out --orbit --frames 60 --export engine-native --export-frames 30-39 --reference 64
   rendercap capture Duck.glb -o out --overwrite --buffers color,depth,normal
   rendercap capture Duck.glb -o icon --size 256x256 --eye 2,2,3 --background 0,0,0,0`,
 		Args: cobra.MaximumNArgs(1),

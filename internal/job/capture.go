@@ -96,6 +96,7 @@ func (j *Job) describe() capture.Run {
 			Background: *s.Background, Validation: *s.Validation, GlyphSlots: *s.GlyphSlots,
 			Eye: s.Eye, Target: s.Target, FOV: orZero(s.FOV), Camera: orZero(s.Camera), Orbit: *s.Orbit,
 			Animation: orZero(s.Animation), Kinds: orZero(s.Kinds),
+			Export: orZero(s.Export), ExportFrames: orZero(s.ExportFrames).String(), Reference: orZero(s.Reference),
 			Environment: j.environment.name, EnvironmentSHA256: j.environment.sha256,
 		},
 		GamePart: *s.GamePart, Mission: *s.Mission,

@@ -14,6 +14,7 @@ import (
 	"rendercap/adapter"
 	"rendercap/capture"
 	"rendercap/internal/limit"
+	"rendercap/renderer"
 	"rendercap/scene"
 )
 
@@ -38,9 +39,13 @@ func (s *Settings) Bind(fs *pflag.FlagSet, defaults Settings) {
 	bind(fs, "tonemap", "tone `CURVE`: none or neutral", &s.Tonemap, d.Tonemap, oneOf(adapter.TonemapNone, adapter.TonemapNeutral))
 	bind(fs, "background", "linear colour `R,G,B[,A]`", &s.Background, d.Background, parseColor)
 	bind(fs, "exposure", "brighten by `STOPS` before the tone curve", &s.Exposure, d.Exposure, between[float32](-64, 64))
-	bind(fs, "aa", "smooth edges by `METHOD`: none or msaa", &s.AA, d.AA, oneOf(adapter.AANone, adapter.AAMSAA))
+	bind(fs, "aa", "smooth edges by `METHOD`: none, msaa or taa", &s.AA, d.AA, oneOf(adapter.AANone, adapter.AAMSAA, adapter.AATAA))
 	bind(fs, "environment", "light with the .hdr or .exr panorama `FILE`, studio or none (default studio)", &s.Environment, d.Environment, parseText)
 	bind(fs, "kinds", "also record a `LIST` of frame-trace, animation-pose and fx-lifecycle, or all", &s.Kinds, d.Kinds, capture.ParseKinds)
+
+	bind(fs, "export", "also write the buffers of TAA in `FORMAT`: engine-native; implies --aa taa", &s.Export, d.Export, oneOf(exportEngineNative))
+	bind(fs, "export-frames", "export a `LIST` of frames, such as 5,10-20 (default: all that have history)", &s.ExportFrames, d.ExportFrames, parseFrameSet)
+	bind(fs, "reference", "add an `N`-sample reference and its variance to each exported frame", &s.Reference, d.Reference, upTo(renderer.MaxReference))
 
 	bind(fs, "adapter", "the engine that draws, by `NAME`", &s.Adapter, d.Adapter, parseText)
 	bind(fs, "device", "device `NAME_OR_INDEX`, as doctor lists them (default: the best)", &s.Device, d.Device, parseText)

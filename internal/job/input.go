@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"rendercap/adapter"
 	"rendercap/scene"
 	"rendercap/scene/gltf"
 	"rendercap/scene/scenario"
@@ -61,6 +62,9 @@ func Open(path string) *Input {
 
 // Resolve returns complete settings: given, else the input's, else the defaults.
 func (in *Input) Resolve(given Settings) (Settings, error) {
+	if given.Export != nil {
+		given.AA = cmp.Or(given.AA, new(adapter.AATAA))
+	}
 	if in.Header != nil {
 		header, err := in.Header(given)
 		if err != nil {

@@ -42,10 +42,7 @@ func Start(in *Input, given Settings) (*Job, error) {
 	wg.Go(func() { j.Content, loadErr = in.Load(s) })
 	wg.Go(func() { j.environment, lightErr = loadEnvironment(s.Environment) })
 	wg.Go(func() { j.Modules, hashErr = moduleHashes(info, s.Modules) })
-	j.Renderer, startErr = renderer.New(engine, renderer.Options{
-		Output: s.output(), FPS: *s.FPS, Start: *s.Time, Device: *s.Device, Validation: *s.Validation,
-		GlyphSlots: *s.GlyphSlots,
-	})
+	j.Renderer, startErr = renderer.New(engine, s.options())
 	wg.Wait()
 	if err := cmp.Or(loadErr, lightErr, hashErr, startErr); err != nil {
 		if startErr == nil {

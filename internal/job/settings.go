@@ -10,6 +10,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"rendercap/adapter"
+	"rendercap/renderer"
 	"rendercap/scene"
 )
 
@@ -47,6 +48,13 @@ type Settings struct {
 	// Kinds names the capture kinds to write beside render-frame.
 	Kinds *[]string
 
+	// Export names the format in which to write the buffers of TAA.
+	Export *string
+	// ExportFrames picks the frames to export; nil is all that have history.
+	ExportFrames *FrameSet
+	// Reference is the number of samples in each exported frame's reference.
+	Reference *int
+
 	Adapter, Device *string
 	Validation      *adapter.Validation
 	// GlyphSlots is how many glyph banks can be resident at once.
@@ -81,31 +89,34 @@ func (s Settings) Over(base Settings) Settings {
 	maps.Copy(modules, base.Modules)
 	maps.Copy(modules, s.Modules)
 	return Settings{
-		Size:        cmp.Or(s.Size, base.Size),
-		Frames:      cmp.Or(s.Frames, base.Frames),
-		FPS:         cmp.Or(s.FPS, base.FPS),
-		Time:        cmp.Or(s.Time, base.Time),
-		Eye:         cmp.Or(s.Eye, base.Eye),
-		Target:      cmp.Or(s.Target, base.Target),
-		FOV:         cmp.Or(s.FOV, base.FOV),
-		Camera:      cmp.Or(s.Camera, base.Camera),
-		Orbit:       cmp.Or(s.Orbit, base.Orbit),
-		Buffers:     cmp.Or(s.Buffers, base.Buffers),
-		Tonemap:     cmp.Or(s.Tonemap, base.Tonemap),
-		Background:  cmp.Or(s.Background, base.Background),
-		Exposure:    cmp.Or(s.Exposure, base.Exposure),
-		AA:          cmp.Or(s.AA, base.AA),
-		Environment: cmp.Or(s.Environment, base.Environment),
-		Animation:   cmp.Or(s.Animation, base.Animation),
-		Kinds:       cmp.Or(s.Kinds, base.Kinds),
-		Adapter:     cmp.Or(s.Adapter, base.Adapter),
-		Device:      cmp.Or(s.Device, base.Device),
-		Validation:  cmp.Or(s.Validation, base.Validation),
-		GlyphSlots:  cmp.Or(s.GlyphSlots, base.GlyphSlots),
-		GamePart:    cmp.Or(s.GamePart, base.GamePart),
-		Mission:     cmp.Or(s.Mission, base.Mission),
-		Modules:     modules,
-		AssetRoot:   cmp.Or(s.AssetRoot, base.AssetRoot),
+		Size:         cmp.Or(s.Size, base.Size),
+		Frames:       cmp.Or(s.Frames, base.Frames),
+		FPS:          cmp.Or(s.FPS, base.FPS),
+		Time:         cmp.Or(s.Time, base.Time),
+		Eye:          cmp.Or(s.Eye, base.Eye),
+		Target:       cmp.Or(s.Target, base.Target),
+		FOV:          cmp.Or(s.FOV, base.FOV),
+		Camera:       cmp.Or(s.Camera, base.Camera),
+		Orbit:        cmp.Or(s.Orbit, base.Orbit),
+		Buffers:      cmp.Or(s.Buffers, base.Buffers),
+		Tonemap:      cmp.Or(s.Tonemap, base.Tonemap),
+		Background:   cmp.Or(s.Background, base.Background),
+		Exposure:     cmp.Or(s.Exposure, base.Exposure),
+		AA:           cmp.Or(s.AA, base.AA),
+		Environment:  cmp.Or(s.Environment, base.Environment),
+		Animation:    cmp.Or(s.Animation, base.Animation),
+		Kinds:        cmp.Or(s.Kinds, base.Kinds),
+		Export:       cmp.Or(s.Export, base.Export),
+		ExportFrames: cmp.Or(s.ExportFrames, base.ExportFrames),
+		Reference:    cmp.Or(s.Reference, base.Reference),
+		Adapter:      cmp.Or(s.Adapter, base.Adapter),
+		Device:       cmp.Or(s.Device, base.Device),
+		Validation:   cmp.Or(s.Validation, base.Validation),
+		GlyphSlots:   cmp.Or(s.GlyphSlots, base.GlyphSlots),
+		GamePart:     cmp.Or(s.GamePart, base.GamePart),
+		Mission:      cmp.Or(s.Mission, base.Mission),
+		Modules:      modules,
+		AssetRoot:    cmp.Or(s.AssetRoot, base.AssetRoot),
 	}
 }
 
@@ -120,13 +131,25 @@ func (s Settings) check() error {
 	case s.Eye != nil && s.Target != nil && *s.Eye == *s.Target:
 		return errors.New("--eye must differ from --target")
 	}
-	return nil
+	return s.checkExport()
+}
+
+// options returns what complete settings ask of the renderer.
+func (s Settings) options() renderer.Options {
+	o := renderer.Options{
+		Output: s.output(), FPS: *s.FPS, Start: *s.Time, Device: *s.Device, Validation: *s.Validation,
+		GlyphSlots: *s.GlyphSlots, Reference: orZero(s.Reference),
+	}
+	if s.ExportFrames != nil {
+		o.ExportFrames = s.ExportFrames.Has
+	}
+	return o
 }
 
 // output returns what complete settings ask of each frame.
 func (s Settings) output() adapter.Output {
 	return adapter.Output{
 		Width: s.Size[0], Height: s.Size[1], Buffers: *s.Buffers,
-		Background: *s.Background, Tonemap: *s.Tonemap, Exposure: *s.Exposure, AA: *s.AA,
+		Background: *s.Background, Tonemap: *s.Tonemap, Exposure: *s.Exposure, AA: *s.AA, Export: s.Export != nil,
 	}
 }

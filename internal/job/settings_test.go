@@ -8,6 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/spf13/pflag"
 
+	"rendercap/adapter"
 	"rendercap/internal/testkit"
 )
 
@@ -44,12 +45,26 @@ func TestFlagsBeatTheHeaderWhichBeatsTheDefaults(t *testing.T) {
 	}
 }
 
+func TestExportImpliesTAAAndPicksFrames(t *testing.T) {
+	in := &Input{Header: func(Settings) (Settings, error) { return Settings{AA: new(adapter.AAMSAA)}, nil }}
+	s := resolve(t, in, "--export engine-native --frames 6 --export-frames 5,1-3,2")
+	o := s.options()
+	if o.AA != adapter.AATAA || !o.Export || s.ExportFrames.String() != "5,1-3,2" {
+		t.Errorf("got %+v for frames %s", o, s.ExportFrames)
+	}
+	for frame, want := range []bool{false, true, true, true, false, true} {
+		if o.ExportFrames(frame) != want {
+			t.Errorf("frame %d: want exported to be %t", frame, want)
+		}
+	}
+}
+
 // A field that is added to Settings must get a flag and a line in Over.
 func TestEveryFieldHasAFlagAndIsLayered(t *testing.T) {
 	all, err := parse("--size 3x4 --frames 2 --fps 30 --time 1 --eye -1,2,3 --target 0,0,0 --fov 30 --camera c --orbit " +
 		"--buffers depth --tonemap none --background 0,0,0,0 --exposure -1 --adapter a --device d --validation off " +
 		"--game-part part2 --mission m --module n=f --asset-root r --glyph-slots 2 " +
-		"--aa msaa --animation a --environment e --kinds frame-trace")
+		"--aa msaa --animation a --environment e --kinds frame-trace --export engine-native --export-frames 1 --reference 4")
 	testkit.Must(t, err)
 	for field, value := range reflect.ValueOf(all).Fields() {
 		if value.IsZero() {
@@ -68,6 +83,9 @@ func TestBadFlagsAreRefusedByName(t *testing.T) {
 		"--background 2,0,0", "--background 1", "--exposure Inf", "--validation maybe", "--game-part part3",
 		"--module file", "--module a=x --module a=y", "--mission=", "--glyph-slots 0", "--glyph-slots 257",
 		"--aa fxaa", "--kinds trace", "--animation=", "--environment=",
+		"--export exr", "--export engine-native --frames 1", "--aa msaa --export engine-native", "--reference 4", "--reference 0",
+		"--export-frames 1", "--export-frames=", "--export-frames 1,,2", "--export-frames -1", "--export-frames 3-2", "--export-frames 1-2-3",
+		"--export-frames 1-4 --export engine-native --frames 4",
 		"--orbit --eye 1,1,1", "--orbit --camera 0", "--camera 0 --target 1,1,1",
 	} {
 		s, err := parse(line)
