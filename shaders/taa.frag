@@ -54,7 +54,9 @@ void main() {
 
     bool still = frame.history == HISTORY_STILL;
     float frames = min(trace.w + 1.0, still ? STILL_FRAMES : mix(RESTING_FRAMES, MOVING_FRAMES, speed));
-    if (frame.history == HISTORY_NONE || !still && (outside || uncovered)) frames = 1.0;
+    // What has just come to rest starts afresh, or it would keep its resampling blur.
+    bool dropped = still ? length(trace.xy) > 0.75 : outside || uncovered;
+    if (frame.history == HISTORY_NONE || dropped) frames = 1.0;
     vec4 blend = current + (1.0 - 1.0 / frames) * ((still ? history : clipped) - current);
     outResolved = vec4(toHalf(blend.rgb), toHalf(vec3(min(blend.a, 1.0))).x);
     outTrace = vec4(clamp(motion, -HALF_MAX, HALF_MAX), level, frames);
