@@ -25,6 +25,7 @@ func describe(run *Run, res *adapter.Result) *Record {
 			PreviousView: rowMajor(&c.PreviousView), PreviousProjection: rowMajor(&c.PreviousProjection),
 			Jitter: c.Jitter, Near: c.Near, Far: c.Far,
 		},
+		History:    History{p.History.Reset, p.History.Length},
 		Validation: summarize(run.Device.Validating, res.Frame.Messages),
 		Buffers:    map[string]Artifact{},
 		Diagnostics: Diagnostics{

@@ -130,7 +130,7 @@ func (f folder) list(dir string) ([]string, error) {
 }
 
 // put makes a file appear whole, or leaves what was there.
-func (f folder) put(name string, write func(io.Writer) error) error {
+func (f folder) put(name string, write func(*os.File) error) error {
 	file, err := f.Create(name + partial)
 	if err != nil {
 		return f.writeError(name, err)
@@ -149,19 +149,22 @@ func (f folder) put(name string, write func(io.Writer) error) error {
 }
 
 func (f folder) putBytes(name string, data []byte) error {
-	return f.put(name, func(w io.Writer) error {
+	return f.put(name, func(w *os.File) error {
 		_, err := w.Write(data)
 		return err
 	})
 }
 
-func (f folder) putRun(run *Run) error {
-	data, err := json.Marshal(run, encoding, jsontext.WithIndent("  "))
+// putIndented writes a JSON document that people read too.
+func (f folder) putIndented(name string, document any) error {
+	data, err := json.Marshal(document, encoding, jsontext.WithIndent("  "))
 	if err != nil {
-		return f.fail(runFile, err)
+		return f.fail(name, err)
 	}
-	return f.putBytes(runFile, append(data, '\n'))
+	return f.putBytes(name, append(data, '\n'))
 }
+
+func (f folder) putRun(run *Run) error { return f.putIndented(runFile, run) }
 
 func (f folder) readRun() (*Run, error) {
 	data, err := f.read(runFile)
@@ -231,8 +234,11 @@ func (f folder) claim(overwrite bool) error {
 	return f.clear()
 }
 
-// clear deletes a capture's frames and log, and nothing else.
+// clear deletes a capture's frames, log and export, and nothing else.
 func (f folder) clear() error {
+	if err := f.clearExport(); err != nil {
+		return err
+	}
 	names, err := f.list(framesDir)
 	if err != nil {
 		return f.writeError(framesDir, err)

@@ -8,7 +8,7 @@ import (
 	"image"
 	"image/draw"
 	"image/png"
-	"io"
+	"os"
 
 	"rendercap/adapter"
 	"rendercap/internal/codec/exr"
@@ -55,11 +55,11 @@ type encoder struct {
 }
 
 // encode writes an engine's pixels as the buffer's file.
-func (e *encoder) encode(w io.Writer, b adapter.Buffer, width, height int, pixels []byte) error {
+func (e *encoder) encode(w *os.File, b adapter.Buffer, width, height int, pixels []byte) error {
 	if b == adapter.Color {
 		return e.png.Encode(w, width, height, pixels)
 	}
-	return e.exr.Encode(w, width, height, b.PixelBytes(), pixels, channels[b])
+	return e.exr.EncodeAt(w, width, height, b.PixelBytes(), pixels, channels[b])
 }
 
 // hash returns the hash that an engine's pixels will have once decoded.

@@ -23,6 +23,7 @@ type Record struct {
 
 	Output           Output                  `json:"output" schema:"optional"`
 	Camera           Camera                  `json:"camera"`
+	History          History                 `json:"history" schema:"optional"`
 	Lights           []Light                 `json:"lights" schema:"optional"`
 	Environment      Environment             `json:"environment" schema:"optional"`
 	VisibleObjectIDs []scene.ObjectID        `json:"visible_object_ids" doc:"The objects drawn, ascending."`
@@ -65,6 +66,12 @@ type Camera struct {
 	Jitter             mgl32.Vec2 `json:"jitter" schema:"optional" doc:"In pixels, x right and y down."`
 	Near               float32    `json:"near" schema:"optional" doc:"In metres."`
 	Far                float32    `json:"far" schema:"optional" doc:"In metres."`
+}
+
+// History says how a frame stands to those before it.
+type History struct {
+	Reset  adapter.Reset `json:"reset" doc:"Why the frame has no history: start, resize, cut, resync or mode. Empty if it has."`
+	Length int           `json:"length" schema:"min=0" doc:"The frames before this one, back to the last reset."`
 }
 
 // Light is a light in world space.

@@ -64,6 +64,9 @@ type Settings struct {
 	Animation string      `json:"animation,omitzero"`
 	Export    string      `json:"export,omitzero"`
 
+	ExportFrames string `json:"export_frames,omitzero" doc:"The frames to export, as given."`
+	Reference    int    `json:"reference,omitzero" schema:"min=1" doc:"The samples in each exported frame's reference."`
+
 	Kinds             []string `json:"kinds,omitzero" schema:"enum=frame-trace|animation-pose|fx-lifecycle" doc:"The kinds of record written beside render-frame."`
 	Environment       string   `json:"environment,omitzero" doc:"The environment map's base name."`
 	EnvironmentSHA256 SHA256   `json:"environment_sha256,omitzero" schema:"pattern=^[0-9a-f]{64}$" doc:"Of that file."`
@@ -113,6 +116,8 @@ type End struct {
 // Summary counts what a run recorded.
 type Summary struct {
 	Frames int
+	// Exported counts the frames that the export's manifest lists.
+	Exported int
 	// The validation counts include start-up and shutdown.
 	ValidationErrors, ValidationWarnings int
 	// UnexpectedRejections counts rejected deltas that did not declare it.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"os"
 	"path"
@@ -17,6 +16,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"rendercap/adapter"
+	"rendercap/capture/enginenative"
 	"rendercap/scene"
 )
 
@@ -30,6 +30,7 @@ type Writer struct {
 	mu      sync.Mutex
 	run     Run // only Frames changes before Close
 	summary Summary
+	export  exportIndex
 	failure error // the first error of Delta or Frame
 	// idle holds the encoders not in use. A sync.Pool would give their large
 	// buffers up at each collection.
@@ -47,6 +48,9 @@ func Create(dir string, o Options) (*Writer, error) {
 		return nil, err
 	}
 	o.Run.Settings.Kinds = kinds
+	if export := o.Run.Settings.Export; export != "" && export != enginenative.Name {
+		return nil, fmt.Errorf("unknown export %q; want %s", export, enginenative.Name)
+	}
 	if err := os.MkdirAll(dir, 0o777); errors.Is(err, unix.ENOTDIR) {
 		return nil, fmt.Errorf("%s: not a folder", dir)
 	} else if err != nil {
@@ -117,9 +121,9 @@ func (w *Writer) Delta(frame int, d *scene.Delta, version uint64, rejected *adap
 	return err
 }
 
-// Frame writes a frame's images, its optional records, and last its render-frame
-// record. After an error the frame has no files. Frames may be written
-// concurrently and in any order.
+// Frame writes a frame's images, its export, its optional records, and last its
+// render-frame record. After an error the frame has no files. Frames may be
+// written concurrently and in any order.
 func (w *Writer) Frame(res *adapter.Result) error {
 	enc := w.takeEncoder()
 	err := w.writeFrame(enc, res)
@@ -130,6 +134,9 @@ func (w *Writer) Frame(res *adapter.Result) error {
 		for _, kind := range w.run.Settings.Kinds {
 			_ = w.dir.Remove(KindPath(res.Plan.Frame, kind))
 		}
+		if w.exports(res) {
+			_ = w.dir.removeExport(res.Plan.Frame)
+		}
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -138,6 +145,9 @@ func (w *Writer) Frame(res *adapter.Result) error {
 	w.failure = cmp.Or(w.failure, err)
 	if err == nil {
 		w.run.Frames = append(w.run.Frames, res.Plan.Frame)
+		if w.exports(res) {
+			w.listExport(res)
+		}
 	}
 	return err
 }
@@ -163,7 +173,7 @@ func (w *Writer) writeFrame(enc *encoder, res *adapter.Result) error {
 				p.Frame, len(pixels), b, p.Width, p.Height, want)
 		}
 		a := Artifact{p.Frame, imageName(p.Frame, b), p.Width, p.Height, enc.hash(b, pixels)}
-		err := w.dir.put(path.Join(framesDir, a.Path), func(file io.Writer) error {
+		err := w.dir.put(path.Join(framesDir, a.Path), func(file *os.File) error {
 			return enc.encode(file, b, p.Width, p.Height, pixels)
 		})
 		if err != nil {
@@ -173,6 +183,11 @@ func (w *Writer) writeFrame(enc *encoder, res *adapter.Result) error {
 			r.PixelArtifact = &a
 		} else {
 			r.Buffers[b.String()] = a
+		}
+	}
+	if w.exports(res) {
+		if err := w.writeExport(enc, res); err != nil {
+			return err
 		}
 	}
 	r.Diagnostics.Timings.Encode = millis(time.Since(began))
@@ -210,24 +225,28 @@ func putRecords[T any, P enveloped[T]](dir folder, enc *encoder, name string, n 
 	return dir.putBytes(name, enc.text.Bytes())
 }
 
-// Close writes the final run.json and frees the folder. Call it once, after
-// every Delta and Frame has returned. The run is complete unless end.Err is set
+// Close writes the final manifest and run.json, and frees the folder. Call it once,
+// after every Delta and Frame has returned. The run is complete unless end.Err is set
 // or a write failed. The error is Close's own, and the Summary holds even then.
 func (w *Writer) Close(end End) (Summary, error) {
 	defer w.release()
-	logErr := w.dir.writeError(deltasFile, w.log.Close())
+	ownErr := cmp.Or(w.dir.writeError(deltasFile, w.log.Close()), w.putManifest())
 	w.summary.Frames = len(w.run.Frames)
+	w.summary.Exported = len(w.export.frames)
 	w.summary.count(end.Shutdown)
 
 	slices.Sort(w.run.Frames)
 	if end.Warnings != nil {
 		w.run.Warnings = eachWithoutPaths(end.Warnings)
 	}
+	if w.run.Settings.Export != "" && w.summary.Exported == 0 {
+		w.run.Warnings = append(slices.Clip(w.run.Warnings), nothingExported)
+	}
 	w.run.Validation.Shutdown = new(summarize(w.run.Device.Validating, end.Shutdown))
-	if cause := cmp.Or(end.Err, w.failure, logErr); cause != nil {
+	if cause := cmp.Or(end.Err, w.failure, ownErr); cause != nil {
 		w.run.Cause, w.run.GlyphMiss = withoutPaths(cause.Error()), glyphMiss(cause)
 	} else {
 		w.run.Complete = true
 	}
-	return w.summary, cmp.Or(logErr, w.dir.putRun(&w.run))
+	return w.summary, cmp.Or(ownErr, w.dir.putRun(&w.run))
 }

@@ -15,6 +15,9 @@ import (
 // Zero is the Offset of a channel whose samples are all zero.
 const Zero = -1
 
+// spillBytes is how much EncodeAt gathers for one write.
+const spillBytes = 1 << 18
+
 // Channel says where a channel to be written lies in a pixel.
 type Channel struct {
 	Name   string // 1 to 31 bytes
@@ -37,6 +40,25 @@ type Encoder struct {
 // pixels of stride bytes each, top row first, without padding between rows.
 // channels may come in any order. Equal pixels give equal bytes.
 func (e *Encoder) Encode(w io.Writer, width, height, stride int, pixels []byte, channels []Channel) error {
+	if err := e.encode(nil, width, height, stride, pixels, channels); err != nil {
+		return err
+	}
+	_, err := w.Write(e.file)
+	return err
+}
+
+// EncodeAt writes the same bytes as Encode, but holds only a few rows of them.
+func (e *Encoder) EncodeAt(w io.WriterAt, width, height, stride int, pixels []byte, channels []Channel) error {
+	if err := e.encode(w, width, height, stride, pixels, channels); err != nil {
+		return err
+	}
+	_, err := w.WriteAt(e.file, 0)
+	return err
+}
+
+// encode leaves the start of the file in e.file, and gives the chunks to spill.
+// Without a spill, e.file holds them too.
+func (e *Encoder) encode(spill io.WriterAt, width, height, stride int, pixels []byte, channels []Channel) error {
 	if err := limit.Image(width, height); err != nil {
 		return err
 	}
@@ -53,17 +75,23 @@ func (e *Encoder) Encode(w io.Writer, width, height, stride int, pixels []byte, 
 	for y := 0; y < height; y += lines {
 		file = le.AppendUint64(file, 0)
 	}
+	head, spilled := len(file), 0
 	for y := 0; y < height; y += lines {
-		le.PutUint64(file[table+y/lines*8:], uint64(len(file)))
+		le.PutUint64(file[table+y/lines*8:], uint64(spilled+len(file)))
 		file = le.AppendUint32(le.AppendUint32(file, uint32(y)), 0)
 		start := len(file)
 		e.splitRows(pixels[y*pitch:], width, min(lines, height-y), stride)
 		file = e.appendCompressed(file)
 		le.PutUint32(file[start-4:], uint32(len(file)-start))
+		if spill != nil && (len(file)-head >= spillBytes || y+lines >= height) {
+			if _, err := spill.WriteAt(file[head:], int64(head+spilled)); err != nil {
+				return err
+			}
+			spilled, file = spilled+len(file)-head, file[:head]
+		}
 	}
 	e.file = file
-	_, err := w.Write(file)
-	return err
+	return nil
 }
 
 func (e *Encoder) setChannels(channels []Channel, stride int) error {

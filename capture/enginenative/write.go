@@ -1,0 +1,98 @@
+package enginenative
+
+import (
+	"fmt"
+	"io"
+	"iter"
+	"unsafe"
+
+	"rendercap/adapter"
+	"rendercap/internal/codec/exr"
+)
+
+// MetadataFile is the name of a frame's [Metadata], beside its images.
+const MetadataFile = "metadata.json"
+
+// FrameDir returns the name of a frame's folder in [Dir], which is also its label.
+func FrameDir(frame int) string { return fmt.Sprintf("%06d", frame) }
+
+// pixelSource is one of a result's interleaved buffers.
+type pixelSource struct {
+	name     string
+	sample   exr.Type
+	channels int
+	// optional marks a part of the reference.
+	optional bool
+	pixels   func(*adapter.Result) []byte
+}
+
+func (s *pixelSource) stride() int { return s.channels * s.sample.Size() }
+
+// Image is one EXR file of a frame.
+type Image struct {
+	// File is its name in the frame's folder.
+	File, semantic string
+	source         *pixelSource
+	// R, G and B take count channels of the source from first on, then zeros.
+	first, count int
+	entry        func(*Buffers) **Entry
+}
+
+var (
+	colorSource         = pixelSource{"colour", exr.Half, 4, false, func(r *adapter.Result) []byte { return r.Frame.Temporal.Color }}
+	historyColorSource  = pixelSource{"history colour", exr.Half, 4, false, func(r *adapter.Result) []byte { return r.Frame.Temporal.HistoryColor }}
+	geometrySource      = pixelSource{"motion and depth", exr.Float, 4, false, func(r *adapter.Result) []byte { return r.Frame.Temporal.Geometry }}
+	normalSource        = pixelSource{"normals", exr.Half, 4, false, func(r *adapter.Result) []byte { return r.Frame.Temporal.Normal }}
+	historyNormalSource = pixelSource{"history normals", exr.Half, 4, false, func(r *adapter.Result) []byte { return r.Frame.Temporal.HistoryNormal }}
+	meanSource          = pixelSource{"reference", exr.Float, 3, true, func(r *adapter.Result) []byte { return floatBytes(r.Reference.Mean) }}
+	varianceSource      = pixelSource{"variance", exr.Float, 1, true, func(r *adapter.Result) []byte { return floatBytes(r.Reference.Variance) }}
+)
+
+// frameImages keeps those of one source together.
+var frameImages = [...]Image{
+	{"current_color.exr", "the jittered frame, before the TAA blend", &colorSource, 0, 3, func(b *Buffers) **Entry { return &b.CurrentColor }},
+	{"history_color.exr", "the previous TAA result, reprojected", &historyColorSource, 0, 3, func(b *Buffers) **Entry { return &b.HistoryColor }},
+	{"motion_vectors.exr", "pixels from the current to the previous frame", &geometrySource, 0, 2, func(b *Buffers) **Entry { return &b.MotionVectors }},
+	{"current_depth.exr", "normalized linear depth", &geometrySource, 2, 1, func(b *Buffers) **Entry { return &b.CurrentDepth }},
+	{"history_depth.exr", "the previous frame's depth, reprojected", &geometrySource, 3, 1, func(b *Buffers) **Entry { return &b.HistoryDepth }},
+	{"current_normals.exr", "view-space normals", &normalSource, 0, 3, func(b *Buffers) **Entry { return &b.CurrentNormals }},
+	{"history_normals.exr", "the previous frame's normals, reprojected", &historyNormalSource, 0, 3, func(b *Buffers) **Entry { return &b.HistoryNormals }},
+	{"reference.exr", "the mean of many jittered samples of the frame", &meanSource, 0, 3, func(b *Buffers) **Entry { return &b.OptionalReference }},
+	{"variance.exr", "the variance of the reference's samples", &varianceSource, 0, 1, func(b *Buffers) **Entry { return &b.OptionalVariance }},
+}
+
+// Images yields the images of a frame that has, or lacks, a reference.
+func Images(reference bool) iter.Seq[*Image] {
+	return func(yield func(*Image) bool) {
+		for i := range frameImages {
+			if m := &frameImages[i]; (reference || !m.source.optional) && !yield(m) {
+				return
+			}
+		}
+	}
+}
+
+// Encode writes the image straight from the buffers of a result that has a
+// Temporal. The consumer wants R, G and B in every file, whatever it holds.
+func (m *Image) Encode(w io.WriterAt, enc *exr.Encoder, res *adapter.Result) error {
+	s := m.source
+	channels := [...]exr.Channel{{Name: "R"}, {Name: "G"}, {Name: "B"}}
+	for i := range channels {
+		channels[i].Type, channels[i].Offset = s.sample, exr.Zero
+		if i < m.count {
+			channels[i].Offset = (m.first + i) * s.sample.Size()
+		}
+	}
+	return enc.EncodeAt(w, res.Plan.Width, res.Plan.Height, s.stride(), s.pixels(res), channels[:])
+}
+
+// format is the consumer's name for what it decodes the file to, however stored.
+func (m *Image) format() string {
+	return [...]string{1: "exr_r32f", 2: "exr_rg32f", 3: "exr_rgb32f"}[m.count]
+}
+
+// floatBytes views floats as an engine's mapped buffers are: in the host's byte
+// order, which is little-endian. A copy would take 100 MB at 3840x2160.
+func floatBytes(values []float32) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), 4*len(values))
+}
