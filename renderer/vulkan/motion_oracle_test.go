@@ -1,0 +1,195 @@
+package vulkan
+
+import (
+	"maps"
+	"math"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
+
+	"rendercap/adapter"
+	rt "rendercap/internal/rendertest"
+	"rendercap/scene"
+)
+
+// The frame is not square, so that swapped axes show.
+const motionWidth, motionHeight = 64, 48
+
+// Tolerances, in pixels.
+const (
+	movingTolerance = 0.05
+	stillTolerance  = 0.001
+)
+
+func toDouble(v mgl32.Vec3) mgl64.Vec3 {
+	return mgl64.Vec3{float64(v[0]), float64(v[1]), float64(v[2])}
+}
+
+// lens is a camera worked out from first principles, with none of the plan's matrices.
+type lens struct {
+	eye, right, up, forward mgl64.Vec3 // world space
+	scale                   float64    // pixels to a metre; in perspective, at a depth of 1 m
+	orthographic            bool
+}
+
+func lensOf(c scene.Camera) lens {
+	l := lens{eye: toDouble(c.Eye), forward: toDouble(c.Target).Sub(toDouble(c.Eye)).Normalize(), orthographic: c.Height > 0}
+	l.right = l.forward.Cross(toDouble(c.Up)).Normalize()
+	l.up = l.right.Cross(l.forward)
+	l.scale = motionHeight / 2 / math.Tan(mgl64.DegToRad(float64(c.FOV))/2)
+	if l.orthographic {
+		l.scale = motionHeight / float64(c.Height)
+	}
+	return l
+}
+
+// ray returns the line behind a place in the frame: from + along*z is at depth z.
+func (l lens) ray(pixel mgl64.Vec2) (from, along mgl64.Vec3) {
+	aside := l.right.Mul(pixel[0] - motionWidth/2).Add(l.up.Mul(motionHeight/2 - pixel[1])).Mul(1 / l.scale)
+	if l.orthographic {
+		return l.eye.Add(aside), l.forward
+	}
+	return l.eye, l.forward.Add(aside)
+}
+
+// project takes world space to pixels.
+func (l lens) project(p mgl64.Vec3) mgl64.Vec2 {
+	p, scale := p.Sub(l.eye), l.scale
+	if !l.orthographic {
+		scale /= p.Dot(l.forward)
+	}
+	return mgl64.Vec2{motionWidth/2 + scale*p.Dot(l.right), motionHeight/2 - scale*p.Dot(l.up)}
+}
+
+// sheet is the vertices, in world space, of a triangle strip that does not hide itself.
+type sheet []mgl32.Vec3
+
+// sheetOf returns the unit quad under a transform.
+func sheetOf(m mgl32.Mat4) (s sheet) {
+	for _, p := range []mgl32.Vec3{{-0.5, 0.5}, {-0.5, -0.5}, {0.5, 0.5}, {0.5, -0.5}} {
+		s = append(s, mgl32.TransformCoordinate(p, m))
+	}
+	return s
+}
+
+// trace finds where a ray meets s, and returns the depth there and the same
+// point of before. Inside is the least barycentric weight: below 0 for a miss.
+func (s sheet) trace(from, along mgl64.Vec3, before sheet) (depth float64, was mgl64.Vec3, inside float64) {
+	inside = math.Inf(-1)
+	for i := range len(s) - 2 {
+		a, b, c := toDouble(s[i]), toDouble(s[i+1]), toDouble(s[i+2])
+		u, v, z := mgl64.Mat3FromCols(b.Sub(a), c.Sub(a), along.Mul(-1)).Inv().Mul3x1(from.Sub(a)).Elem()
+		if least := min(u, v, 1-u-v); least > inside {
+			depth, inside = z, least
+			was = toDouble(before[i]).Mul(1 - u - v).Add(toDouble(before[i+1]).Mul(u)).Add(toDouble(before[i+2]).Mul(v))
+		}
+	}
+	return depth, was, inside
+}
+
+// stage keeps its own account of a scene beside a renderer, and holds each frame to it.
+type stage struct {
+	t                *testing.T
+	rig              *rt.Rig
+	camera, previous scene.Camera
+	now, before      map[scene.ObjectID]sheet
+	// depthless is an object that writes no depth.
+	depthless scene.ObjectID
+	frame     int
+}
+
+// The assets that every stage has.
+const (
+	stageQuad scene.AssetID = iota + 1
+	stagePaint
+)
+
+func newStage(t *testing.T, rig *rt.Rig, camera scene.Camera) *stage {
+	rig.Do(&scene.Clear{}, rt.Shape(t, stageQuad, "quad"), rt.Unlit(stagePaint, white, scene.AlphaOpaque))
+	return &stage{t: t, rig: rig, camera: camera, previous: camera, now: map[scene.ObjectID]sheet{}}
+}
+
+// put moves a quad, and spawns it if need be.
+func (s *stage) put(id scene.ObjectID, m mgl32.Mat4) {
+	if s.now[id] == nil {
+		s.rig.Do(rt.Spawn(id, stageQuad, stagePaint, origin, 1))
+	}
+	s.rig.Do(&scene.Update{ID: id, Props: scene.Props{Matrix: &m}})
+	s.now[id] = sheetOf(m)
+}
+
+func (s *stage) remove(id scene.ObjectID) {
+	s.rig.Do(&scene.Remove{ID: id})
+	delete(s.now, id)
+	delete(s.before, id)
+}
+
+// forget expects the next frame to have no past.
+func (s *stage) forget() { s.previous, s.before = s.camera, nil }
+
+// samplePoint returns where a pixel samples the scene.
+func samplePoint(shot *rt.Shot, x, y int) mgl64.Vec2 {
+	jitter := shot.Result.Plan.Camera.Jitter
+	return mgl64.Vec2{float64(x) + 0.5 - float64(jitter[0]), float64(y) + 0.5 - float64(jitter[1])}
+}
+
+// wantMotion checks one pixel, more tightly if it should be still.
+func (s *stage) wantMotion(shot *rt.Shot, x, y int, want mgl64.Vec2) {
+	s.t.Helper()
+	tolerance := movingTolerance
+	if want.Len() < 1e-6 {
+		tolerance = stillTolerance
+	}
+	got := mgl64.Vec2{float64(shot.Float(adapter.Motion, x, y, 0)), float64(shot.Float(adapter.Motion, x, y, 1))}
+	if !(got.Sub(want).Len() < tolerance) {
+		s.t.Fatalf("frame %d, pixel %d,%d, id %d: motion is %.4f, want %.4f within %v", s.frame, x, y, shot.ID(x, y), got, want, tolerance)
+	}
+}
+
+// shoot draws a frame and checks the motion and depth of the sky and of every
+// sheet. Each sheet must show. Pixels with other ids are left to the caller.
+func (s *stage) shoot(ops ...scene.Op) *rt.Shot {
+	s.t.Helper()
+	s.frame++
+	shot := s.rig.Shoot(append(ops, s.camera.Op())...)
+	now, previous := lensOf(s.camera), lensOf(s.previous)
+	unseen := maps.Clone(s.now)
+	for i := range motionWidth * motionHeight {
+		x, y := i%motionWidth, i/motionWidth
+		id, at := shot.ID(x, y), samplePoint(shot, x, y)
+		from, along := now.ray(at)
+		var depth float64
+		switch surface := s.now[id]; {
+		case surface != nil:
+			before := s.before[id]
+			if before == nil {
+				before = surface
+			}
+			z, was, inside := surface.trace(from, along, before)
+			if inside < -0.01 {
+				s.t.Fatalf("frame %d: pixel %d,%d has id %d, but lies outside it by %v", s.frame, x, y, id, -inside)
+			}
+			s.wantMotion(shot, x, y, previous.project(was).Sub(at))
+			delete(unseen, id)
+			if id != s.depthless {
+				depth = z
+			}
+		case id != 0:
+			continue
+		case !now.orthographic:
+			s.wantMotion(shot, x, y, previous.project(previous.eye.Add(along)).Sub(at))
+		case now.forward.ApproxEqualThreshold(previous.forward, 1e-6):
+			// Parallel rays all meet the sky at one point, so only its stillness is defined.
+			s.wantMotion(shot, x, y, mgl64.Vec2{})
+		}
+		if got := float64(shot.Float(adapter.Depth, x, y, 0)); !(math.Abs(got-depth) <= 2e-4*depth) {
+			s.t.Fatalf("frame %d, pixel %d,%d, id %d: depth is %v, want %v", s.frame, x, y, id, got, depth)
+		}
+	}
+	for id := range unseen {
+		s.t.Fatalf("frame %d does not show object %d", s.frame, id)
+	}
+	s.previous, s.before = s.camera, maps.Clone(s.now)
+	return shot
+}
