@@ -19,7 +19,6 @@ import (
 	"rendercap/capture"
 	published "rendercap/docs/schema"
 	"rendercap/scene"
-	"rendercap/scene/scenario"
 )
 
 // recording is a run about to be written.
@@ -232,7 +231,7 @@ func TestCaptureRules(t *testing.T) {
 			if c.after != nil {
 				c.after(t, dir)
 			}
-			c.of(t, must(Path(dir, scenario.Options{})))
+			c.of(t, must(Path(dir, Options{})))
 		})
 	}
 	eachFails(t, captureRules, outcomes)

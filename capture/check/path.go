@@ -1,30 +1,94 @@
 package check
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"rendercap/capture"
+	"rendercap/capture/check/internal/export"
 	"rendercap/scene/scenario"
 )
 
-// Path judges a capture, given as its folder or its run.json, or a scenario.
+// Options says which files may be read.
+type Options struct {
+	Scenario scenario.Options
+	// AllowOutside lets an export's manifest name files outside its folder.
+	AllowOutside bool
+}
+
+// Path judges a scenario; a capture, given as its folder or its run.json, with
+// any export in it; or an export, given as its manifest or that file's folder.
 // An error means that there was nothing to judge; faults are in the report.
-func Path(path string, o scenario.Options) (*Report, error) {
+func Path(path string, o Options) (*Report, error) {
 	info, err := os.Stat(path)
 	switch ext := strings.ToLower(filepath.Ext(path)); {
 	case err != nil:
 		return nil, err
+	case info.IsDir() && !isCapture(path) && isManifest(filepath.Join(path, manifestName)):
+		return Export(filepath.Join(path, manifestName), o.AllowOutside)
 	case info.IsDir():
-		return Capture(path)
+		return captureAndExport(path, o)
 	case filepath.Base(path) == capture.RunPath && isCapture(filepath.Dir(path)):
-		return Capture(filepath.Dir(path))
+		return captureAndExport(filepath.Dir(path), o)
 	case ext == ".gltf" || ext == ".glb":
 		return nil, fmt.Errorf("%s: check takes a scenario or a capture; capture the model, and check the folder", path)
+	case isManifest(path):
+		return Export(path, o.AllowOutside)
 	}
-	return Scenario(path, o)
+	return Scenario(path, o.Scenario)
+}
+
+const manifestName = "manifest.json"
+
+func captureAndExport(dir string, o Options) (*Report, error) {
+	report, err := Capture(dir)
+	if err != nil {
+		return nil, err
+	}
+	folder := filepath.Join(dir, "engine_native")
+	if _, err := os.Stat(folder); errors.Is(err, fs.ErrNotExist) {
+		return report, nil
+	}
+	more, err := Export(filepath.Join(folder, manifestName), o.AllowOutside)
+	if err != nil {
+		more = &Report{Results: judge(exportRules, &exported{manifest: new(export.Manifest), err: err}, func(func()) {})}
+	}
+	report.Results = append(report.Results, more.Results...)
+	return report, nil
+}
+
+// isManifest tells a manifest from a scenario by the first key that only one of
+// them has, or else by its name.
+func isManifest(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close() //nolint:errcheck // only read
+	d := jsontext.NewDecoder(file)
+	for token, err := d.ReadToken(); err == nil && d.StackDepth() == 1; token, err = d.ReadToken() {
+		switch token.String() {
+		case "{":
+			continue
+		case "scenario":
+			return false
+		case "format_version", "captures", "normalization":
+			return true
+		}
+		if d.SkipValue() != nil {
+			break
+		}
+	}
+	return filepath.Base(path) == manifestName
 }
 
 // isCapture tells a capture's run.json from a scenario of that name.

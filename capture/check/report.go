@@ -1,5 +1,5 @@
-// Package check judges a scenario or a capture by small named rules, without a
-// GPU. docs/check.md lists the rules.
+// Package check judges a scenario, a capture or an export by small named rules,
+// without a GPU. docs/check.md lists the rules.
 package check
 
 import (
@@ -37,7 +37,7 @@ type Result struct {
 type Report struct {
 	// Subject is the path as it was given.
 	Subject string `json:"subject"`
-	// Kind is "scenario" or "capture".
+	// Kind is "scenario", "capture" or "export".
 	Kind    string   `json:"kind"`
 	Results []Result `json:"results"`
 }

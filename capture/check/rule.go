@@ -25,6 +25,7 @@ type rule[S any] struct {
 type tally struct {
 	judged   bool
 	gap      string // why a part of the subject could not be judged
+	measure  string // if set, the message of a pass
 	faults   int
 	details  []string
 	advisory bool
@@ -80,7 +81,7 @@ func (r rule[S]) result(t *tally) Result {
 	case !t.judged:
 		res.Message = r.idle
 	default:
-		res.Status, res.Message = Pass, r.pass
+		res.Status, res.Message = Pass, cmp.Or(t.measure, r.pass)
 	}
 	return res
 }

@@ -63,7 +63,7 @@ func TestScenarioRules(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			path := filepath.Join(dir, "s.json")
 			succeed(t, os.WriteFile(path, []byte(c.text), 0o666))
-			c.of(t, must(Path(path, scenario.Options{})))
+			c.of(t, must(Path(path, Options{})))
 		})
 	}
 	eachFails(t, scenarioRules, outcomes)
@@ -74,7 +74,7 @@ func TestNothingToJudgeIsAnError(t *testing.T) {
 	model := filepath.Join(dir, "a.glb")
 	succeed(t, os.WriteFile(model, nil, 0o666))
 	for _, path := range []string{dir, model, filepath.Join(dir, "lost.json")} {
-		if r, err := Path(path, scenario.Options{}); err == nil {
+		if r, err := Path(path, Options{}); err == nil {
 			t.Errorf("%s: got the report %+v", path, r)
 		}
 	}
