@@ -41,7 +41,7 @@ func (w *Writer) writeExport(enc *encoder, res *adapter.Result) error {
 		return w.dir.writeError(dir, err)
 	}
 	for m := range enginenative.Images(res.Reference != nil) {
-		err := w.dir.put(path.Join(dir, m.File), func(file *os.File) error { return m.Encode(file, &enc.exr, res) })
+		err := w.dir.put(path.Join(dir, m.File), func(file *os.File) error { return m.Encode(file, &enc.export, res) })
 		if err != nil {
 			return err
 		}

@@ -11,6 +11,7 @@ import (
 	"os"
 
 	"rendercap/adapter"
+	"rendercap/capture/enginenative"
 	"rendercap/internal/codec/exr"
 	"rendercap/internal/codec/pngfast"
 	"rendercap/internal/limit"
@@ -47,9 +48,10 @@ func packed(t exr.Type, names ...string) []exr.Channel {
 
 // encoder holds the buffers that writing one frame needs.
 type encoder struct {
-	png  pngfast.Encoder
-	exr  exr.Encoder
-	text bytes.Buffer
+	png    pngfast.Encoder
+	exr    exr.Encoder
+	export enginenative.Encoder
+	text   bytes.Buffer
 	// normals takes 4096 packed normals, and the last one's unused channel.
 	normals [4096*6 + 2]byte
 }

@@ -72,9 +72,13 @@ func Images(reference bool) iter.Seq[*Image] {
 	}
 }
 
+// Encoder holds the few rows that writing an [Image] needs. The zero value is
+// ready; it serves one goroutine at a time.
+type Encoder struct{ exr exr.Encoder }
+
 // Encode writes the image straight from the buffers of a result that has a
 // Temporal. The consumer wants R, G and B in every file, whatever it holds.
-func (m *Image) Encode(w io.WriterAt, enc *exr.Encoder, res *adapter.Result) error {
+func (m *Image) Encode(w io.WriterAt, enc *Encoder, res *adapter.Result) error {
 	s := m.source
 	channels := [...]exr.Channel{{Name: "R"}, {Name: "G"}, {Name: "B"}}
 	for i := range channels {
@@ -83,7 +87,8 @@ func (m *Image) Encode(w io.WriterAt, enc *exr.Encoder, res *adapter.Result) err
 			channels[i].Offset = (m.first + i) * s.sample.Size()
 		}
 	}
-	return enc.EncodeAt(w, res.Plan.Width, res.Plan.Height, s.stride(), s.pixels(res), channels[:])
+	enc.exr.Hasty = true // the motion of a turning camera is noise to ZIP in every pixel
+	return enc.exr.EncodeAt(w, res.Plan.Width, res.Plan.Height, s.stride(), s.pixels(res), channels[:])
 }
 
 // format is the consumer's name for what it decodes the file to, however stored.

@@ -29,6 +29,10 @@ type Channel struct {
 // between images, so it allocates nothing once they have grown. The zero value
 // is ready; it serves one goroutine at a time.
 type Encoder struct {
+	// Hasty gives up compressing for a while where it does not halve the size.
+	// Noisy images then take far less time, and up to twice the space.
+	Hasty bool
+
 	zip      runzip.Writer
 	channels []Channel // by name, as the format demands
 	split    []byte    // a chunk's even bytes, then its odd bytes
@@ -75,13 +79,21 @@ func (e *Encoder) encode(spill io.WriterAt, width, height, stride int, pixels []
 	for y := 0; y < height; y += lines {
 		file = le.AppendUint64(file, 0)
 	}
-	head, spilled := len(file), 0
+	head, spilled, plain := len(file), 0, 0
 	for y := 0; y < height; y += lines {
 		le.PutUint64(file[table+y/lines*8:], uint64(spilled+len(file)))
 		file = le.AppendUint32(le.AppendUint32(file, uint32(y)), 0)
-		start := len(file)
-		e.splitRows(pixels[y*pitch:], width, min(lines, height-y), stride)
-		file = e.appendCompressed(file)
+		start, rows := len(file), min(lines, height-y)
+		if plain > 0 {
+			file = e.appendPlain(file, pixels[y*pitch:][:rows*pitch], width, stride)
+			plain--
+		} else {
+			e.splitRows(pixels[y*pitch:], width, rows, stride)
+			file = e.appendCompressed(file)
+			if e.Hasty && 2*(len(file)-start) > len(e.split) {
+				plain = plainRun
+			}
+		}
 		le.PutUint32(file[start-4:], uint32(len(file)-start))
 		if spill != nil && (len(file)-head >= spillBytes || y+lines >= height) {
 			if _, err := spill.WriteAt(file[head:], int64(head+spilled)); err != nil {
