@@ -79,6 +79,8 @@ func TestOtherToolsReadTheExport(t *testing.T) {
 		} `json:"captures"`
 	}
 	check(t, jsonx.Unmarshal(contents(dir, "manifest.json"), &m))
+	var keys []string
+	args := []string{"--dumpdata"}
 	for key, c := range map[string]struct{ format, bits string }{
 		"current_color": {"exr_rgb32f", "16"}, "history_color": {"exr_rgb32f", "16"}, "motion_vectors": {"exr_rg32f", "32"},
 		"current_depth": {"exr_r32f", "32"}, "history_depth": {"exr_r32f", "32"},
@@ -94,15 +96,22 @@ func TestOtherToolsReadTheExport(t *testing.T) {
 				t.Errorf("%s lacks a %s-bit %s:\n%s", key, c.bits, name, header)
 			}
 		}
-		var got [][3]float32
-		for line := range strings.Lines(string(must(exec.Command("oiiotool", "--dumpdata", file).Output()))) {
-			if _, values, ok := strings.Cut(line, "): "); ok {
-				var p [3]float32
-				must(fmt.Sscan(values, &p[0], &p[1], &p[2]))
-				got = append(got, p)
-			}
+		keys, args = append(keys, key), append(args, file)
+	}
+	var got [][3]float32 // of all the files, since oiiotool is slow to start
+	for line := range strings.Lines(string(must(exec.Command("oiiotool", args...).Output()))) {
+		if _, values, ok := strings.Cut(line, "): "); ok {
+			var p [3]float32
+			must(fmt.Sscan(values, &p[0], &p[1], &p[2]))
+			got = append(got, p)
 		}
-		equal(t, key, got, want[strings.TrimPrefix(key, "optional_")])
+	}
+	const pixels = 37 * 21
+	if len(got) != len(keys)*pixels {
+		t.Fatalf("oiiotool printed %d pixels, want %d", len(got), len(keys)*pixels)
+	}
+	for i, key := range keys {
+		equal(t, key, got[i*pixels:][:pixels], want[strings.TrimPrefix(key, "optional_")])
 	}
 }
 
