@@ -3,6 +3,7 @@ package job
 import (
 	"cmp"
 	"log/slog"
+	"runtime/debug"
 	"sync"
 
 	"rendercap/adapter"
@@ -35,6 +36,11 @@ func Start(in *Input, given Settings) (*Job, error) {
 		return nil, err
 	}
 	info := engine.Describe()
+	if s.Reference != nil {
+		// The heap is then mostly the reference's pixels, and by default a long
+		// run would let as much garbage again pile up beside them.
+		debug.SetGCPercent(10)
+	}
 
 	j := &Job{Settings: s, Input: in}
 	var loadErr, lightErr, hashErr, startErr error
