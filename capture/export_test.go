@@ -91,7 +91,8 @@ func TestOtherToolsReadTheExport(t *testing.T) {
 		equal(t, key+" format", entry.Format, c.format)
 		file := filepath.Join(dir, entry.Path)
 		header := string(must(exec.Command("exrheader", file).Output()))
-		for _, name := range []string{"R", "G", "B"} {
+		for _, letter := range strings.TrimSuffix(strings.TrimPrefix(c.format, "exr_"), "32f") {
+			name := strings.ToUpper(string(letter))
 			if !strings.Contains(header, name+", "+c.bits+"-bit floating-point") {
 				t.Errorf("%s lacks a %s-bit %s:\n%s", key, c.bits, name, header)
 			}

@@ -32,6 +32,7 @@ const bool SHARED_ORM = (MODE & 16u) != 0u;    // occlusion is in the metallic-r
 const bool BACKDROP = (MODE & 32u) != 0u;      // there are layers behind the scene
 const bool OVERLAY = (MODE & 64u) != 0u;       // there are layers in front of it
 const bool ENVIRONMENT_MAP = (MODE & 128u) != 0u; // in place of the studio
+const bool BARE = (MODE & 256u) != 0u;         // a screen pass takes the scene to be empty; see history.glsl
 
 // Where each pass writes each buffer.
 #define OUT_COLOR 0

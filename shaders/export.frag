@@ -12,6 +12,8 @@ layout(set = 1, binding = 4) uniform sampler2D normalImage;
 layout(set = 1, binding = 5) uniform sampler2D previousDepthImage;
 layout(set = 1, binding = 6) uniform sampler2D previousNormalImage;
 layout(set = 1, binding = 7) uniform sampler2D backdropImage;
+layout(set = 1, binding = 8) uniform sampler2D coverImage;
+layout(set = 1, binding = 9) uniform sampler2D previousCoverImage;
 
 layout(location = 0) out vec4 outColor;
 layout(location = 1) out vec4 outHistoryColor;
@@ -26,15 +28,16 @@ vec4 orSky(vec4 normal) { return vec4(unit(normal.xyz, vec3(0, 0, 1)), 0); }
 void main() {
     ivec2 here = ivec2(gl_FragCoord.xy);
     vec2 motion = texelFetch(motionImage, here, 0).xy, before = vec2(here) + motion;
+    ivec2 nearest = ivec2(round(before));
+    if (BARE && any(bvec2(covers(coverImage, here), covers(previousCoverImage, nearest)))) discard;
     vec4 behind = BACKDROP ? over(texelFetch(backdropImage, here, 0), frame.background) : frame.background;
-    vec4 current = finite(texelFetch(sceneImage, here, 0));
+    vec4 current = finite(fetchScene(sceneImage, here));
     outColor = finite(over(current, behind));
     outHistoryColor = finite(over(frame.history == HISTORY_NONE ? current : catmullRom(historyImage, before), behind));
 
     // The nearest pixel, since a mean of two surfaces lies on neither.
-    ivec2 nearest = ivec2(round(before));
-    outNormal = orSky(texelFetch(normalImage, here, 0));
-    outHistoryNormal = orSky(fetch(previousNormalImage, nearest));
-    outGeometry = vec4(motion, normalised(texelFetch(depthImage, here, 0).x, frame.planes),
-                       normalised(fetch(previousDepthImage, nearest).x, frame.planes));
+    outNormal = orSky(fetchScene(normalImage, here));
+    outHistoryNormal = orSky(fetchScene(previousNormalImage, nearest));
+    outGeometry = vec4(motion, normalised(fetchScene(depthImage, here).x, frame.planes),
+                       normalised(fetchScene(previousDepthImage, nearest).x, frame.planes));
 }

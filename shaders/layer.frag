@@ -34,6 +34,6 @@ void main() {
     if (color.a == 0.0) discard;
 
     outColor = vec4(color.rgb, 1) * color.a * layer.color;
-    outMotion = gl_FragCoord.xy * layer.motionScale + layer.motionOffset;
+    outMotion = clamp(gl_FragCoord.xy * layer.motionScale + layer.motionOffset, -3.0 * frame.size, 3.0 * frame.size);
     outID = layer.id;
 }

@@ -11,6 +11,7 @@ layout(set = 1, binding = 1) uniform sampler2D depthImage;
 layout(set = 1, binding = 2) uniform sampler2D motionImage;
 layout(set = 1, binding = 3) uniform sampler2D historyImage; // the last outResolved
 layout(set = 1, binding = 4) uniform sampler2D traceImage;   // the last outTrace
+layout(set = 1, binding = 5) uniform sampler2D coverImage;
 
 layout(location = 0) out vec4 outResolved;
 // The motion used, log2 of the nearest depth, and the number of frames blended.
@@ -25,16 +26,17 @@ vec4 toRGB(vec4 c) { return vec4(c.x + c.y - c.z, c.x + c.z, c.x - c.y - c.z, c.
 
 void main() {
     ivec2 here = ivec2(gl_FragCoord.xy), nearest = here;
-    vec4 current = finite(texelFetch(sceneImage, here, 0));
-    float depth = texelFetch(depthImage, here, 0).x;
+    if (BARE && covers(coverImage, here)) discard;
+    vec4 current = finite(fetchScene(sceneImage, here));
+    float depth = fetchScene(depthImage, here).x;
     depth = depth > 0.0 ? depth : SKY;
 
     // Moments are taken about the centre, so that a flat patch has no variance at all.
     vec4 centre = toYCoCg(current), sum = vec4(0), squares = vec4(0), low = vec4(0), high = vec4(0);
 #define VISIT(dx, dy) { \
-        vec4 c = toYCoCg(min(fetch(sceneImage, here + ivec2(dx, dy)), HALF_MAX)) - centre; \
+        vec4 c = toYCoCg(min(fetchScene(sceneImage, here + ivec2(dx, dy)), HALF_MAX)) - centre; \
         sum += c, squares += c * c, low = min(low, c), high = max(high, c); \
-        float z = fetch(depthImage, here + ivec2(dx, dy)).x; \
+        float z = fetchScene(depthImage, here + ivec2(dx, dy)).x; \
         bool nearer = z > 0.0 && z < depth; \
         depth = nearer ? z : depth, nearest = nearer ? here + ivec2(dx, dy) : nearest; \
     }

@@ -82,9 +82,9 @@ func (m *Image) Encode(w io.WriterAt, enc *Encoder, res *adapter.Result) error {
 	s := m.source
 	channels := [...]exr.Channel{{Name: "R"}, {Name: "G"}, {Name: "B"}}
 	for i := range channels {
-		channels[i].Type, channels[i].Offset = s.sample, exr.Zero
+		channels[i].Type, channels[i].Offset = exr.Half, exr.Zero
 		if i < m.count {
-			channels[i].Offset = (m.first + i) * s.sample.Size()
+			channels[i].Type, channels[i].Offset = s.sample, (m.first+i)*s.sample.Size()
 		}
 	}
 	enc.exr.Hasty = true // the motion of a turning camera is noise to ZIP in every pixel

@@ -10,9 +10,6 @@ import (
 	"rendercap/adapter"
 )
 
-// exportEngineNative is the only value of --export.
-const exportEngineNative = "engine-native"
-
 // FrameSet is a list of ranges of frames, each a first and a last.
 type FrameSet [][2]int
 

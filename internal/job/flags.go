@@ -13,6 +13,7 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/capture"
+	"rendercap/capture/enginenative"
 	"rendercap/internal/limit"
 	"rendercap/renderer"
 	"rendercap/scene"
@@ -43,7 +44,7 @@ func (s *Settings) Bind(fs *pflag.FlagSet, defaults Settings) {
 	bind(fs, "environment", "light with the .hdr or .exr panorama `FILE`, studio or none (default studio)", &s.Environment, d.Environment, parseText)
 	bind(fs, "kinds", "also record a `LIST` of frame-trace, animation-pose and fx-lifecycle, or all", &s.Kinds, d.Kinds, capture.ParseKinds)
 
-	bind(fs, "export", "also write the buffers of TAA in `FORMAT`: engine-native; implies --aa taa", &s.Export, d.Export, oneOf(exportEngineNative))
+	bind(fs, "export", "also write the buffers of TAA in `FORMAT`: engine-native; implies --aa taa", &s.Export, d.Export, oneOf(enginenative.Name))
 	bind(fs, "export-frames", "export a `LIST` of frames, such as 5,10-20 (default: all that have history)", &s.ExportFrames, d.ExportFrames, parseFrameSet)
 	bind(fs, "reference", "add an `N`-sample reference and its variance to each exported frame", &s.Reference, d.Reference, upTo(renderer.MaxReference))
 

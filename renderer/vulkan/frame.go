@@ -34,6 +34,7 @@ var frameSteps = [...]func(*recorder) error{
 	(*recorder).backdropPass,
 	(*recorder).scenePass,
 	(*recorder).multisamplePass,
+	(*recorder).coverPass,
 	(*recorder).taaPass,
 	(*recorder).exportPass,
 	(*recorder).overlayPass,

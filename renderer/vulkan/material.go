@@ -10,7 +10,7 @@ import (
 
 // textureBindings is the size of the descriptor set through which a material
 // reads its maps, and a screen pass its inputs.
-const textureBindings = 8
+const textureBindings = 10
 
 type textureList [textureBindings]vk.Descriptor
 

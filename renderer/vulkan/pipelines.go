@@ -21,6 +21,7 @@ const (
 	modeBackdrop
 	modeOverlay
 	modeEnvironmentMap
+	modeBare
 )
 
 // Where each pass writes each buffer; OUT_* in shaders/common.glsl.

@@ -15,6 +15,8 @@ type pass struct {
 	z      target
 	// resolve receives the mean of the samples of colour 0.
 	resolve target
+	// tile, unless 0, is the side in pixels that each texel written stands for.
+	tile int
 }
 
 type output struct {
@@ -77,7 +79,8 @@ func (r *recorder) begin(p *pass) error {
 	}
 	framebuffer, err := r.targets.framebuffer(&r.gpu, key, n)
 	if err == nil {
-		r.commands.BeginPass(key.pass, framebuffer, r.plan.Width, r.plan.Height, clears[:n])
+		tile := max(p.tile, 1)
+		r.commands.BeginPass(key.pass, framebuffer, alignUp(r.plan.Width, tile)/tile, alignUp(r.plan.Height, tile)/tile, clears[:n])
 	}
 	return err
 }
@@ -136,15 +139,25 @@ func (r *recorder) bindPipeline(p *program, key adapter.PipelineKey, extra mode)
 	return err
 }
 
-// screenPass runs a program once for each pixel.
+// screenPass runs a program once for each pixel. With a depth buffer it runs
+// the program's bare variant first; see shaders/history.glsl.
 func (r *recorder) screenPass(p *pass, program *program, extra mode) error {
 	if err := r.begin(p); err != nil {
 		return err
 	}
 	defer r.commands.EndPass()
-	err := r.bindPipeline(program, 0, extra)
-	if err == nil {
-		r.commands.Draw(3, 0, 1)
+	draw := func(key adapter.PipelineKey, extra mode) error {
+		err := r.bindPipeline(program, key, extra)
+		if err == nil {
+			r.commands.Draw(3, 0, 1)
+		}
+		return err
 	}
-	return err
+	if p.z == noTarget {
+		return draw(0, extra)
+	}
+	if err := draw(adapter.KeyDepthWrite, extra|modeBare); err != nil {
+		return err
+	}
+	return draw(adapter.KeyDepthRead, extra)
 }

@@ -24,8 +24,10 @@ const (
 	targetZSamples
 	targetResolved // targetScene after TAA
 	targetTrace    // what TAA needs of a frame besides its colour
+	targetCover    // one texel to a tile, in the top left corner; see shaders/history.glsl
 	targetHistory  // the previous frame's targetResolved, and so on
 	targetPreviousTrace
+	targetPreviousCover
 	targetPreviousDepth
 	targetPreviousNormal
 	targetExportColor // the parts of an adapter.Temporal
@@ -41,7 +43,7 @@ var targetFormats = [targetCount]vk.Format{
 	targetMotion: vk.RG32F, targetID: vk.R32U, targetScene: vk.RGBA16F, targetZ: vk.D32F,
 	targetBackdrop: vk.RGBA16F, targetOverlay: vk.RGBA16F, targetSceneSamples: vk.RGBA16F, targetZSamples: vk.D32F,
 	targetResolved: vk.RGBA16F, targetTrace: vk.RGBA16F, targetHistory: vk.RGBA16F, targetPreviousTrace: vk.RGBA16F,
-	targetPreviousDepth: vk.R32F, targetPreviousNormal: vk.RGBA16F,
+	targetCover: vk.R8, targetPreviousCover: vk.R8, targetPreviousDepth: vk.R32F, targetPreviousNormal: vk.RGBA16F,
 	targetExportColor: vk.RGBA16F, targetExportHistoryColor: vk.RGBA16F, targetExportNormal: vk.RGBA16F,
 	targetExportHistoryNormal: vk.RGBA16F, targetExportGeometry: vk.RGBA32F,
 }

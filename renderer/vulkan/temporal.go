@@ -7,6 +7,7 @@ import (
 
 var (
 	skyProgram    = &program{vertex: "screen.vert", fragment: "sky.frag"}
+	coverProgram  = &program{vertex: "screen.vert", fragment: "cover.frag"}
 	taaProgram    = &program{vertex: "screen.vert", fragment: "taa.frag"}
 	exportProgram = &program{vertex: "screen.vert", fragment: "export.frag"}
 )
@@ -23,6 +24,7 @@ func (r *recorder) rotateHistory() error {
 	if r.plan.AA == adapter.AATAA {
 		r.targets.swap(targetResolved, targetHistory)
 		r.targets.swap(targetTrace, targetPreviousTrace)
+		r.targets.swap(targetCover, targetPreviousCover)
 	}
 	if r.plan.Export {
 		r.targets.swap(targetDepth, targetPreviousDepth)
@@ -50,12 +52,24 @@ func (r *recorder) skyPass() error {
 	return r.screenPass(&p, skyProgram, 0)
 }
 
+// coverTile is COVER_TILE in shaders/history.glsl.
+const coverTile = 16
+
+func (r *recorder) coverPass() error {
+	if r.plan.AA != adapter.AATAA {
+		return nil
+	}
+	p := pass{reads: [textureBindings]target{targetScene, r.past(targetPreviousCover, noTarget)}, tile: coverTile}
+	p.writes[0] = output{target: targetCover, load: vk.Overwrite}
+	return r.screenPass(&p, coverProgram, 0)
+}
+
 func (r *recorder) taaPass() error {
 	if r.plan.AA != adapter.AATAA {
 		return nil
 	}
-	p := pass{reads: [textureBindings]target{
-		targetScene, targetDepth, targetMotion, r.past(targetHistory, noTarget), r.past(targetPreviousTrace, noTarget),
+	p := pass{z: targetZ, reads: [textureBindings]target{
+		targetScene, targetDepth, targetMotion, r.past(targetHistory, noTarget), r.past(targetPreviousTrace, noTarget), targetCover,
 	}}
 	p.writes[0] = output{target: targetResolved, load: vk.Overwrite}
 	p.writes[1] = output{target: targetTrace, load: vk.Overwrite}
@@ -67,9 +81,10 @@ func (r *recorder) exportPass() error {
 	if !r.plan.Temporal {
 		return nil
 	}
-	p := pass{reads: [textureBindings]target{
+	p := pass{z: targetZ, reads: [textureBindings]target{
 		targetScene, targetDepth, targetMotion, r.past(targetHistory, noTarget),
 		targetNormal, r.past(targetPreviousDepth, targetDepth), r.past(targetPreviousNormal, targetNormal),
+		noTarget, targetCover, r.past(targetPreviousCover, targetCover),
 	}}
 	var layers mode
 	if r.written[targetBackdrop] {

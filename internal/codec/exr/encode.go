@@ -170,6 +170,14 @@ func gather(even, odd, pixels []byte, stride int, c Channel) {
 		clear(even)
 		clear(odd)
 	case c.Type == Half:
+		// Four samples at a time: their low bytes make one word, and their high bytes another.
+		for ; len(even) >= 4 && len(odd) >= 4; even, odd, at = even[4:], odd[4:], at+4*stride {
+			p := pixels[at:]
+			lo := uint32(le.Uint16(p)) | uint32(le.Uint16(p[2*stride:]))<<16
+			hi := uint32(le.Uint16(p[stride:])) | uint32(le.Uint16(p[3*stride:]))<<16
+			le.PutUint32(even, lo&0x00ff00ff|hi&0x00ff00ff<<8)
+			le.PutUint32(odd, lo>>8&0x00ff00ff|hi&0xff00ff00)
+		}
 		for i := range even {
 			v := le.Uint16(pixels[at : at+2])
 			even[i], odd[i] = byte(v), byte(v>>8)

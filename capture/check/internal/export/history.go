@@ -15,6 +15,8 @@ type misplacement struct {
 	shift mgl64.Vec2
 	// there counts pixels that match only there, and here those that match only in place.
 	there, here int
+	// astray counts those that do not match in place, whether or not they do there.
+	astray int
 }
 
 // pair is a buffer and its history.
@@ -40,7 +42,8 @@ func (f *Frame) Alignment() (found Finding) {
 		{"history_normals", f.Normals, f.HistoryNormals, rejitter, 0.3},
 	} {
 		for _, m := range f.vote(p) {
-			if m.there >= minVotes && m.there > 3*m.here {
+			// After a long camera move few depths match anywhere, and those by chance.
+			if m.there >= minVotes && m.there > 3*m.here && 4*m.there > m.astray {
 				return Finding{Fault: fmt.Sprintf("%s %s: %d pixels say so, and %d say not", p.name, m.name, m.there, m.here)}
 			}
 			found.Sound = found.Sound || m.here >= minVotes && m.here > m.there
@@ -80,6 +83,7 @@ func (f *Frame) vote(p pair) []misplacement {
 				}
 				there := p.miss(x, y, to) / detail
 				m.there += count(there < 0.1 && here > 0.2)
+				m.astray += count(here > 0.2)
 				m.here += count(here < 0.1 && there > 0.2)
 			}
 		}

@@ -26,6 +26,7 @@ type Format uint32
 // The formats in use. Vulkan requires support for each in the way it is used,
 // but for D32F, which PhysicalDevice reports.
 const (
+	R8        Format = C.VK_FORMAT_R8_UNORM
 	RGBA8     Format = C.VK_FORMAT_R8G8B8A8_UNORM
 	RGBA8SRGB Format = C.VK_FORMAT_R8G8B8A8_SRGB
 	RGBA16F   Format = C.VK_FORMAT_R16G16B16A16_SFLOAT
