@@ -1,0 +1,130 @@
+// Package diff compares two captures, or two images, and says which frame,
+// which object and which delta differ. It needs no GPU. docs/diff.md describes it.
+package diff
+
+import "rendercap/scene"
+
+// Verdict grades a comparison.
+type Verdict string
+
+// The verdicts, from best to worst.
+const (
+	Identical       Verdict = "identical"
+	WithinTolerance Verdict = "within_tolerance"
+	Different       Verdict = "different"
+)
+
+// Layer is a level at which frames are compared.
+type Layer string
+
+// The layers, in the order compared.
+const (
+	LayerScene      Layer = "scene"
+	LayerCommands   Layer = "commands"
+	LayerValidation Layer = "validation"
+	LayerPixels     Layer = "pixels"
+)
+
+// Report is the result of a comparison, and what `diff --json` prints.
+type Report struct {
+	Verdict Verdict `json:"verdict"`
+	// Summary is one sentence for people.
+	Summary string `json:"summary"`
+	A       string `json:"a"`
+	B       string `json:"b"`
+	// Context says how the drivers, devices, settings and modules differ.
+	Context []string `json:"context"`
+	// Problems are faults of a whole run, such as its being incomplete. Any makes the verdict Different.
+	Problems []string `json:"problems"`
+
+	// FirstDivergentFrame is the first frame with the report's verdict; nil if none differs.
+	// Layer and Objects are that frame's.
+	FirstDivergentFrame *int     `json:"first_divergent_frame"`
+	Layer               Layer    `json:"layer,omitzero"`
+	Objects             []Object `json:"objects"`
+	// FLIP is that frame's, or that of two images.
+	FLIP *FLIP `json:"flip,omitzero"`
+
+	FramesCompared int `json:"frames_compared"`
+	// Frames holds those that are not identical, ascending. Two images are frame 0.
+	Frames []Frame `json:"frames"`
+}
+
+// Frame says how one frame differs.
+type Frame struct {
+	Frame   int     `json:"frame"`
+	Verdict Verdict `json:"verdict"`
+	// Layer is the first that differs.
+	Layer Layer `json:"layer"`
+	// Findings are the differences that belong to no one object, by layer: a
+	// camera, a light, a missing frame, drift.
+	Findings []Finding `json:"findings"`
+	// Objects has the most changed pixels first.
+	Objects []Object `json:"objects"`
+	// Buffers holds the images that differ.
+	Buffers []Buffer `json:"buffers"`
+	// Unexplained counts the changed pixels that no finding or object accounts for.
+	Unexplained int `json:"unexplained_pixels"`
+}
+
+// Finding is one difference.
+type Finding struct {
+	Layer Layer `json:"layer"`
+	// What is a stable word, such as camera, material or position.
+	What string `json:"what"`
+	// Text says it to people, without the cause: "changed material from 2 to 5".
+	Text  string `json:"text"`
+	Cause *Cause `json:"cause,omitzero"`
+	// Pixels counts the changed pixels laid to a finding that belongs to no object.
+	Pixels int `json:"pixels,omitzero"`
+}
+
+// Cause names an op in one capture's delta log.
+type Cause struct {
+	// Side is "a" or "b".
+	Side  string `json:"side"`
+	Frame int    `json:"frame"`
+	// Delta is the delta's place in its stream; -1 if it follows from time or settings.
+	Delta int `json:"delta"`
+	// Op is the op's place in the delta, and Kind its name.
+	Op   int    `json:"op"`
+	Kind string `json:"kind"`
+}
+
+// Object says how one object, emitter or glyph layer differs.
+type Object struct {
+	ID   scene.ObjectID `json:"id"`
+	Name string         `json:"name,omitzero"`
+	// Pixels counts the changed pixels laid to it.
+	Pixels int `json:"pixels"`
+	// Bounds holds them: x and y of the top left pixel, then width and height.
+	Bounds [4]int `json:"bounds,omitzero"`
+	// Cause is that of the chief change. Changes is empty if only pixels differ.
+	Cause   *Cause    `json:"cause,omitzero"`
+	Changes []Finding `json:"changes"`
+}
+
+// Buffer measures the difference in one image. Colour is in units of full
+// scale, so that one 8-bit step is 1/255; a float buffer is in its own unit.
+type Buffer struct {
+	Name    string  `json:"name"`
+	Verdict Verdict `json:"verdict"`
+	Width   int     `json:"width"`
+	Height  int     `json:"height"`
+	// Changed counts the pixels that differ at all, and Beyond those past their threshold.
+	Changed      int     `json:"changed_pixels"`
+	Beyond       int     `json:"pixels_beyond_threshold"`
+	ChangedRatio float64 `json:"changed_ratio"`
+	// Mean and Max are of the absolute difference of a channel.
+	Mean float64 `json:"mean"`
+	Max  float64 `json:"max"`
+	// PSNR is in decibels; absent for ids.
+	PSNR *float64 `json:"psnr,omitzero"`
+	FLIP *FLIP    `json:"flip,omitzero"`
+}
+
+// FLIP is the LDR FLIP error of colour, from 0 to 1.
+type FLIP struct {
+	Mean float64 `json:"mean"`
+	Max  float64 `json:"max"`
+}
