@@ -5,16 +5,12 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
-	"image"
-	"image/draw"
-	"image/png"
 	"os"
 
 	"rendercap/adapter"
 	"rendercap/capture/enginenative"
 	"rendercap/internal/codec/exr"
 	"rendercap/internal/codec/pngfast"
-	"rendercap/internal/limit"
 	"rendercap/scene"
 )
 
@@ -24,6 +20,12 @@ type Image struct {
 	// Pixels are laid out as [adapter.Buffer] says, except that a normal is
 	// three halves, without the unused fourth.
 	Pixels []byte
+	// Low is nil unless colour came from a file of 16 bits a sample. Then it
+	// holds the low byte of each, and Pixels the high.
+	Low []byte
+	// Floats is nil in a capture. For a float image from elsewhere it names the
+	// channels of a pixel, each a float32.
+	Floats []string
 }
 
 // SHA256 returns the hash that a record gives for these pixels.
@@ -82,7 +84,11 @@ func (e *encoder) hash(b adapter.Buffer, pixels []byte) SHA256 {
 
 func decodeImage(data []byte, b adapter.Buffer) (*Image, error) {
 	if b == adapter.Color {
-		return decodePNG(data)
+		m, err := pngfast.Decode(data)
+		if err != nil {
+			return nil, err
+		}
+		return &Image{Width: m.Width, Height: m.Height, Pixels: m.Pixels, Low: m.Low}, nil
 	}
 	file, err := exr.Decode(data)
 	if err != nil {
@@ -106,32 +112,6 @@ func decodeImage(data []byte, b adapter.Buffer) (*Image, error) {
 		for i := range m.Width * m.Height {
 			copy(m.Pixels[i*stride+c.Offset:], plane.Data[i*size:][:size])
 		}
-	}
-	return m, nil
-}
-
-func decodePNG(data []byte) (*Image, error) {
-	config, err := png.DecodeConfig(bytes.NewReader(data))
-	if err != nil {
-		return nil, err
-	}
-	if err := limit.Image(config.Width, config.Height); err != nil {
-		return nil, err
-	}
-	decoded, err := png.Decode(bytes.NewReader(data))
-	if err != nil {
-		return nil, err
-	}
-	m := &Image{Width: config.Width, Height: config.Height}
-	switch src := decoded.(type) {
-	case *image.NRGBA:
-		m.Pixels = src.Pix
-	case *image.RGBA: // a file without alpha
-		m.Pixels = src.Pix
-	default:
-		dst := image.NewNRGBA(src.Bounds())
-		draw.Draw(dst, dst.Rect, src, image.Point{}, draw.Src)
-		m.Pixels = dst.Pix
 	}
 	return m, nil
 }

@@ -1,0 +1,98 @@
+// Package pixel measures how two images differ, and in which objects.
+package pixel
+
+import (
+	"bytes"
+	"image"
+	"math"
+
+	"rendercap/adapter"
+	"rendercap/capture"
+	"rendercap/scene"
+)
+
+// Limit says how far images may differ. The zero value is exact.
+type Limit struct {
+	// Color is the threshold of a colour channel, in 8-bit steps.
+	Color int
+	// Float is the threshold of a float channel, relative to the larger value
+	// or to 1. Ratio is the share of the pixels that may lie beyond a threshold.
+	Float, Ratio float64
+}
+
+// Input is two images of one buffer and size.
+type Input struct {
+	Buffer adapter.Buffer
+	A, B   *capture.Image
+	// IDsA and IDsB are each side's id buffer. One that is nil, or of another size, shows no objects.
+	IDsA, IDsB *capture.Image
+	Limit      Limit
+	// Objects replaces Limit where either side shows an object, and its Ratio is
+	// a share of those pixels. Where two meet, a pixel goes to the looser.
+	Objects map[scene.ObjectID]Limit
+}
+
+// Stats is the difference of two images. All its numbers are finite.
+//
+// Two NaNs are equal, as are two zeros and two infinities of one sign. Any
+// other change to or from such a value, and any change of id, is beyond every
+// threshold and counts as a difference of 1.
+type Stats struct {
+	// Changed counts the pixels that differ at all, and Beyond those past their threshold.
+	Changed, Beyond int
+	// Mean and Max are of the absolute difference of a channel, alpha included.
+	// Colour is in units of full scale. PSNR is in decibels, against full scale
+	// or a larger float in either image; it is 0 for ids and for equal images.
+	Mean, Max, PSNR float64
+	// Within reports whether every Ratio is kept.
+	Within bool
+	// Pairs is sorted by A, then B.
+	Pairs []Pair
+}
+
+// Pair counts the changed pixels where one side shows object A and the other B.
+type Pair struct {
+	A, B            scene.ObjectID
+	Changed, Beyond int
+	Bounds          image.Rectangle
+}
+
+// span is how many pixels are passed over at once if their bytes are equal.
+const span = 64
+
+// Compare measures the difference.
+func Compare(in Input) Stats {
+	width, height := in.A.Width, in.A.Height
+	m, groups := newMeter(in), newGroups(in)
+	for y := range height {
+		if m.same(y*width, width) {
+			continue
+		}
+		for left := 0; left < width; left += span {
+			n := min(span, width-left)
+			if m.same(y*width+left, n) {
+				continue
+			}
+			var excess [span]float64
+			m.measure(y*width+left, excess[:n])
+			groups.add(left, y, excess[:n])
+		}
+	}
+	stats := groups.stats()
+	if stats.Changed == 0 {
+		return stats
+	}
+	samples := float64(width * height * m.channels)
+	stats.Mean, stats.Max = m.sum/samples, m.largest
+	if in.Buffer != adapter.ID {
+		stats.PSNR = 20*math.Log10(m.peak()) - 10*math.Log10(m.squares/samples)
+	}
+	return stats
+}
+
+// same reports whether n pixels from the first are sure to be equal.
+func (m *meter) same(first, n int) bool {
+	from, to := first*m.stride, (first+n)*m.stride
+	return !m.unlike && bytes.Equal(m.a[from:to], m.b[from:to]) &&
+		(m.lowA == nil || bytes.Equal(m.lowA[from:to], m.lowB[from:to]))
+}
