@@ -99,6 +99,14 @@ func logOp(op scene.Op) (out Op, err error) {
 		if op.GlyphBank != nil {
 			fields = loggedBank{op.Asset, op.Slot, op.Width, op.Height, op.Tile}
 		}
+	case *scene.SetSkin:
+		if op.Skin != nil {
+			fields = loggedSkin{op.Asset, op.Joints}
+		}
+	case *scene.SetClip:
+		if out.SHA256 != "" {
+			fields = logClip(op)
+		}
 	}
 	if out.Fields, err = json.Marshal(fields, encoding); err != nil {
 		out.Fields, err = json.Marshal(fields, encoding, nonFinite)
@@ -118,6 +126,35 @@ type loggedBank struct {
 	Width  int           `json:"width"`
 	Height int           `json:"height"`
 	Tile   [2]int        `json:"tile"`
+}
+
+type loggedSkin struct {
+	Asset  scene.AssetID    `json:"asset"`
+	Joints []scene.ObjectID `json:"joints"`
+}
+
+type loggedClip struct {
+	Asset    scene.AssetID   `json:"asset"`
+	Name     string          `json:"name,omitzero"`
+	Duration float64         `json:"duration"`
+	Playback *scene.Playback `json:"playback,omitzero"`
+	Channels []loggedChannel `json:"channels"`
+}
+
+type loggedChannel struct {
+	Object scene.ObjectID    `json:"object"`
+	Path   scene.ChannelPath `json:"path"`
+	SHA256 string            `json:"sha256"`
+}
+
+// logClip keeps what a diff needs to tell which objects a valid clip moves differently.
+func logClip(op *scene.SetClip) loggedClip {
+	out := loggedClip{Asset: op.Asset, Name: op.Name, Duration: op.Duration(), Playback: op.Playback}
+	for i, c := range op.Channels {
+		alone := scene.Clip{Channels: op.Channels[i : i+1]}
+		out.Channels = append(out.Channels, loggedChannel{c.Object, c.Path, alone.Digest().String()})
+	}
+	return out
 }
 
 // withoutBulk returns a copy of an op's struct without the asset that it carries,

@@ -1,0 +1,122 @@
+// Package cause replays the delta logs of two captures in step, field by field,
+// and names the op that made each difference.
+package cause
+
+import (
+	"cmp"
+	"fmt"
+
+	"rendercap/capture"
+	"rendercap/scene"
+)
+
+// Origin names an op in one of the logs. Side is "a" or "b". Delta is -1 if the
+// delta is derived, and Op is -1 if a delta was rejected for a fault of its own.
+type Origin struct {
+	Side             string
+	Frame, Delta, Op int
+	Kind             string
+}
+
+// Change is one difference between the scenes.
+type Change struct {
+	// What is a stable word. Text says it to people, from a to b, without the cause.
+	What, Text string
+	// Everywhere marks a change that may alter any pixel.
+	Everywhere bool
+	Origin     Origin
+}
+
+// Changes says how the scenes differ at a frame. It must not be modified.
+type Changes struct {
+	// Global holds what belongs to no object: the camera, lights, the
+	// environment, a cut, a rejection, an asset that nothing shows.
+	Global []Change
+	// Objects holds the changes of each object and bound layer, the chief first,
+	// with those that it takes from its ancestors, assets, joints and clips.
+	Objects map[scene.ObjectID][]Change
+	// Names holds the name of each of Objects that has one.
+	Names map[scene.ObjectID]string
+}
+
+// Tracker follows two logs. It reads them only as far as it is asked to.
+type Tracker struct {
+	a, b *side
+	// gaps holds the fields that differ now.
+	gaps map[key]map[string]gap
+	// events holds the changes that last only for the frame just replayed.
+	events []Change
+	next   int      // the first frame not yet replayed
+	latest *Changes // nil if out of date
+	err    error
+}
+
+// New returns a tracker before frame 0. If either reader is nil, it finds no changes.
+func New(a, b *capture.Reader) *Tracker {
+	if a == nil || b == nil {
+		return &Tracker{}
+	}
+	return &Tracker{a: newSide("a", a), b: newSide("b", b), gaps: map[key]map[string]gap{}}
+}
+
+// Close stops reading the logs. It leaves the readers open.
+func (t *Tracker) Close() {
+	if t.a != nil {
+		t.a.stop()
+		t.b.stop()
+	}
+}
+
+// At returns the differences between the scenes that a frame draws. Frames must
+// not descend. After a fault in a log, every call fails.
+func (t *Tracker) At(frame int) (*Changes, error) {
+	if t.a == nil {
+		return &Changes{}, nil
+	}
+	if frame < t.next-1 {
+		return nil, fmt.Errorf("frame %d is asked for after frame %d", frame, t.next-1)
+	}
+	for t.err == nil && t.next <= frame {
+		t.err = t.advance(frame)
+	}
+	if t.err != nil {
+		return nil, t.err
+	}
+	if t.latest == nil {
+		t.latest = t.explain()
+	}
+	return t.latest, nil
+}
+
+// advance replays the next frame that has a delta, or else last.
+func (t *Tracker) advance(last int) error {
+	if err := cmp.Or(t.a.peek(), t.b.peek()); err != nil {
+		return err
+	}
+	frame := max(t.next, min(t.a.due(last), t.b.due(last)))
+	if frame > t.next {
+		// Clips have run on through the frames between.
+		t.a.pose(frame - 1)
+		t.b.pose(frame - 1)
+		t.compare(frame - 1)
+	}
+	a, errA := t.a.read(frame)
+	b, errB := t.b.read(frame)
+	if err := cmp.Or(errA, errB); err != nil {
+		return err
+	}
+	align(a.steps, b.steps)
+	if err := cmp.Or(t.a.replay(a.steps), t.b.replay(b.steps)); err != nil {
+		return err
+	}
+	t.a.pose(frame)
+	t.b.pose(frame)
+	t.compare(frame)
+
+	before := t.events
+	if t.events = events(a, b); len(before)+len(t.events) > 0 {
+		t.latest = nil
+	}
+	t.next = frame + 1
+	return nil
+}

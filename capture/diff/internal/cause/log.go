@@ -1,0 +1,138 @@
+package cause
+
+import (
+	"fmt"
+	"iter"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"rendercap/capture"
+)
+
+// side is one log, and the scene that it has built so far.
+type side struct {
+	name     string
+	settings capture.Settings
+	pull     func() (*capture.Delta, error, bool)
+	stop     func()
+	ahead    *capture.Delta
+	world
+}
+
+func newSide(name string, r *capture.Reader) *side {
+	s := &side{name: name, settings: r.Run.Settings, world: newWorld()}
+	s.pull, s.stop = iter.Pull2(r.Deltas())
+	return s
+}
+
+// fields holds the keys of a logged op.
+type fields map[string]jsontext.Value
+
+// step is a logged op, or a member of one that places a model.
+type step struct {
+	capture.Op
+	// origin is the op to blame for what the step does.
+	origin   Origin
+	rejected bool
+	// model is the id of the model that the step helps to place, or 0.
+	model int64
+	// shared is true if the other side applied the same op before the same frame.
+	shared bool
+	// fields is filled by parse.
+	fields fields
+}
+
+func (s *step) parse() error {
+	if s.fields != nil || len(s.Fields) == 0 {
+		return nil
+	}
+	return json.Unmarshal(s.Fields, &s.fields)
+}
+
+// batch is what one side logged before one frame.
+type batch struct {
+	steps      []*step
+	rejections []rejection
+}
+
+type rejection struct {
+	*capture.Rejection
+	origin Origin
+}
+
+// peek fills ahead, unless the log has ended.
+func (s *side) peek() (err error) {
+	if s.ahead == nil {
+		s.ahead, err, _ = s.pull()
+	}
+	return err
+}
+
+// due returns the frame of the delta ahead, but no more than last.
+func (s *side) due(last int) int {
+	if s.ahead == nil {
+		return last
+	}
+	return min(s.ahead.Frame, last)
+}
+
+// read takes the deltas that are due by frame.
+func (s *side) read(frame int) (b batch, err error) {
+	for err == nil && s.ahead != nil && s.ahead.Frame <= frame {
+		if err := b.add(s.name, s.ahead); err != nil {
+			return b, fmt.Errorf("the delta log of %s: delta %d: %w", s.name, s.ahead.Index, err)
+		}
+		s.ahead = nil
+		err = s.peek()
+	}
+	return b, err
+}
+
+func (b *batch) add(side string, d *capture.Delta) error {
+	origin := func(op int) Origin {
+		o := Origin{Side: side, Frame: d.Frame, Delta: d.Index, Op: op}
+		if op >= 0 && op < len(d.Ops) {
+			o.Kind = d.Ops[op].Kind
+		}
+		return o
+	}
+	if d.Rejection != nil {
+		b.rejections = append(b.rejections, rejection{d.Rejection, origin(d.Rejection.Op)})
+	}
+	for i, op := range d.Ops {
+		s := step{Op: op, origin: origin(i)}
+		switch {
+		case d.Rejection != nil:
+			s.rejected, s.origin = true, origin(d.Rejection.Op)
+		case d.Derived && op.Kind == "update":
+			continue // a pose, which the log may leave out: see side.pose
+		}
+		if err := b.flatten(s); err != nil {
+			return fmt.Errorf("op %d: %w", i, err)
+		}
+	}
+	return nil
+}
+
+// flatten adds a step, or the members of a group.
+func (b *batch) flatten(s step) error {
+	if s.Kind != "model" && s.Kind != "group" {
+		b.steps = append(b.steps, &s)
+		return nil
+	}
+	var group struct {
+		ID  int64        `json:"id"`
+		Ops []capture.Op `json:"ops"`
+	}
+	if err := json.Unmarshal(s.Fields, &group); err != nil {
+		return err
+	}
+	s.model = group.ID
+	for _, s.Op = range group.Ops {
+		if err := b.flatten(s); err != nil {
+			return err
+		}
+	}
+	return nil
+}
