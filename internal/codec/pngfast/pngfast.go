@@ -1,5 +1,5 @@
 // Package pngfast writes 8-bit RGBA PNG files at the pace of a renderer,
-// trading some file size for speed.
+// trading some file size for speed, and reads PNG files of every kind.
 package pngfast
 
 import (
@@ -14,11 +14,7 @@ import (
 	"rendercap/internal/limit"
 )
 
-const (
-	pixelBytes = 4
-	filterSub  = 1
-	filterUp   = 2
-)
+const pixelBytes = 4
 
 // Encoder keeps its buffers between images, so it allocates nothing once they
 // have grown. The zero value is ready; it serves one goroutine at a time.
@@ -39,7 +35,7 @@ func (e *Encoder) Encode(w io.Writer, width, height int, rgba []byte) error {
 		return fmt.Errorf("%dx%d RGBA pixels take %d bytes, not %d", width, height, pitch*height, len(rgba))
 	}
 
-	file, start := beginChunk(append(e.file[:0], "\x89PNG\r\n\x1a\n"...), "IHDR")
+	file, start := beginChunk(append(e.file[:0], Magic...), "IHDR")
 	file = binary.BigEndian.AppendUint32(file, uint32(width))
 	file = binary.BigEndian.AppendUint32(file, uint32(height))
 	file = endChunk(append(file, 8, 6, 0, 0, 0), start) // 8 bits, RGBA, not interlaced

@@ -4,11 +4,11 @@ import "encoding/binary"
 
 // The filters that a row may have.
 const (
-	byNone = iota
-	bySub
-	byUp
-	byAverage
-	byPaeth
+	filterNone = iota
+	filterSub
+	filterUp
+	filterAverage
+	filterPaeth
 )
 
 // unfilter writes a row of RGBA from the filtered bytes in src, which has 3 or 4
@@ -24,16 +24,16 @@ func unfilter(filter byte, row, above, src []byte, channels int) bool {
 	above = above[:len(row)]
 	var left uint32
 	switch filter {
-	case byNone:
+	case filterNone:
 		for i, j := 0, 0; i+4 <= len(row); i, j = i+4, j+channels {
 			le.PutUint32(row[i:i+4], le.Uint32(src[j:j+4])|opaque)
 		}
-	case bySub:
+	case filterSub:
 		for i, j := 0, 0; i+4 <= len(row); i, j = i+4, j+channels {
 			left = add(left, le.Uint32(src[j:j+4]))
 			le.PutUint32(row[i:i+4], left|opaque)
 		}
-	case byUp:
+	case filterUp:
 		i, j := 0, 0
 		for ; channels == 4 && i+8 <= len(row); i, j = i+8, j+8 {
 			const high = 0x8080808080808080
@@ -43,13 +43,13 @@ func unfilter(filter byte, row, above, src []byte, channels int) bool {
 		for ; i+4 <= len(row); i, j = i+4, j+channels {
 			le.PutUint32(row[i:i+4], add(le.Uint32(above[i:i+4]), le.Uint32(src[j:j+4]))|opaque)
 		}
-	case byAverage:
+	case filterAverage:
 		for i, j := 0, 0; i+4 <= len(row); i, j = i+4, j+channels {
 			up := le.Uint32(above[i : i+4])
 			left = add(left&up+(left^up)>>1&0x7f7f7f7f, le.Uint32(src[j:j+4]))
 			le.PutUint32(row[i:i+4], left|opaque)
 		}
-	case byPaeth:
+	case filterPaeth:
 		var corner uint32
 		for i, j := 0, 0; i+4 <= len(row); i, j = i+4, j+channels {
 			up := le.Uint32(above[i : i+4])
