@@ -66,10 +66,20 @@ func (g *groups) add(left, y int, excess []float64) {
 				beyond++
 			}
 		}
-		to.Changed += changed
-		to.Beyond += beyond
-		to.Bounds = to.Bounds.Union(image.Rect(left+start, y, left+end, y+1))
+		to.grow(changed, beyond, image.Rect(left+start, y, left+end, y+1))
 	}
+}
+
+func (g *groups) merge(other *groups) {
+	for _, from := range other.byIDs {
+		g.find(from.A, from.B).grow(from.Changed, from.Beyond, from.Bounds)
+	}
+}
+
+func (g *group) grow(changed, beyond int, bounds image.Rectangle) {
+	g.Changed += changed
+	g.Beyond += beyond
+	g.Bounds = g.Bounds.Union(bounds)
 }
 
 func (g *groups) find(a, b scene.ObjectID) *group {

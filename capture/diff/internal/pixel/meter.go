@@ -1,6 +1,7 @@
 package pixel
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math"
 	"slices"
@@ -50,6 +51,13 @@ func lowBytes(m *capture.Image) []byte {
 	return m.Low
 }
 
+// same reports whether n pixels from the first are sure to be equal.
+func (m *meter) same(first, n int) bool {
+	from, to := first*m.stride, (first+n)*m.stride
+	return !m.unlike && bytes.Equal(m.a[from:to], m.b[from:to]) &&
+		(m.lowA == nil || bytes.Equal(m.lowA[from:to], m.lowB[from:to]))
+}
+
 // measure takes in len(excess) pixels from the first. Each pixel's excess is its
 // largest difference in the unit of its threshold; it must come in as zero.
 func (m *meter) measure(first int, excess []float64) {
@@ -78,6 +86,12 @@ func (m *meter) add(difference float64) {
 	m.sum += difference
 	m.squares += difference * difference
 	m.largest = max(m.largest, difference)
+}
+
+func (m *meter) merge(other *meter) {
+	m.sum += other.sum
+	m.squares += other.squares
+	m.largest = max(m.largest, other.largest)
 }
 
 func (m *meter) incomparable() float64 {

@@ -2,9 +2,9 @@
 package pixel
 
 import (
-	"bytes"
 	"image"
 	"math"
+	"sync"
 
 	"rendercap/adapter"
 	"rendercap/capture"
@@ -60,23 +60,24 @@ type Pair struct {
 // span is how many pixels are passed over at once if their bytes are equal.
 const span = 64
 
+// bandRows is the height of a goroutine's share. It is fixed, so that the sums
+// round alike on every machine.
+const bandRows = 128
+
 // Compare measures the difference.
 func Compare(in Input) Stats {
 	width, height := in.A.Width, in.A.Height
 	m, groups := newMeter(in), newGroups(in)
-	for y := range height {
-		if m.same(y*width, width) {
-			continue
-		}
-		for left := 0; left < width; left += span {
-			n := min(span, width-left)
-			if m.same(y*width+left, n) {
-				continue
-			}
-			var excess [span]float64
-			m.measure(y*width+left, excess[:n])
-			groups.add(left, y, excess[:n])
-		}
+	bands := make([]band, (height+bandRows-1)/bandRows)
+	var wg sync.WaitGroup
+	for i := range bands {
+		bands[i] = band{newMeter(in), newGroups(in)}
+		wg.Go(func() { bands[i].scan(width, i*bandRows, min(height, (i+1)*bandRows)) })
+	}
+	wg.Wait()
+	for _, b := range bands {
+		m.merge(b.meter)
+		groups.merge(b.groups)
 	}
 	stats := groups.stats()
 	if stats.Changed == 0 {
@@ -90,9 +91,25 @@ func Compare(in Input) Stats {
 	return stats
 }
 
-// same reports whether n pixels from the first are sure to be equal.
-func (m *meter) same(first, n int) bool {
-	from, to := first*m.stride, (first+n)*m.stride
-	return !m.unlike && bytes.Equal(m.a[from:to], m.b[from:to]) &&
-		(m.lowA == nil || bytes.Equal(m.lowA[from:to], m.lowB[from:to]))
+// band measures some rows.
+type band struct {
+	meter  *meter
+	groups *groups
+}
+
+func (b band) scan(width, top, bottom int) {
+	for y := top; y < bottom; y++ {
+		if b.meter.same(y*width, width) {
+			continue
+		}
+		for left := 0; left < width; left += span {
+			n := min(span, width-left)
+			if b.meter.same(y*width+left, n) {
+				continue
+			}
+			var excess [span]float64
+			b.meter.measure(y*width+left, excess[:n])
+			b.groups.add(left, y, excess[:n])
+		}
+	}
 }

@@ -22,7 +22,7 @@ func row[T byte | uint16 | uint32 | float32](channels int, samples ...T) *captur
 func near(a, b float64) bool { return math.Abs(a-b) < 1e-9 }
 
 func TestColor(t *testing.T) {
-	const width, height = 2*span + 2, 3
+	const width, height = 2*span + 2, bandRows + 1
 	a := &capture.Image{Width: width, Height: height, Pixels: make([]byte, width*height*4)}
 	b := &capture.Image{Width: width, Height: height, Pixels: slices.Clone(a.Pixels)}
 	if s := Compare(Input{A: a, B: b}); !s.Within || s.Changed != 0 || s.PSNR != 0 {
@@ -31,7 +31,7 @@ func TestColor(t *testing.T) {
 	a.Pixels[(width+5)*4], b.Pixels[len(b.Pixels)-1] = 3, 4
 	s := Compare(Input{A: a, B: b, Limit: Limit{Color: 3}})
 	const samples = width * height * 4
-	want := []Pair{{Changed: 2, Beyond: 1, Bounds: image.Rect(5, 1, width, 3)}}
+	want := []Pair{{Changed: 2, Beyond: 1, Bounds: image.Rect(5, 1, width, height)}}
 	if s.Within || !slices.Equal(s.Pairs, want) || !near(s.Mean, 7.0/255/samples) || !near(s.Max, 4.0/255) ||
 		!near(s.PSNR, 10*math.Log10(255*255*samples/25.0)) {
 		t.Errorf("got %+v", s)
