@@ -1,0 +1,74 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"rendercap/adapter"
+	"rendercap/internal/bisect"
+	"rendercap/internal/job"
+)
+
+// notForBisect lists the rendering flags that are for a model or for a capture's files.
+var notForBisect = []string{"animation", "camera", "kinds", "export", "export-frames", "reference", "module"}
+
+func bisectCommand() *cobra.Command {
+	var options bisect.Options
+	var output string
+	var asJSON bool
+	var at int
+	defaults := job.Defaults()
+	defaults.Validation = new(adapter.ValidationOff)
+	cmd := &cobra.Command{
+		Use:   "bisect GOOD BAD",
+		Short: "Find the deltas that explain a difference between two scenarios",
+		Long: `Find the first frame in which the pixels of two scenarios differ. Then replay
+GOOD with subsets of BAD's changes, down to a set that gives BAD's frame exactly
+and from which none can be left out. The exit code is 1 if pixels differ.`,
+		Example: `  rendercap bisect good.json bad.json
+  rendercap bisect good.json bad.json -o repro.json --size 320x180
+  rendercap bisect good.json bad.json --aa taa --at 40 --json`,
+		Args: cobra.ExactArgs(2),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if cmd.Flags().Changed("at") {
+				options.At = &at
+			}
+			options.Settings.Validation = cmp.Or(options.Settings.Validation, defaults.Validation)
+			return runBisect(cmd, args, options, output, asJSON)
+		},
+	}
+	cmd.Flags().StringVarP(&output, "output", "o", "", "write GOOD with the changes found as the scenario `FILE`")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the report as JSON")
+	cmd.Flags().IntVar(&at, "at", 0, "explain `FRAME` (default: the first that differs)")
+	rendering := &pflag.FlagSet{}
+	options.Settings.Bind(rendering, defaults)
+	rendering.VisitAll(func(f *pflag.Flag) {
+		if !slices.Contains(notForBisect, f.Name) {
+			cmd.Flags().AddFlag(f)
+		}
+	})
+	return cmd
+}
+
+func runBisect(cmd *cobra.Command, args []string, options bisect.Options, output string, asJSON bool) error {
+	report, err := bisect.Run(cmd.Context(), args[0], args[1], options)
+	if err != nil {
+		return err
+	}
+	// A file that cannot be written must not cost the report.
+	if output != "" {
+		err = report.Save(output)
+	}
+	write := report.WriteText
+	if asJSON {
+		write = report.WriteJSON
+	}
+	if err := cmp.Or(write(cmd.OutOrStdout()), err); err != nil || report.Verdict != bisect.Different {
+		return err
+	}
+	return &job.VerdictError{Reason: fmt.Sprintf("the scenarios differ at frame %d", *report.Frame)}
+}

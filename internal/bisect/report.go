@@ -1,0 +1,162 @@
+package bisect
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"rendercap/internal/job"
+	"rendercap/scene"
+)
+
+// Verdict sums up a report.
+type Verdict string
+
+// The verdicts.
+const (
+	Identical  Verdict = "identical"   // no setting and no op differs
+	SamePixels Verdict = "same_pixels" // some do, but no pixel does
+	Different  Verdict = "different"
+)
+
+// Report is what a bisection found.
+type Report struct {
+	Verdict Verdict `json:"verdict"`
+	Good    string  `json:"good"`
+	Bad     string  `json:"bad"`
+	// Frames counts the frames that both sides have, and At is [Options.At].
+	Frames int  `json:"frames"`
+	At     *int `json:"at,omitzero"`
+	// Headers and Deltas cover all that differs, cause or not.
+	Headers []Setting `json:"headers"`
+	Deltas  Counts    `json:"deltas"`
+	// Frame is the frame explained, and Buffers those that differ in it.
+	Frame   *int     `json:"frame"`
+	Buffers []string `json:"buffers"`
+	// Causes, made in GOOD, give BAD's frame. None of them can be left out.
+	Causes []Cause `json:"causes"`
+	// Rejections lists the deltas that an op's fault then rejects, unlike in GOOD.
+	Rejections []Rejection `json:"rejections"`
+	Replays    int         `json:"replays"`
+	// Output is the path given to [Report.Save].
+	Output string `json:"output,omitzero"`
+
+	found *mix
+}
+
+// Setting is a key in which the headers differ, flags and defaults applied.
+type Setting struct {
+	Key  string `json:"key"`
+	Good string `json:"good"`
+	Bad  string `json:"bad"`
+}
+
+// Counts are numbers of deltas.
+type Counts struct {
+	Inserted int `json:"inserted"`
+	Dropped  int `json:"dropped"`
+	Changed  int `json:"changed"`
+}
+
+func (c *Counts) count(r *row) {
+	switch {
+	case r.good == nil:
+		c.Inserted++
+	case r.bad == nil:
+		c.Dropped++
+	default:
+		c.Changed++
+	}
+}
+
+// Cause is one difference between the scenarios.
+type Cause struct {
+	// Change is inserted, dropped, changed or header.
+	Change string `json:"change"`
+	Frame  int    `json:"frame"`
+	// Subject is an op and what it acts on, "base", or a key of the header.
+	Subject string `json:"subject"`
+	Detail  string `json:"detail,omitzero"`
+	Good    *Place `json:"good,omitzero"`
+	Bad     *Place `json:"bad,omitzero"`
+}
+
+// Rejection is a delta that changed nothing.
+type Rejection struct {
+	Frame   int        `json:"frame"`
+	Code    scene.Code `json:"code"`
+	Message string     `json:"message"`
+	Good    *Place     `json:"good,omitzero"`
+	Bad     *Place     `json:"bad,omitzero"`
+}
+
+// Place is where a delta or an op begins. Lines count from 1, the rest from 0.
+type Place struct {
+	Line  int  `json:"line"`
+	Delta int  `json:"delta"`
+	Op    *int `json:"op,omitzero"`
+}
+
+// WriteJSON writes the report as one JSON object.
+func (r *Report) WriteJSON(w io.Writer) error {
+	return json.MarshalEncode(jsontext.NewEncoder(w, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true)), r)
+}
+
+// WriteText writes the report for a person.
+func (r *Report) WriteText(w io.Writer) error {
+	var b strings.Builder
+	for _, h := range r.Headers {
+		fmt.Fprintf(&b, "the headers differ: %s %s -> %s\n", h.Key, h.Good, h.Bad)
+	}
+	if d := r.Deltas; d != (Counts{}) {
+		fmt.Fprintf(&b, "the deltas differ: %d changed, %d inserted, %d dropped\n", d.Changed, d.Inserted, d.Dropped)
+	}
+	switch frames := job.Count(r.Frames, "frame"); {
+	case r.Verdict == Identical:
+		fmt.Fprintf(&b, "nothing differs: the settings, ops and files of %s are the same\n", frames)
+	case r.Verdict == SamePixels && r.At != nil:
+		fmt.Fprintf(&b, "no pixel differs in frame %d\n", *r.At)
+	case r.Verdict == SamePixels:
+		fmt.Fprintf(&b, "no pixel differs in the %s that both have\n", frames)
+	default:
+		r.writeCauses(&b)
+	}
+	_, err := io.WriteString(w, b.String())
+	return err
+}
+
+func (r *Report) writeCauses(b *strings.Builder) {
+	if r.At == nil {
+		b.WriteString("first ")
+	}
+	fmt.Fprintf(b, "differs at frame %d, in %s\nreproduced by %s, found in %s:\n",
+		*r.Frame, strings.Join(r.Buffers, ", "), job.Count(len(r.Causes), "change"), job.Count(r.Replays, "replay"))
+	for _, c := range r.Causes {
+		if c.Good == nil && c.Bad == nil {
+			fmt.Fprintf(b, "  header: %s %s\n", c.Subject, c.Detail)
+			continue
+		}
+		line := fmt.Sprintf("  frame %d: %s %s: %s", c.Frame, c.Change, c.Subject, c.Detail)
+		b.WriteString(strings.TrimSuffix(line, ": ") + "\n" + c.Good.text(r.Good) + c.Bad.text(r.Bad))
+	}
+	for _, x := range r.Rejections {
+		fmt.Fprintf(b, "a delta of frame %d is then rejected: %s (%s)\n%s%s", x.Frame, x.Message, x.Code, x.Good.text(r.Good), x.Bad.text(r.Bad))
+	}
+	if r.Output != "" {
+		fmt.Fprintf(b, "wrote %s\n", r.Output)
+	}
+}
+
+func (p *Place) text(path string) string {
+	if p == nil {
+		return ""
+	}
+	text := fmt.Sprintf("    %s:%d: delta %d", path, p.Line, p.Delta)
+	if p.Op != nil {
+		text += fmt.Sprintf(", op %d", *p.Op)
+	}
+	return text + "\n"
+}
