@@ -26,12 +26,14 @@ type Job struct {
 // Start loads the input, starts the engine and hashes the modules, all at once.
 // A fault in the input is reported before one in the environment. After success
 // the caller calls [Job.Capture] or [Job.Close].
-func Start(in *Input, given Settings) (*Job, error) {
+func Start(in *Input, given Settings) (*Job, error) { return start(in, given, NewEngine) }
+
+func start(in *Input, given Settings, newEngine func(name string) (adapter.Engine, error)) (*Job, error) {
 	s, err := in.Resolve(given)
 	if err != nil {
 		return nil, err
 	}
-	engine, err := NewEngine(*s.Adapter)
+	engine, err := newEngine(*s.Adapter)
 	if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,57 @@
+package job
+
+import (
+	"path/filepath"
+	"testing"
+
+	"rendercap/adapter"
+	"rendercap/internal/testkit"
+)
+
+type countedEngine struct {
+	adapter.Engine
+	starts *int
+}
+
+func (e countedEngine) Start(c adapter.Config) (adapter.Device, error) {
+	*e.starts++
+	return e.Engine.Start(c)
+}
+
+// The jobs reuse asset ids, and each leaves history, banks or lighting behind.
+func TestAHostedJobEqualsOneRunAlone(t *testing.T) {
+	starts := 0
+	engines["counted"] = func() adapter.Engine { return countedEngine{engines["vulkan"](), &starts} }
+	defer delete(engines, "counted")
+
+	var host Host
+	for _, c := range []struct {
+		input    string
+		settings Settings
+	}{
+		{"demo", Settings{AA: new(adapter.AATAA), Environment: new("none")}},
+		{"rejected-delta", Settings{AA: new(adapter.AATAA)}},
+		{"tiles-and-text", Settings{Size: &Size{48, 32}}},
+		{"demo", Settings{AA: new(adapter.AATAA)}},
+	} {
+		in := Open(filepath.Join(testkit.Root(t), "examples", c.input+".json"))
+		s := c.settings.Over(Settings{Size: &Size{64, 64}, Frames: new(2), Validation: new(adapter.ValidationOn)})
+		run := func(start func(*Input, Settings) (*Job, error), s Settings) string {
+			j, err := start(in, s)
+			testkit.Must(t, err)
+			dir := t.TempDir()
+			_, err = j.Capture(t.Context(), CaptureOptions{Dir: dir})
+			testkit.Must(t, err)
+			return dir
+		}
+		if err := compareRuns(run(Start, s), run(host.Start, Settings{Adapter: new("counted")}.Over(s)), 2); err != nil {
+			t.Errorf("%s: %v", c.input, err)
+		}
+		if _, err := host.Start(Open("absent.glb"), Settings{Adapter: new("counted")}.Over(s)); err == nil {
+			t.Error("an absent input started")
+		}
+	}
+	if messages, err := host.Close(); len(messages) > 0 || err != nil || starts != 1 {
+		t.Errorf("opened the device %d times; closing it gave %v, %v", starts, messages, err)
+	}
+}
