@@ -22,6 +22,7 @@ var commands = []func() *cobra.Command{
 	captureCommand,
 	checkCommand,
 	bisectCommand,
+	testCommand,
 	doctorCommand,
 }
 

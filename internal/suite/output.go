@@ -1,0 +1,163 @@
+package suite
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"golang.org/x/sys/unix"
+
+	"rendercap/adapter"
+	"rendercap/capture/diff"
+	"rendercap/internal/assetfs"
+	"rendercap/internal/jsonx"
+)
+
+// The names in a folder of results.
+const (
+	jsonFile  = "report.json"
+	htmlFile  = "report.html"
+	junitName = "junit.xml"
+	casesDir  = "cases"
+	// The two captures in a case's folder.
+	baselineDir = "baseline"
+	actualDir   = "actual"
+)
+
+// output is a locked folder of results.
+type output struct {
+	dir  string
+	lock *os.File
+}
+
+// claim takes a folder and deletes the results that it holds, and nothing else.
+// Until save is called, its report says that the run did not finish.
+func (s *Suite) claim(dir string, report Report, inputs ...string) (*output, error) {
+	for _, input := range append([]string{s.baselines}, inputs...) {
+		inside, err := within(input, filepath.Join(dir, casesDir))
+		same, sameErr := within(dir, input)
+		if err := cmp.Or(err, sameErr); err != nil {
+			return nil, err
+		}
+		if inside || same {
+			return nil, fmt.Errorf("the results in %s would overlap %s; choose another folder with -o", dir, input)
+		}
+	}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return nil, cannotWrite(err)
+	}
+	lock, err := os.Open(dir)
+	if err != nil {
+		return nil, cannotWrite(err)
+	}
+	o := &output{dir, lock}
+	report.problem("the run did not finish")
+	report.conclude()
+	if err = o.clear(); err == nil {
+		err = o.put(jsonFile, report.WriteJSON)
+	}
+	if err != nil {
+		o.close()
+		return nil, err
+	}
+	return o, nil
+}
+
+func (o *output) clear() error {
+	if err := unix.Flock(int(o.lock.Fd()), unix.LOCK_EX|unix.LOCK_NB); errors.Is(err, unix.EWOULDBLOCK) {
+		return fmt.Errorf("%s: another run is writing to this folder", o.dir)
+	}
+	_, foreign := readReport(o.dir)
+	// report.json goes last, as it is what marks the others as ours.
+	for _, name := range []string{htmlFile, junitName, casesDir, jsonFile} {
+		path := filepath.Join(o.dir, name)
+		if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		if foreign != nil {
+			return fmt.Errorf("%s is not from an earlier run of a suite; choose another folder with -o", path)
+		}
+		if err := os.RemoveAll(path); err != nil {
+			return cannotWrite(err)
+		}
+	}
+	return nil
+}
+
+func (o *output) close() { _ = o.lock.Close() } // only locked
+
+// casePath returns a case's folder, or one of the captures in it.
+func casePath(dir, name, side string) string { return filepath.Join(dir, casesDir, name, side) }
+
+// save writes the reports. JSON goes last, so a finished one vouches for the rest.
+func (o *output) save(r *Report) error {
+	r.conclude()
+	if err := cmp.Or(o.put(junitName, r.writeJUnit), o.put(htmlFile, func(w io.Writer) error { return o.writeHTML(w, r) })); err != nil {
+		return err
+	}
+	return o.put(jsonFile, r.WriteJSON)
+}
+
+func (o *output) writeHTML(w io.Writer, r *Report) error {
+	var cases []diff.Case
+	for _, c := range r.results() {
+		page := diff.Case{Name: c.Name}
+		switch {
+		case c.Diff != nil:
+			page.Report = new(*c.Diff)
+			page.Report.A, page.Report.B = casePath(o.dir, c.Name, baselineDir), casePath(o.dir, c.Name, actualDir)
+		case c.good():
+			page.Report = &diff.Report{Verdict: diff.Identical, Summary: c.Message}
+		default:
+			page.Error = c.Message
+		}
+		cases = append(cases, page)
+	}
+	return diff.WriteSuiteHTML(w, r.title(), cases)
+}
+
+// put makes a file appear whole, or not at all.
+func (o *output) put(name string, write func(io.Writer) error) error {
+	path := filepath.Join(o.dir, name)
+	f, err := os.Create(path + ".partial")
+	if err != nil {
+		return cannotWrite(err)
+	}
+	w := bufio.NewWriter(f)
+	if err = cmp.Or(write(w), w.Flush(), f.Close()); err == nil {
+		err = os.Rename(f.Name(), path)
+	}
+	if err != nil {
+		_ = os.Remove(f.Name()) // the first error is the one to report
+	}
+	return cannotWrite(err)
+}
+
+// cannotWrite marks an error, unless it is nil, as the environment's.
+func cannotWrite(err error) error {
+	if err == nil {
+		return nil
+	}
+	return adapter.Environmentf("cannot write: %w", err)
+}
+
+func readReport(dir string) (*Report, error) {
+	path := filepath.Join(dir, jsonFile)
+	data, err := assetfs.ReadFile(path, "")
+	if err != nil {
+		return nil, err
+	}
+	r := new(Report)
+	if err := jsonx.Unmarshal(data, r); err != nil {
+		return nil, fmt.Errorf("%s:%w", path, err)
+	}
+	if r.Version != formatVersion {
+		return nil, fmt.Errorf("%s: not a suite's report of version %d", path, formatVersion)
+	}
+	return r, nil
+}
