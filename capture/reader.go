@@ -189,3 +189,6 @@ func (r *Reader) readLog(yield func(*Delta) bool) error {
 	}
 	return lines.Err()
 }
+
+// DecodeImage decodes the file of a buffer.
+func DecodeImage(data []byte, b adapter.Buffer) (*Image, error) { return decodeImage(data, b) }

@@ -27,11 +27,13 @@ const (
 
 // Report is the result of a comparison, and what `diff --json` prints.
 type Report struct {
-	Verdict Verdict `json:"verdict"`
+	Verdict Verdict `json:"verdict" schema:"enum=identical|within_tolerance|different"`
 	// Summary is one sentence for people.
 	Summary string `json:"summary"`
 	A       string `json:"a"`
 	B       string `json:"b"`
+	// AllowOutside repeats the option, for reading the images again.
+	AllowOutside bool `json:"allow_outside,omitzero"`
 	// Context says how the drivers, devices, settings and modules differ.
 	Context []string `json:"context"`
 	// Problems are faults of a whole run, such as its being incomplete. Any makes the verdict Different.
@@ -40,7 +42,7 @@ type Report struct {
 	// FirstDivergentFrame is the first frame with the report's verdict; nil if none differs.
 	// Layer and Objects are that frame's.
 	FirstDivergentFrame *int     `json:"first_divergent_frame"`
-	Layer               Layer    `json:"layer,omitzero"`
+	Layer               Layer    `json:"layer,omitzero" schema:"enum=scene|commands|validation|pixels"`
 	Objects             []Object `json:"objects"`
 	// FLIP is that frame's, or that of two images.
 	FLIP *FLIP `json:"flip,omitzero"`
@@ -53,14 +55,16 @@ type Report struct {
 // Frame says how one frame differs.
 type Frame struct {
 	Frame   int     `json:"frame"`
-	Verdict Verdict `json:"verdict"`
+	Verdict Verdict `json:"verdict" schema:"enum=identical|within_tolerance|different"`
 	// Layer is the first that differs.
-	Layer Layer `json:"layer"`
+	Layer Layer `json:"layer" schema:"enum=scene|commands|validation|pixels"`
 	// Findings are the differences that belong to no one object, by layer: a
 	// camera, a light, a missing frame, drift.
 	Findings []Finding `json:"findings"`
 	// Objects has the most changed pixels first.
 	Objects []Object `json:"objects"`
+	// MoreObjects counts those left out to keep the report small.
+	MoreObjects int `json:"more_objects,omitzero"`
 	// Buffers holds the images that differ.
 	Buffers []Buffer `json:"buffers"`
 	// Unexplained counts the changed pixels that no finding or object accounts for.
@@ -69,7 +73,7 @@ type Frame struct {
 
 // Finding is one difference.
 type Finding struct {
-	Layer Layer `json:"layer"`
+	Layer Layer `json:"layer" schema:"enum=scene|commands|validation|pixels"`
 	// What is a stable word, such as camera, material or position.
 	What string `json:"what"`
 	// Text says it to people, without the cause: "changed material from 2 to 5".
@@ -82,7 +86,7 @@ type Finding struct {
 // Cause names an op in one capture's delta log.
 type Cause struct {
 	// Side is "a" or "b".
-	Side  string `json:"side"`
+	Side  string `json:"side" schema:"enum=a|b"`
 	Frame int    `json:"frame"`
 	// Delta is the delta's place in its stream; -1 if it follows from time or settings.
 	Delta int `json:"delta"`
@@ -97,6 +101,8 @@ type Object struct {
 	Name string         `json:"name,omitzero"`
 	// Pixels counts the changed pixels laid to it.
 	Pixels int `json:"pixels"`
+	// Inferred is true if ids do not show them: it is the one changed object that writes none.
+	Inferred bool `json:"inferred,omitzero"`
 	// Bounds holds them: x and y of the top left pixel, then width and height.
 	Bounds [4]int `json:"bounds,omitzero"`
 	// Cause is that of the chief change. Changes is empty if only pixels differ.
@@ -108,7 +114,7 @@ type Object struct {
 // scale, so that one 8-bit step is 1/255; a float buffer is in its own unit.
 type Buffer struct {
 	Name    string  `json:"name"`
-	Verdict Verdict `json:"verdict"`
+	Verdict Verdict `json:"verdict" schema:"enum=identical|within_tolerance|different"`
 	Width   int     `json:"width"`
 	Height  int     `json:"height"`
 	// Changed counts the pixels that differ at all, and Beyond those past their threshold.

@@ -21,6 +21,7 @@ import (
 var commands = []func() *cobra.Command{
 	captureCommand,
 	checkCommand,
+	diffCommand,
 	bisectCommand,
 	testCommand,
 	doctorCommand,

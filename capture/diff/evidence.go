@@ -1,0 +1,101 @@
+package diff
+
+import (
+	"fmt"
+	"slices"
+
+	"rendercap/capture/diff/internal/jsondiff"
+	"rendercap/capture/diff/internal/pixel"
+	"rendercap/scene"
+)
+
+var layers = []Layer{LayerScene, LayerCommands, LayerValidation, LayerPixels}
+
+// evidence is what one frame's files show by themselves. It holds no image, and
+// owes nothing to other frames, so frames are measured in any order.
+type evidence struct {
+	frame   int
+	verdict Verdict
+	// layer is the first that has the verdict.
+	layer   Layer
+	context []string
+	// findings belong to no object.
+	findings []clue
+	objects  map[scene.ObjectID]*suspect
+	buffers  []Buffer
+
+	// pairs are the changed pixels of the first buffer that has any, and shown is its name.
+	pairs []pixel.Pair
+	shown string
+	// noIDs is true if pairs were made without id buffers.
+	noIDs bool
+	// blended holds the objects that are drawn, but write no id.
+	blended map[scene.ObjectID]bool
+	// inputsDiffer is true if the scene or the commands differ at all.
+	inputsDiffer bool
+	// reframed is true if the camera or the size differs, and with it what is culled.
+	reframed bool
+	// altered is true if an image is not what its record says.
+	altered bool
+	// modules names the modules whose hashes differ.
+	modules []string
+	// memory is how many earlier frames can show in this one's colour.
+	memory int
+}
+
+// clue is a finding, and whether it can alter any pixel.
+type clue struct {
+	Finding
+	everywhere bool
+}
+
+// suspect is an object whose records differ.
+type suspect struct {
+	changes []Finding
+	// moved is true if it may cover other pixels, and oneSided if one side alone draws it.
+	moved, oneSided bool
+}
+
+func (v Verdict) rank() int { return slices.Index([]Verdict{Identical, WithinTolerance, Different}, v) }
+
+func verdictOf(d *jsondiff.Difference) Verdict {
+	if d.Within {
+		return WithinTolerance
+	}
+	return Different
+}
+
+// grade notes that a layer differs.
+func (e *evidence) grade(layer Layer, v Verdict) {
+	if v.rank() > e.verdict.rank() || v == e.verdict && slices.Index(layers, layer) < slices.Index(layers, e.layer) {
+		e.verdict, e.layer = v, layer
+	}
+	e.inputsDiffer = e.inputsDiffer || layer == LayerScene || layer == LayerCommands
+}
+
+// find notes a difference that belongs to no object.
+func (e *evidence) find(layer Layer, v Verdict, what, format string, args ...any) *clue {
+	e.grade(layer, v)
+	e.findings = append(e.findings, clue{Finding: Finding{Layer: layer, What: what, Text: fmt.Sprintf(format, args...)}})
+	return &e.findings[len(e.findings)-1]
+}
+
+// accuse notes a difference in an object.
+func (e *evidence) accuse(id scene.ObjectID, layer Layer, v Verdict, what, text string) *suspect {
+	e.grade(layer, v)
+	if e.objects == nil {
+		e.objects = map[scene.ObjectID]*suspect{}
+	}
+	s := e.objects[id]
+	if s == nil {
+		s = new(suspect)
+		e.objects[id] = s
+	}
+	s.changes = append(s.changes, Finding{Layer: layer, What: what, Text: text})
+	return s
+}
+
+// has reports whether there is a finding of the kind.
+func (e *evidence) has(what string) bool {
+	return slices.ContainsFunc(e.findings, func(c clue) bool { return c.What == what })
+}

@@ -1,0 +1,19 @@
+package diff
+
+import "fmt"
+
+// CrossDriver returns tolerances for captures of one scene on different drivers.
+func CrossDriver() Options {
+	return Options{Tolerance: Tolerance{Color: 8, Float: 0.02, Ratio: 0.01}, Numeric: 1e-5}
+}
+
+// Preset returns the options named exact or cross-driver.
+func Preset(name string) (Options, error) {
+	switch name {
+	case "exact":
+		return Options{}, nil
+	case "cross-driver":
+		return CrossDriver(), nil
+	}
+	return Options{}, fmt.Errorf("unknown preset %q; want exact or cross-driver", name)
+}

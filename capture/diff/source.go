@@ -1,0 +1,185 @@
+package diff
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"rendercap/capture"
+	"rendercap/capture/diff/internal/jsondiff"
+	"rendercap/internal/assetfs"
+	"rendercap/internal/jsonx"
+)
+
+// source is one side of a comparison: a capture, or loose records.
+type source struct {
+	// side is "A" or "B".
+	side, dir    string
+	allowOutside bool
+	// reader is nil for loose records.
+	reader *capture.Reader
+	// frames lists those that it has or claims, and kinds the kinds of record.
+	frames []int
+	kinds  []string
+	// loose says where each loose record lies.
+	loose map[slot][]span
+}
+
+// slot names the records of one kind in one frame.
+type slot struct {
+	frame int
+	kind  string
+}
+
+// span is a run of a file's bytes; file is relative to the source's folder.
+type span struct {
+	file       string
+	start, end int64
+}
+
+// isImage tells a plain image from a capture or a file of records.
+func isImage(path string) (bool, error) {
+	info, err := os.Stat(path)
+	if e, ok := errors.AsType[*fs.PathError](err); ok {
+		return false, fmt.Errorf("%s: %w", path, e.Err)
+	}
+	return err == nil && !info.IsDir() && !isJSON(path), err
+}
+
+func isJSON(name string) bool { return filepath.Ext(name) == ".json" || filepath.Ext(name) == ".jsonl" }
+
+func openSource(side, path string, allowOutside bool) (*source, error) {
+	s := &source{side: side, dir: path, allowOutside: allowOutside}
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	if !info.IsDir() {
+		s.dir = filepath.Dir(path)
+		if filepath.Base(path) != capture.RunPath {
+			return s, s.index(path, []string{filepath.Base(path)})
+		}
+	}
+	if _, err := os.Lstat(filepath.Join(s.dir, capture.RunPath)); errors.Is(err, fs.ErrNotExist) {
+		names, _ := fs.Glob(os.DirFS(s.dir), "*.json*") // the patterns are valid
+		nested, _ := fs.Glob(os.DirFS(s.dir), "frames/*.json*")
+		return s, s.index(path, slices.DeleteFunc(append(names, nested...), func(name string) bool { return !isJSON(name) }))
+	}
+	if s.reader, err = capture.Open(s.dir); err != nil {
+		return nil, err
+	}
+	s.frames = union(s.reader.Frames, s.reader.Run.Frames)
+	s.kinds = append([]string{capture.KindRenderFrame}, s.reader.Run.Settings.Kinds...)
+	return s, nil
+}
+
+func (s *source) close() {
+	if s.reader != nil {
+		_ = s.reader.Close() // only read
+	}
+}
+
+// index finds the loose records in the named files. It passes over other JSON.
+func (s *source) index(path string, names []string) error {
+	s.loose = map[slot][]span{}
+	for _, name := range names {
+		if err := s.indexFile(name); err != nil {
+			return err
+		}
+	}
+	if len(s.loose) == 0 {
+		return fmt.Errorf("%s: not a capture: it has no %s, and no record of %s", path, capture.RunPath, capture.SchemaVersion)
+	}
+	for at := range maps.Keys(s.loose) {
+		s.frames, s.kinds = append(s.frames, at.frame), append(s.kinds, at.kind)
+	}
+	s.frames, s.kinds = union(s.frames, nil), union(s.kinds, nil)
+	return nil
+}
+
+func (s *source) indexFile(name string) error {
+	data, err := s.read(name)
+	if err != nil {
+		return err
+	}
+	data = jsonx.TrimBOM(data)
+	for dec := jsontext.NewDecoder(bytes.NewBuffer(data)); ; {
+		value, err := dec.ReadValue()
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return fmt.Errorf("%s:%w", s.path(name), jsonx.Explain(err, data))
+		}
+		keys := jsondiff.As[jsondiff.Object](value)
+		if jsondiff.As[string](keys["schema_version"]) != capture.SchemaVersion {
+			continue
+		}
+		frame, kind := jsondiff.As[*int](keys["frame_id"]), jsondiff.As[string](keys["capture_kind"])
+		if frame == nil || *frame < 0 || kind == "" {
+			return fmt.Errorf("%s: a record needs a capture_kind, and a frame_id of 0 or more", s.path(name))
+		}
+		at := slot{*frame, kind}
+		if before := s.loose[at]; before != nil && (kind == capture.KindRenderFrame || kind == capture.KindFrameTrace) {
+			return fmt.Errorf("%s: frame %d already has a %s, in %s", s.path(name), *frame, kind, before[0].file)
+		}
+		s.loose[at] = append(s.loose[at], span{name, dec.InputOffset() - int64(len(value)), dec.InputOffset()})
+	}
+}
+
+func (s *source) path(name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(s.dir, name)
+}
+
+// read returns a file, by a name relative to the folder.
+func (s *source) read(name string) ([]byte, error) {
+	switch {
+	case s.allowOutside:
+		return assetfs.ReadFile(s.path(name), "")
+	case s.reader != nil:
+		return s.reader.ReadFile(name)
+	}
+	return assetfs.ReadFile(s.path(name), s.dir)
+}
+
+// text returns a slot's records, one after another, and the file of the first.
+func (s *source) text(at slot) (data []byte, file string, err error) {
+	if s.reader != nil {
+		if file = capture.RecordPath(at.frame); at.kind != capture.KindRenderFrame {
+			file = capture.KindPath(at.frame, at.kind)
+		}
+		data, err = s.read(file)
+		return jsonx.TrimBOM(data), file, err
+	}
+	var whole []byte
+	for i, part := range s.loose[at] {
+		if i == 0 || part.file != s.loose[at][i-1].file {
+			if whole, err = s.read(part.file); err != nil {
+				return nil, part.file, err
+			}
+			whole = jsonx.TrimBOM(whole)
+		}
+		if part.end > int64(len(whole)) {
+			return nil, part.file, fmt.Errorf("%s: the file changed while it was read", s.path(part.file))
+		}
+		data, file = append(data, whole[part.start:part.end]...), s.loose[at][0].file
+	}
+	return data, file, nil
+}
+
+// union returns the values of both lists, ascending and distinct.
+func union[T int | string | uint64](a, b []T) []T {
+	all := slices.Concat(a, b)
+	slices.Sort(all)
+	return slices.Compact(all)
+}

@@ -1,0 +1,140 @@
+package diff
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// count returns n, with its thousands set apart, and a noun that is plural unless n is 1.
+func count(n int, noun string) string {
+	digits := strconv.Itoa(n)
+	for i := len(digits) - 3; i > 0; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	if n != 1 {
+		noun += "s"
+	}
+	return digits + " " + noun
+}
+
+// listed joins the first few values.
+func listed[T any](values []T) string {
+	const most = 6
+	var words []string
+	for _, v := range values[:min(most, len(values))] {
+		words = append(words, fmt.Sprint(v))
+	}
+	if len(values) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(words, ", "), len(values)-most)
+	}
+	return strings.Join(words, ", ")
+}
+
+// sentence says a finding with its cause and its pixels.
+func (f *Finding) sentence() string {
+	text := f.Text
+	switch c := f.Cause; {
+	case c == nil:
+	case c.Delta < 0:
+		text += ", by time or settings"
+	case c.Op < 0:
+		text += fmt.Sprintf(", by delta %d", c.Delta)
+	default:
+		text += fmt.Sprintf(", by delta %d, op %d", c.Delta, c.Op)
+	}
+	if f.Cause != nil && f.Cause.Side == "a" {
+		text += " of A"
+	}
+	if f.Pixels > 0 {
+		text += "; " + count(f.Pixels, "pixel")
+	}
+	return text
+}
+
+// sentence says an object's chief change and its pixels.
+func (o *Object) sentence() string {
+	text := fmt.Sprintf("object %d", o.ID)
+	if o.Name != "" {
+		text += fmt.Sprintf(" (%.80s)", o.Name)
+	}
+	if len(o.Changes) == 0 {
+		return text + " shows " + count(o.Pixels, "changed pixel")
+	}
+	text += " " + o.Changes[0].sentence()
+	if o.Pixels > 0 {
+		text += "; " + count(o.Pixels, "pixel")
+	}
+	if o.Inferred {
+		text += ", by elimination"
+	}
+	return text
+}
+
+// sentence says a buffer's measures.
+func (b *Buffer) sentence() string {
+	text := fmt.Sprintf("%s: %s changed (%.3g%%)", b.Name, count(b.Changed, "pixel"), 100*b.ChangedRatio)
+	if b.Beyond != b.Changed {
+		text += fmt.Sprintf(", %d beyond the threshold", b.Beyond)
+	}
+	if b.PSNR != nil {
+		text += fmt.Sprintf(", mean %.3g, max %.3g, PSNR %.1f dB", b.Mean, b.Max, *b.PSNR)
+	}
+	if b.FLIP != nil {
+		text += fmt.Sprintf(", FLIP %.4f", b.FLIP.Mean)
+	}
+	return text
+}
+
+// chief says what accounts for the most pixels; failing that, what has a cause or comes first.
+func (f *Frame) chief() string {
+	var best *Finding
+	for i := range f.Findings {
+		if c := &f.Findings[i]; best == nil || c.Pixels > best.Pixels {
+			best = c
+		}
+	}
+	if i := slices.IndexFunc(f.Findings, func(c Finding) bool { return c.What == "size" }); i >= 0 {
+		best = &f.Findings[i]
+	}
+	if len(f.Objects) > 0 && len(f.Objects[0].Changes) > 0 {
+		o := &f.Objects[0]
+		if best == nil || o.Pixels > best.Pixels || best.Pixels == 0 && best.Cause == nil && best.What != "size" {
+			return o.sentence()
+		}
+	}
+	if best == nil {
+		return "the " + string(f.Layer) + " differ"
+	}
+	return best.sentence()
+}
+
+func (r *Report) summary() string {
+	f := r.first()
+	switch {
+	case len(r.Problems) > 0 && (f == nil || f.Verdict != Different):
+		return "different: " + r.Problems[0]
+	case f == nil:
+		return "identical: " + count(r.FramesCompared, "frame")
+	}
+	text := fmt.Sprintf("first differs at frame %d: %s", f.Frame, f.chief())
+	if f.Unexplained > 0 {
+		text += "; " + count(f.Unexplained, "pixel") + " unexplained"
+	}
+	if f.Verdict == WithinTolerance {
+		return "within tolerance; " + text
+	}
+	return text
+}
+
+func (r *Report) plainSummary() string {
+	f, verdict := r.first(), strings.ReplaceAll(string(r.Verdict), "_", " ")
+	switch {
+	case f == nil:
+		return verdict
+	case len(f.Buffers) == 0:
+		return verdict + ": " + f.chief()
+	}
+	return verdict + "; " + f.Buffers[0].sentence()
+}
