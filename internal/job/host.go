@@ -4,6 +4,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"sync/atomic"
 
 	"rendercap/adapter"
 	"rendercap/scene"
@@ -56,10 +57,12 @@ func (h *Host) stop() {
 // lease is one job's use of a host's engine.
 type lease struct {
 	adapter.Engine
-	host     *Host
-	assets   map[scene.AssetID]bool
-	inFlight int
-	tainted  bool // by an error or a validation message
+	host   *Host
+	assets map[scene.AssetID]bool
+
+	// Wait runs concurrently with itself, Commit and Submit.
+	inFlight atomic.Int32
+	tainted  atomic.Bool // by an error or a validation message
 }
 
 func (l *lease) Start(c adapter.Config) (adapter.Device, error) {
@@ -93,20 +96,24 @@ func (l *lease) Commit(c *scene.Commit) error {
 }
 
 func (l *lease) Submit(slot int, plan *adapter.Plan) error {
-	l.inFlight++
+	l.inFlight.Add(1)
 	return l.note(l.Engine.Submit(slot, plan))
 }
 
 func (l *lease) Wait(slot int) (*adapter.Frame, error) {
-	l.inFlight--
+	defer l.inFlight.Add(-1)
 	frame, err := l.Engine.Wait(slot)
 	// The layer mutes a message that repeats, which would hide it from later jobs.
-	l.tainted = l.tainted || err == nil && len(frame.Messages) > 0
+	if err == nil && len(frame.Messages) > 0 {
+		l.tainted.Store(true)
+	}
 	return frame, l.note(err)
 }
 
 func (l *lease) note(err error) error {
-	l.tainted = l.tainted || err != nil
+	if err != nil {
+		l.tainted.Store(true)
+	}
 	return err
 }
 
@@ -116,7 +123,7 @@ func (l *lease) Stop() ([]adapter.Message, error) {
 	for _, id := range slices.Sorted(maps.Keys(l.assets)) {
 		release.Assets = append(release.Assets, scene.AssetChange{ID: id})
 	}
-	if !l.tainted && l.inFlight == 0 && l.Engine.Commit(release) == nil {
+	if !l.tainted.Load() && l.inFlight.Load() == 0 && l.Engine.Commit(release) == nil {
 		return nil, nil
 	}
 	l.host.engine = nil
