@@ -30,7 +30,8 @@ func align(a, b []*step) {
 		models[y.model] = y
 	}
 	a, b = pair(a, b, (*step).wording, passBlame)
-	a, _ = pair(a, b, (*step).target, passBlame)
+	a, b = pair(a, b, (*step).target, passBlame)
+	a, _ = pair(a, b, (*step).place, passBlame)
 	for _, x := range a {
 		if y := models[x.model]; y != nil && x.model != 0 {
 			passBlame(x, y)
@@ -84,6 +85,9 @@ func (s *step) target() string {
 	}
 	return fmt.Sprintf("%s id %s", s.Kind, s.fields["id"])
 }
+
+// place identifies the kind of op and where it stands, for one whose target has changed.
+func (s *step) place() string { return fmt.Sprint(s.Kind, " ", s.origin.Delta, s.origin.Op) }
 
 // events returns the cuts and rejections that only one side has before a frame.
 func events(a, b batch) []Change {

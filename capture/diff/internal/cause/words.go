@@ -26,6 +26,8 @@ func words(c class, name string, g gap) (what, text string) {
 		return "animation", "is posed differently"
 	case g.past:
 		return what, "had a different " + label + " earlier"
+	case name == emitterPrefix+"stopped":
+		return what, fmt.Sprintf("stopped emitting at %s in a, and at %s in b", cmp.Or(g.a, "no frame"), cmp.Or(g.b, "no frame"))
 	case strings.HasPrefix(name, cellPrefix):
 		return what, "changed tiles"
 	case strings.HasPrefix(name, channelPrefix):
