@@ -24,7 +24,7 @@ for argument in "$@"; do
     build) wanted+=(gcc libc6-dev libvulkan-dev) ;;
     run) wanted+=(libvulkan1 mesa-vulkan-drivers vulkan-validationlayers) ;;
     shaders) wanted+=(glslc) ;;
-    test) wanted+=(openexr openimageio-tools) ;;
+    test) wanted+=(openexr openimageio-tools chromium) ;;
     --dry-run) dry_run=true ;;
     -h | --help) usage; exit 0 ;;
     *) say "unknown purpose '$argument'; see tools/setup.sh --help"; exit 2 ;;

@@ -133,9 +133,10 @@ func (p reportPage) tryHover() {
 	for _, from := range []string{".object", "#view"} {
 		p.Hover(p.At(from, .6, .5))
 		p.wantText(".object.lit", "#7")
-		if p.colorAt(.4, .5) == pageGreen {
-			p.t.Errorf("hovering over %s does not tint the object", from)
+		if tinted := p.colorAt(.4, .5) != pageGreen; tinted != (from == ".object") {
+			p.t.Errorf("hovering over %s: the object is tinted: %t", from, tinted)
 		}
+		p.wantColor("the outline in the object's top row", .5, 24.5/64, [3]int{92, 208, 255})
 		p.wantColor("another object", .5, .86, other)
 		p.Hover(p.At("#view", .6, .1))
 		p.wantColor("after the hover", .4, .5, pageGreen)
@@ -204,6 +205,8 @@ func (p reportPage) tryLongRun(r diff.Report) {
 	p.wantText("#details", "Frame 1000", markupName)
 	p.Click(p.At("#absent button", .5, .5))
 	p.wantColor("the nearest frame with images", .6, .5, pageGreen)
+	p.Press("End", "Shift+ArrowLeft")
+	p.wantColor("the previous frame with images", .6, .5, pageGreen)
 }
 
 // tryImages shows two plain images whose values a premultiplied canvas would round.

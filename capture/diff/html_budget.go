@@ -43,13 +43,14 @@ func takeShots(cases []Case, budget imageBudget) []map[int]*shot {
 		if budget.bytes <= 0 || budget.frames <= 0 || budget.pixels <= 0 {
 			break
 		}
-		measured := slices.ContainsFunc(w.frame.Buffers, func(b Buffer) bool { return b.FLIP != nil })
-		s := cases[w.index].Report.takeShot(w.frame.Frame, measured && budget.flipPixels > 0)
+		r := cases[w.index].Report
+		withFLIP := r.FLIP != nil && budget.flipPixels > 0
+		s := r.takeShot(w.frame.Frame, withFLIP)
 		shots[w.index][w.frame.Frame] = s
 		budget.bytes -= len(s.packed)
 		budget.frames--
 		budget.pixels -= s.area()
-		if measured {
+		if withFLIP {
 			budget.flipPixels -= s.area()
 		}
 	}

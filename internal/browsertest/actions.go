@@ -3,6 +3,7 @@ package browsertest
 import (
 	"fmt"
 	"net/url"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -88,11 +89,15 @@ func (b *Browser) Scroll(at Point, pixels float64) {
 	b.call("Input.dispatchMouseEvent", params{"type": "mouseWheel", "x": at.X, "y": at.Y, "deltaX": 0, "deltaY": pixels}, nil)
 }
 
-// Press types keys, named as by KeyboardEvent.key.
+// Press types keys, named as by KeyboardEvent.key, each perhaps after "Shift+".
 func (b *Browser) Press(keys ...string) {
 	b.t.Helper()
 	for _, key := range keys {
+		key, shift := strings.CutPrefix(key, "Shift+")
 		down := params{"type": "keyDown", "key": key}
+		if shift {
+			down["modifiers"] = 8
+		}
 		if len(key) == 1 {
 			down["text"] = key
 		}

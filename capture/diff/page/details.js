@@ -69,7 +69,7 @@ function showDetails(frame, omitted, handlers) {
     unexplained && el('div', 'row', el('div', 'top', el('span', 'toned different', 'Unexplained'), pixelCount(unexplained))),
     objects.length && [el('h3', '', 'Objects'), objects.map(o => objectRow(o, mostChanged(frame), handlers))],
     omitted && el('p', 'dim', `${count(omitted)} more objects and findings are in the JSON report.`),
-    buffers.length && [el('h3', '', 'Metrics'), metricsTable(buffers)]);
+    buffers.length && [el('h3', '', 'Metrics'), el('div', 'metrics', metricsTable(buffers))]);
 }
 
 // lightRow marks an object's row, and no other.

@@ -11,14 +11,18 @@ const hasImages = frame => current().shots[frame.frame]?.planes.length > 0;
 const firstIndex = () => Math.max(0, frames().findIndex(f => f.frame === current().report.first_divergent_frame));
 const worstIndex = () => frames().reduce((best, f, i, all) => mostChanged(f) > mostChanged(all[best]) ? i : best, 0);
 
-function light(id, reveal) {
-  viewer.light(id);
-  lightRow(id, reveal);
+// Under the pointer an object is only outlined, so that its colours can still be judged.
+function light(id, fromImage) {
+  viewer.light(id, !fromImage);
+  lightRow(id, fromImage);
 }
 
 function showCase(index, frameNumber) {
   caseIndex = index;
   request++;
+  $('stage').ariaBusy = false;
+  viewer.show(null, []);
+  viewer.fit();
   showHeader(current());
   [...$('cases').children].forEach((button, i) => button.ariaCurrent = i === index);
   const {report} = current(), differing = frames().length;
@@ -29,8 +33,6 @@ function showCase(index, frameNumber) {
   fill($('tally'), `${count(differing)} of ${plural(Math.max(report.frames_compared, differing), 'frame')} ${differing > 1 ? 'differ' : 'differs'}`,
     shown < differing && `; this file has the images of ${count(shown)}`);
   const asked = frames().findIndex(f => f.frame === frameNumber);
-  viewer.show(null, []);
-  viewer.fit();
   showFrame(asked < 0 ? firstIndex() : asked);
 }
 
@@ -57,7 +59,7 @@ async function showFrame(index) {
 // absence says why a frame has no images, and offers the nearest that has.
 function absence(frame, shot) {
   const why = !shot ? 'They were left out to keep this file small.'
-    : shot.error ? 'They could not be read: ' + shot.error : 'Neither side has a colour or id image of it.';
+    : shot.error ? 'They could not be read: ' + shot.error : 'Neither side has a readable colour or id image of it.';
   const distance = f => Math.abs(f.frame - frame.frame);
   const [near] = frames().filter(hasImages).sort((a, b) => distance(a) - distance(b));
   return [el('h2', '', `No images for frame ${frame.frame}`), el('p', '', why),

@@ -9,7 +9,7 @@ const checker = raster({width: 16, height: 16}, out => out.forEach((_, i) => {
 
 function paintPane(g, height, shot, pane, lit) {
   const picture = shot.picture(pane.name), {x, y, zoom} = pane;
-  if (!picture) return;
+  if (!picture || !height) return;
   g.save();
   g.beginPath();
   g.rect(pane.left, 0, pane.right - pane.left, height);
@@ -19,10 +19,10 @@ function paintPane(g, height, shot, pane, lit) {
   g.fillStyle = g.createPattern(checker, 'repeat');
   g.fillRect(x, y, picture.width * zoom, picture.height * zoom);
   g.drawImage(picture, x, y, picture.width * zoom, picture.height * zoom);
-  // Close up, a tint would belie the values.
-  if (lit && zoom < GRID_ZOOM) {
+  // Close up, the outline would hide the pixels that it marks.
+  if (lit?.id && zoom < GRID_ZOOM) {
     const side = pane.name.match(/[AB]$/);
-    if (lit.id) g.drawImage(shot.mask(lit.id, side ? ['id' + side] : ['idA', 'idB']), x, y, shot.width * zoom, shot.height * zoom);
+    g.drawImage(shot.mask(lit, side ? ['id' + side] : ['idA', 'idB']), x, y, shot.width * zoom, shot.height * zoom);
   }
   if (lit?.bounds) {
     const [bx, by, width, tall] = lit.bounds.map(n => n * zoom);

@@ -94,15 +94,15 @@ class Shot {
     }));
   }
 
-  // mask tints and outlines the pixels where one of some id planes shows an object.
-  mask(id, names) {
+  // mask outlines, and may tint, the pixels where one of some id planes shows an object.
+  mask({id, tint}, names) {
     if (this.#mask.id !== id) this.#mask = {id};
-    return this.#mask[names] ??= raster(this, out => {
+    return this.#mask[[names, tint]] ??= raster(this, out => {
       for (const {width, words} of names.map(name => this.images[name]).filter(Boolean)) {
         for (let i = words.indexOf(id); i >= 0; i = words.indexOf(id, i + 1)) {
           const x = i % width, at = (i - x) / width * this.width + x;
           const inside = words[i - 1] === id && words[i + 1] === id && words[i - width] === id && words[i + width] === id;
-          out[at] = Math.max(out[at], inside ? 0x38ffd05c : 0xffffd05c);
+          out[at] = Math.max(out[at], !inside ? 0xffffd05c : tint ? 0x48ffd05c : 0);
         }
       }
     });

@@ -11,7 +11,7 @@ const MODES = [
   {label: 'Ids', pictures: ['idA', 'idB']},
 ];
 const TAGS = {colorA: 'A', colorB: 'B', idA: 'A ids', idB: 'B ids', heat: 'Largest channel difference', flip: 'FLIP error'};
-const HINT = 'scroll: zoom · drag: pan · ← →: frames · shift: with images · 1–7: views · X: swap A, B';
+const HINT = 'scroll: zoom · drag: pan · ← → frames (shift: those with images) · 1–7 views · X flicks A/B';
 
 class Viewer {
   shot = null;
@@ -27,8 +27,7 @@ class Viewer {
   // onHover gets the id of the object under the pointer, or null.
   constructor(onHover) {
     this.onHover = onHover;
-    fill($('modes'), MODES.map((mode, i) => mode.button = Object.assign(el('button', '', mode.label),
-      {title: `${mode.label} (${i + 1})`, onclick: () => this.choose(i)})));
+    fill($('modes'), MODES.map((mode, i) => mode.button = Object.assign(el('button', '', mode.label), {onclick: () => this.choose(i)})));
     const view = $('view'), split = $('split');
     onDrag(view, (event, last) => this.#pan(event.clientX - last.clientX, event.clientY - last.clientY));
     onDrag(split, event => this.#slide(within(view, event).x / view.clientWidth));
@@ -71,9 +70,9 @@ class Viewer {
   fit() { this.#look(null); }
   actualSize() { if (this.shot) this.#look({...this.#eye(), zoom: 1 / devicePixelRatio}); }
 
-  light(id) {
-    const lit = id === null ? null : this.#objects.find(o => o.id === id) ?? {id};
-    if (lit?.id === this.#lit?.id) return;
+  light(id, tint) {
+    const lit = id === null ? null : {id, tint, bounds: this.#objects.find(o => o.id === id)?.bounds};
+    if (lit?.id === this.#lit?.id && lit?.tint === this.#lit?.tint) return;
     this.#lit = lit;
     this.draw();
   }
@@ -119,7 +118,9 @@ class Viewer {
 
   #eye() {
     const {width, height} = this.shot, box = this.#box();
-    return this.#camera ?? {x: width / 2, y: height / 2, zoom: Math.min(box.width / width, box.height / height)};
+    const fit = Math.min(box.width / width, box.height / height), actual = 1 / devicePixelRatio;
+    // A slight enlargement would only double some rows and columns.
+    return this.#camera ?? {x: width / 2, y: height / 2, zoom: fit > actual && fit < 1.3 * actual ? actual : fit};
   }
 
   #panes() {
@@ -134,7 +135,10 @@ class Viewer {
   draw() {
     const {g, height} = prepare($('view')), mode = this.#mode(), panes = mode ? this.#panes() : [];
     for (const pane of panes) paintPane(g, height, this.shot, pane, this.#lit);
-    for (const m of MODES) Object.assign(m.button, {disabled: !this.#offers(m), ariaPressed: m === mode});
+    MODES.forEach((m, i) => Object.assign(m.button, {
+      disabled: !this.#offers(m), ariaPressed: m === mode,
+      title: this.#offers(m) ? `${m.label} (${i + 1})` : 'This file has no such image of this frame',
+    }));
     $('fit').disabled = $('actual').disabled = !mode;
     $('zoom').textContent = mode ? Math.round(panes[0].zoom * devicePixelRatio * 100) + '%' : '';
     ['tag-left', 'tag-right'].forEach((id, i) => {
@@ -152,6 +156,7 @@ class Viewer {
     const floor = name === 'heat' ? HEAT_FLOOR : 0;
     const stops = [0, 1, 2, 3, 4].map(i => `rgb(${new Uint8Array(heatColors.buffer, 4 * Math.round(floor + (255 - floor) * i / 4), 3)})`);
     $('ramp').style.background = `linear-gradient(90deg, ${stops})`;
+    $('legend-min').textContent = name === 'heat' ? '>0' : '0';
     $('legend-max').textContent = name === 'heat' ? `${this.shot.largestStep}/255` : '1';
   }
 
@@ -170,7 +175,7 @@ class Viewer {
     fill($('probe'), item(el('b', '', `${x}, ${y}`.padEnd(10))),
       ['A', 'B'].map(side => {
         const rgba = value('color' + side);
-        return rgba && item(el('b', '', side), styled(el('i', 'swatch'), {background: `rgb(${rgba.slice(0, 3)})`}), row(rgba, 3));
+        return rgba && item(el('b', '', side + ' '), styled(el('i', 'swatch'), {background: `rgb(${rgba.slice(0, 3)})`}), row(rgba, 3));
       }),
       change && item(el('b', '', 'B−A '), row(change, 4)),
       value('flip') && item(el('b', '', 'FLIP '), value('flip')[0].toFixed(2)),
