@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"errors"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -71,8 +72,11 @@ func runTest(cmd *cobra.Command, path string, shards []string, f testFlags) erro
 		return err
 	case f.json:
 		err = cmp.Or(err, report.WriteJSON(cmd.OutOrStdout()))
-	case err == nil && report.Passed:
-		cmd.Println(report.Summary)
+	case err == nil:
+		cmd.Println("report:", oneLine(filepath.Join(f.Output, suite.HTMLFile)))
+		if report.Passed {
+			cmd.Println(oneLine(report.Summary))
+		}
 	}
 	return cmp.Or(err, report.Err())
 }

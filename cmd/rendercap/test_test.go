@@ -15,7 +15,9 @@ func TestSuiteExitCodes(t *testing.T) {
 	test := func(args ...string) *process {
 		return rendercap(t, append([]string{"test", path, "-o", out, "--baselines", baselines, "--validation", "on"}, args...)...)
 	}
-	test().fails(1, "2 failed")
+	missing := test()
+	missing.fails(1, "2 failed")
+	mustContain(t, missing.stdout.String(), filepath.Join(out, "report.html"))
 	mustContain(t, test("--update").exits(0).stdout.String(), "2 updated")
 	one, two := t.TempDir(), t.TempDir()
 	test("--shard", "1/2", "-o", one).exits(0)

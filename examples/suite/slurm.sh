@@ -12,8 +12,11 @@ array=$(sbatch --parsable --job-name=rendercap --array="1-$SHARDS" --output=test
     -o "test-results/$SLURM_ARRAY_JOB_ID/shards/$SLURM_ARRAY_TASK_ID"')
 array=${array%%;*} # drop the cluster's name
 export RESULTS="test-results/$array"
-echo "The report will be in $RESULTS"
+echo "Submitted the shards as job $array"
 
 # afterany, so that a shard that fails or dies is reported. --wait passes on the merge's exit code.
-exec sbatch --wait --job-name=rendercap-merge --dependency="afterany:$array" --output="$RESULTS-merge.log" --wrap='
-  rendercap test "$SUITE" --merge "$RESULTS"/shards/* -o "$RESULTS"'
+status=0
+sbatch --wait --job-name=rendercap-merge --dependency="afterany:$array" --output="$RESULTS-merge.log" --wrap='
+  rendercap test "$SUITE" --merge "$RESULTS"/shards/* -o "$RESULTS"' || status=$?
+cat "$RESULTS-merge.log" || true # absent if the merge never started
+exit "$status"

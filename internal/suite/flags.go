@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -25,7 +26,9 @@ func parseFlags(args []string, p place) (s job.Settings, err error) {
 	fs := pflag.NewFlagSet("", pflag.ContinueOnError)
 	fs.SetOutput(io.Discard)
 	s.Bind(fs, job.Settings{})
-	if err := fs.Parse(args); err != nil {
+	if err := fs.Parse(args); errors.Is(err, pflag.ErrHelp) {
+		return s, errors.New("--help is not a rendering flag")
+	} else if err != nil {
 		return s, err
 	}
 	if fs.NArg() > 0 {

@@ -18,10 +18,12 @@ import (
 	"rendercap/internal/jsonx"
 )
 
-// The names in a folder of results.
+// HTMLFile names the page in a folder of results.
+const HTMLFile = "report.html"
+
+// The other names in a folder of results.
 const (
 	jsonFile  = "report.json"
-	htmlFile  = "report.html"
 	junitName = "junit.xml"
 	casesDir  = "cases"
 	// The two captures in a case's folder.
@@ -74,7 +76,7 @@ func (o *output) clear() error {
 	}
 	_, foreign := readReport(o.dir)
 	// report.json goes last, as it is what marks the others as ours.
-	for _, name := range []string{htmlFile, junitName, casesDir, jsonFile} {
+	for _, name := range []string{HTMLFile, junitName, casesDir, jsonFile} {
 		path := filepath.Join(o.dir, name)
 		if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
 			continue
@@ -97,7 +99,7 @@ func casePath(dir, name, side string) string { return filepath.Join(dir, casesDi
 // save writes the reports. JSON goes last, so a finished one vouches for the rest.
 func (o *output) save(r *Report) error {
 	r.conclude()
-	if err := cmp.Or(o.put(junitName, r.writeJUnit), o.put(htmlFile, func(w io.Writer) error { return o.writeHTML(w, r) })); err != nil {
+	if err := cmp.Or(o.put(junitName, r.writeJUnit), o.put(HTMLFile, func(w io.Writer) error { return o.writeHTML(w, r) })); err != nil {
 		return err
 	}
 	return o.put(jsonFile, r.WriteJSON)

@@ -171,7 +171,7 @@ func TestMergeWantsEachShardOnce(t *testing.T) {
 	one, two = shard(1, false), shard(2, false)
 	testkit.Must(t, os.RemoveAll(s.baselines))
 	expect(t, merge(one, two), out, false, Passed, Failed, Passed)
-	if read(t, casePath(out, "b", baselineDir), "run.json") == "" || !strings.Contains(read(t, out, htmlFile), `id="pixels-1-0"`) {
+	if read(t, casePath(out, "b", baselineDir), "run.json") == "" || !strings.Contains(read(t, out, HTMLFile), `id="pixels-1-0"`) {
 		t.Error("the merge lost the failed case's images")
 	}
 }
