@@ -7,6 +7,7 @@ import (
 	"image/color"
 	"image/png"
 	"io"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -110,6 +111,7 @@ func TestHTMLInChromium(t *testing.T) {
 	p.tryModes()
 	p.tryZoom()
 	p.tryTimeline()
+	p.tryOffCentre(*report)
 	p.tryLongRun(*report)
 	p.tryImages()
 
@@ -189,6 +191,26 @@ func (p reportPage) tryTimeline() {
 	for _, step := range [][2]string{{"ArrowLeft", "3"}, {"End", "5"}, {"ArrowRight", "5"}, {"Home", "2"}, {"ArrowRight", "3"}} {
 		p.Press(step[0])
 		p.wantText("#details h2", "Frame "+step[1])
+	}
+}
+
+// tryOffCentre claims that only the left of the wide quad changed.
+func (p reportPage) tryOffCentre(r diff.Report) {
+	frame := r.Frames[0]
+	frame.Objects = []diff.Object{{ID: 7, Pixels: 64, Bounds: [4]int{12, 28, 8, 8}}}
+	r.Frames = []diff.Frame{frame}
+	p.show(r.WriteHTML, "")
+	at := p.At("#split", .5, .5)
+	p.Hover(browsertest.Point{X: at.X + 12, Y: at.Y})
+	p.wantText("#probe b", "17, ")
+	fitted := p.Text("#zoom")
+	p.Click(p.At(".object", .5, .5))
+	p.Hover(p.At("#summary", .5, .5))
+	if p.Text("#zoom") == fitted {
+		p.t.Error("a click on the row did not zoom")
+	}
+	if split, centre := p.At("#split", .5, .5).X, p.At("#view", .5, .5).X; math.Abs(split-centre) > 1 {
+		p.t.Errorf("the slider is at %g, and the object at %g", split, centre)
 	}
 }
 

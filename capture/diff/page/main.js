@@ -21,8 +21,7 @@ function showCase(index, frameNumber) {
   caseIndex = index;
   request++;
   $('stage').ariaBusy = false;
-  viewer.show(null, []);
-  viewer.fit();
+  viewer.reset();
   showHeader(current());
   [...$('cases').children].forEach((button, i) => button.ariaCurrent = i === index);
   const {report} = current(), differing = frames().length;

@@ -18,6 +18,8 @@ class Viewer {
   #objects = [];
   #chosen = MODES[0];
   #split = .5;
+  // The bounds that the slider halves in a fitted image, until it is moved.
+  #aim = null;
   // The image point at a pane's centre, and the zoom; null fits the image.
   #camera = null;
   #size = '';
@@ -54,11 +56,21 @@ class Viewer {
     this.shot = shot;
     this.#objects = objects;
     this.#lit = null;
-    if (shot && this.#size !== (this.#size = `${shot.width}x${shot.height}`)) this.#camera = null;
+    if (shot && this.#size !== (this.#size = `${shot.width}x${shot.height}`)) {
+      this.#camera = null;
+      this.#split = .5;
+      this.#aim = objects.filter(o => o.bounds).sort((a, b) => b.pixels - a.pixels)[0]?.bounds;
+    }
     $('absent').hidden = !!shot;
     fill($('absent'), absent);
     this.draw();
     this.#point(this.#pointer);
+  }
+
+  // reset makes the next shot open as the first did: fitted, with the slider on its largest change.
+  reset() {
+    this.#size = '';
+    this.show(null, []);
   }
 
   choose(i) {
@@ -80,6 +92,7 @@ class Viewer {
   // frame fills most of a pane with a rectangle of the image.
   frame([x, y, width, height]) {
     const box = this.#box();
+    this.#slide(.5);
     this.#look({x: x + width / 2, y: y + height / 2, zoom: Math.min(.7 * box.width / width, .7 * box.height / height, 64)});
   }
 
@@ -104,8 +117,15 @@ class Viewer {
   }
 
   #slide(split) {
+    this.#aim = null;
     this.#split = clamp(split, 0, 1);
     this.draw();
+  }
+
+  #aimSlider() {
+    if (!this.shot || !this.#aim || this.#camera) return;
+    const [left, , width] = this.#aim, {x, zoom} = this.#eye();
+    this.#split = clamp(.5 + (left + width / 2 - x) * zoom / this.#box().width, .02, .98);
   }
 
   #offers(mode) { return mode.pictures.some(name => this.shot?.has(name)); }
@@ -133,6 +153,7 @@ class Viewer {
   }
 
   draw() {
+    this.#aimSlider();
     const {g, height} = prepare($('view')), mode = this.#mode(), panes = mode ? this.#panes() : [];
     for (const pane of panes) paintPane(g, height, this.shot, pane, this.#lit);
     MODES.forEach((m, i) => Object.assign(m.button, {
