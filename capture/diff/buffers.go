@@ -36,7 +36,7 @@ func (c *comparison) compareImages(e *evidence, a, b *record) error {
 			if in.A == nil || in.B == nil {
 				continue
 			}
-			same = sameSize(in.A, in.B) && bytes.Equal(in.A.Pixels, in.B.Pixels)
+			same = sameSize(in.A, in.B) && bytes.Equal(in.A.Pixels, in.B.Pixels) && bytes.Equal(in.A.Low, in.B.Low)
 		}
 		if same {
 			if claimed && claimA != claimB {

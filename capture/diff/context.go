@@ -98,17 +98,19 @@ func (c *comparison) missionsFollowInputs() bool {
 	return a != nil && b != nil && a.Run.Mission == a.Run.Settings.Input && b.Run.Mission == b.Run.Settings.Input
 }
 
-// noteEnvelope notes the keys of a record that are context.
+// noteEnvelope notes the keys of a record that are context, where both sides have them.
 func (e *evidence) noteEnvelope(a, b jsondiff.Object, skipMission bool) {
-	var exact jsondiff.Rules
-	if exact.Member("module_hashes", a, b) != nil {
+	changed := func(key string) bool {
+		return a[key] != nil && b[key] != nil && (jsondiff.Rules{}).Member(key, a, b) != nil
+	}
+	if changed("module_hashes") {
 		type hashes = map[string]capture.SHA256
 		var lines []string
 		e.modules, lines = changedModules(jsondiff.As[hashes](a["module_hashes"]), jsondiff.As[hashes](b["module_hashes"]))
 		e.context = append(e.context, lines...)
 	}
 	for _, key := range []string{"tool_version", "game_part", "mission", "notes"} {
-		if exact.Member(key, a, b) != nil && (key != "mission" || !skipMission) {
+		if changed(key) && (key != "mission" || !skipMission) {
 			e.context = append(e.context, differs(key, jsondiff.Brief(a[key]), jsondiff.Brief(b[key])))
 		}
 	}

@@ -1,9 +1,7 @@
 package diff
 
 import (
-	"cmp"
 	"fmt"
-	"sync"
 
 	"rendercap/adapter"
 	"rendercap/capture/diff/internal/pixel"
@@ -11,19 +9,14 @@ import (
 
 // comparePlain compares two image files, as frame 0.
 func comparePlain(r *Report, o *Options) error {
-	var in pixel.Input
-	var other adapter.Buffer
-	var errA, errB error
-	var loading sync.WaitGroup
-	loading.Go(func() { in.A, in.Buffer, errA = pixel.Load(r.A) })
-	in.B, other, errB = pixel.Load(r.B)
-	loading.Wait()
-	if err := cmp.Or(errA, errB); err != nil {
+	a, b, err := pixel.LoadPair(r.A, r.B)
+	if err != nil {
 		return err
 	}
-	if in.Buffer != other {
-		return fmt.Errorf("%s holds %s and %s holds %s, which cannot be compared", r.A, in.Buffer, r.B, other)
+	if a.Buffer != b.Buffer {
+		return fmt.Errorf("%s holds %s and %s holds %s, which cannot be compared", r.A, a.Buffer, r.B, b.Buffer)
 	}
+	in := pixel.Input{Buffer: a.Buffer, A: a.Image, B: b.Image}
 	e := &evidence{verdict: Identical}
 	e.compareBuffer(o, in)
 	r.FramesCompared = 1

@@ -31,6 +31,8 @@ type source struct {
 	kinds  []string
 	// loose says where each loose record lies.
 	loose map[slot][]span
+	// held keeps the files that have several records, which would be read again for each frame.
+	held map[string][]byte
 }
 
 // slot names the records of one kind in one frame.
@@ -89,7 +91,7 @@ func (s *source) close() {
 
 // index finds the loose records in the named files. It passes over other JSON.
 func (s *source) index(path string, names []string) error {
-	s.loose = map[slot][]span{}
+	s.loose, s.held = map[slot][]span{}, map[string][]byte{}
 	for _, name := range names {
 		if err := s.indexFile(name); err != nil {
 			return err
@@ -111,7 +113,7 @@ func (s *source) indexFile(name string) error {
 		return err
 	}
 	data = jsonx.TrimBOM(data)
-	for dec := jsontext.NewDecoder(bytes.NewBuffer(data)); ; {
+	for dec, n := jsontext.NewDecoder(bytes.NewBuffer(data)), 0; ; n++ {
 		value, err := dec.ReadValue()
 		if errors.Is(err, io.EOF) {
 			return nil
@@ -129,6 +131,9 @@ func (s *source) indexFile(name string) error {
 		at := slot{*frame, kind}
 		if before := s.loose[at]; before != nil && (kind == capture.KindRenderFrame || kind == capture.KindFrameTrace) {
 			return fmt.Errorf("%s: frame %d already has a %s, in %s", s.path(name), *frame, kind, before[0].file)
+		}
+		if n > 0 {
+			s.held[name] = data
 		}
 		s.loose[at] = append(s.loose[at], span{name, dec.InputOffset() - int64(len(value)), dec.InputOffset()})
 	}
@@ -161,9 +166,9 @@ func (s *source) text(at slot) (data []byte, file string, err error) {
 		data, err = s.read(file)
 		return jsonx.TrimBOM(data), file, err
 	}
-	var whole []byte
-	for i, part := range s.loose[at] {
-		if i == 0 || part.file != s.loose[at][i-1].file {
+	for _, part := range s.loose[at] {
+		whole := s.held[part.file]
+		if whole == nil {
 			if whole, err = s.read(part.file); err != nil {
 				return nil, part.file, err
 			}

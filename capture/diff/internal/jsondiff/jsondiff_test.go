@@ -1,0 +1,30 @@
+package jsondiff
+
+import "testing"
+
+func TestCompare(t *testing.T) {
+	loose, lenient := Rules{Numeric: 0.01}, Rules{Needed: func(key string) bool { return key == "needed" }}
+	for _, c := range []struct {
+		rules      Rules
+		a, b, want string
+		within     bool
+	}{
+		{Rules{}, `{"x":1,"y":"A"}`, `{"y":"\u0041", "x":1.0}`, "", false},
+		{Rules{}, `9007199254740992`, `9007199254740993`, "v from 9007199254740992 to 9007199254740993", false},
+		{Rules{}, `[1,2]`, `[1,2,3]`, "v from [1,2] to [1,2,3]", false},
+		{Rules{Float32: true}, `0.1`, `0.10000000149011612`, "", false},
+		{loose, `100.0`, `100.5`, "v from 100.0 to 100.5", true},
+		{loose, `1000`, `1001`, "v from 1000 to 1001", false},
+		{loose, `{"x":1.0,"y":1.0}`, `{"x":1.001,"y":2.0}`, "v.y from 1.0 to 2.0", false},
+		{lenient, `{"extra":1}`, `{}`, "", false},
+		{lenient, `{"needed":1}`, `{}`, "v.needed from 1 to none", false},
+	} {
+		got, within := "", false
+		if d := c.rules.Compare("v", []byte(c.a), []byte(c.b)); d != nil {
+			got, within = d.String(), d.Within
+		}
+		if got != c.want || within != c.within {
+			t.Errorf("%s and %s: got %q, within %v; want %q, within %v", c.a, c.b, got, within, c.want, c.within)
+		}
+	}
+}
