@@ -3,6 +3,8 @@ package diff
 import "fmt"
 
 // CrossDriver returns tolerances for captures of one scene on different drivers.
+// Between lavapipe and SwiftShader, up to 0.6% of a 320x180 frame lies beyond
+// these thresholds, nearly all on edges, which the two place differently.
 func CrossDriver() Options {
 	return Options{Tolerance: Tolerance{Color: 8, Float: 0.02, Ratio: 0.01}, Numeric: 1e-5}
 }
