@@ -9,8 +9,8 @@ import (
 )
 
 // Version is the newest version of the interface. The host runs engines of
-// this version and of every earlier one.
-const Version = 1
+// this version and of every earlier one. Version 2 adds [InputSource].
+const Version = 2
 
 // Engine draws plans. The host calls Describe, then Start, then Commit and
 // Submit in any order, and last Stop, all from one goroutine at a time. Only
@@ -43,6 +43,8 @@ const (
 	CapMSAA       Capability = "msaa"
 	// CapTAA covers AATAA and Output.Export.
 	CapTAA Capability = "taa"
+	// CapPlayerInput marks an [InputSource]. It needs interface version 2.
+	CapPlayerInput Capability = "player_input"
 )
 
 // Info describes an engine.

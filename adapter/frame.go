@@ -68,11 +68,16 @@ type Timings struct {
 	Apply, Plan, Submit, Wait time.Duration
 }
 
-// Sink receives a run. Arguments are valid only during the call.
-type Sink interface {
+// DeltaSink receives a run's deltas. Arguments are valid only during the call.
+type DeltaSink interface {
 	// Delta is called in order with each delta that applies before frame.
 	// Rejected is nil if it was applied; version is the scene's afterwards.
 	Delta(frame int, d *scene.Delta, version uint64, rejected *Rejected) error
+}
+
+// Sink receives a run. Arguments are valid only during the call.
+type Sink interface {
+	DeltaSink
 	// Frame is called once a frame's pixels are in hand, on one goroutine for
 	// each frame in flight: concurrently with itself and with Delta.
 	Frame(*Result) error

@@ -19,6 +19,8 @@ type Options struct {
 	adapter.Output
 	// Frame n is at Start + n/FPS seconds. Zero FPS is 60.
 	FPS, Start float64
+	// FirstFrame is the number of the first frame drawn.
+	FirstFrame int
 	// Device is part of a device's name, or its index; empty picks the best.
 	Device string
 	// Validation is adapter.ValidationAuto if empty.
@@ -87,6 +89,8 @@ func (o Options) check() error {
 		return fmt.Errorf("the start time is %g; want a finite number of seconds", o.Start)
 	case !slices.Contains(validations, o.Validation):
 		return fmt.Errorf("validation is %q; want auto, on or off", o.Validation)
+	case o.FirstFrame < 0 || o.FirstFrame >= math.MaxInt32:
+		return fmt.Errorf("the first frame is %d; want 0 to %d", o.FirstFrame, math.MaxInt32-1)
 	case o.InFlight < 0 || o.InFlight > maxInFlight:
 		return fmt.Errorf("%d frames in flight; want 1 to %d, or 0 for the default", o.InFlight, maxInFlight)
 	case o.GlyphSlots < 1 || o.GlyphSlots > scene.MaxGlyphSlots:

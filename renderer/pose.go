@@ -8,20 +8,21 @@ import (
 	"rendercap/scene"
 )
 
-// frameTime returns the time of the next frame, in seconds.
-func (r *Renderer) frameTime() float64 { return r.options.Start + float64(r.frame)/r.options.FPS }
+// Time returns the time of the next frame, in seconds.
+func (r *Renderer) Time() float64 { return r.options.Start + float64(r.frame)/r.options.FPS }
 
 // pose applies the delta of the clips that play, and keeps their poses in s.
 // Sink may be nil.
-func (r *Renderer) pose(s *slot, sink adapter.Sink) error {
+func (r *Renderer) pose(s *slot, sink adapter.DeltaSink) error {
 	start := time.Now()
-	d, poses := r.animator.Pose(r.scene, r.frameTime())
+	d, poses := r.animator.Pose(r.scene, r.Time())
 	s.keepPoses(poses)
 	r.applying += time.Since(start)
 	if d == nil {
 		return nil
 	}
-	return r.deliver(d, sink)
+	_, err := r.deliver(d, sink)
+	return err
 }
 
 // keepPoses copies poses, which the animator overwrites while the frame is in flight.

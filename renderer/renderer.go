@@ -15,7 +15,7 @@ import (
 // ErrClosed is returned for work asked of a closed Renderer.
 var ErrClosed = errors.New("the renderer is closed")
 
-// Renderer owns a scene and a started engine. Frames are numbered from 0, across
+// Renderer owns a scene and a started engine. Frames are numbered on across
 // calls of Draw and Run. After an error from the engine, or a *scene.GlyphMiss,
 // Apply, Draw and Run all return that error.
 // A Renderer is not safe for concurrent use.
@@ -31,6 +31,7 @@ type Renderer struct {
 	sampler  sampler
 	refusal  error // why no more work is taken
 	closed   bool
+	watcher  adapter.DeltaSink
 
 	// The next frame: its number, and what has happened since the last.
 	frame    int
@@ -71,7 +72,7 @@ func New(engine adapter.Engine, o Options) (*Renderer, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Renderer{engine: engine, info: info, device: device, options: o, slots: make([]slot, o.InFlight)}
+	r := &Renderer{engine: engine, info: info, device: device, options: o, slots: make([]slot, o.InFlight), frame: o.FirstFrame}
 	r.scene = scene.NewWithSlots(o.GlyphSlots)
 	r.sampler = sampler{slot: o.InFlight, jitters: boxJitters(o.Reference)}
 	for i := range r.slots {
@@ -92,6 +93,13 @@ func (r *Renderer) Device() adapter.Device { return r.device }
 
 // Options returns the options in force, with their defaults filled in.
 func (r *Renderer) Options() Options { return r.options }
+
+// NextFrame returns the number of the next frame.
+func (r *Renderer) NextFrame() int { return r.frame }
+
+// Watch has w, unless nil, told of each later delta that Apply or Draw applies or
+// rejects, the poses of clips included. An error from w is returned by that call.
+func (r *Renderer) Watch(w adapter.DeltaSink) { r.watcher = w }
 
 // SetOutput changes the output from the next frame on. It is checked as in [New],
 // and an error changes nothing. A new size, AA or exposure resets the history.
@@ -114,23 +122,26 @@ func (r *Renderer) SetOutput(out adapter.Output) error {
 // Apply sets d.Time, applies d to the scene and passes it on to the engine. A
 // *scene.Rejection changes nothing, and is also listed in the next frame's Result.
 func (r *Renderer) Apply(d *scene.Delta) error {
-	_, err := r.apply(d)
+	rejected, err := r.deliver(d, r.watcher)
+	if err == nil && rejected != nil {
+		return new(rejected.Rejection)
+	}
 	return err
 }
 
-// apply returns a Rejected, valid until the next call, along with a rejection.
+// apply returns a rejection as a Rejected, which is valid until the next call.
 func (r *Renderer) apply(d *scene.Delta) (*adapter.Rejected, error) {
 	if r.refusal != nil {
 		return nil, r.refusal
 	}
 	start := time.Now()
 	defer func() { r.applying += time.Since(start) }()
-	d.Time = r.frameTime()
+	d.Time = r.Time()
 	commit, err := r.scene.Apply(d)
 	if rejection, ok := errors.AsType[*scene.Rejection](err); ok {
 		expected := d.Expect == scene.CodeAny || d.Expect == rejection.Code
 		r.rejected = append(r.rejected, adapter.Rejected{Rejection: *rejection, Expected: expected})
-		return &r.rejected[len(r.rejected)-1], err
+		return &r.rejected[len(r.rejected)-1], nil
 	}
 	if err == nil {
 		r.applied++
@@ -140,15 +151,12 @@ func (r *Renderer) apply(d *scene.Delta) (*adapter.Rejected, error) {
 }
 
 // deliver applies d and tells sink, which may be nil. A rejection is no error.
-func (r *Renderer) deliver(d *scene.Delta, sink adapter.Sink) error {
+func (r *Renderer) deliver(d *scene.Delta, sink adapter.DeltaSink) (*adapter.Rejected, error) {
 	rejected, err := r.apply(d)
-	if err != nil && rejected == nil {
-		return err
+	if err != nil || sink == nil {
+		return rejected, err
 	}
-	if sink == nil {
-		return nil
-	}
-	return sink.Delta(r.frame, d, r.scene.Version(), rejected)
+	return rejected, sink.Delta(r.frame, d, r.scene.Version(), rejected)
 }
 
 // Draw draws the next frame and waits for it. The Result is valid until the next
@@ -158,7 +166,7 @@ func (r *Renderer) Draw() (*adapter.Result, error) {
 		return nil, r.refusal
 	}
 	s := &r.slots[0]
-	if err := r.submit(s, nil); err != nil {
+	if err := r.submit(s, r.watcher); err != nil {
 		return nil, err
 	}
 	if err := r.wait(s); err != nil {
@@ -193,7 +201,7 @@ func (r *Renderer) fail(err error) error {
 
 // submit poses and plans the next frame in s, and hands it to the engine. Sink,
 // which may be nil, is given the pose's delta.
-func (r *Renderer) submit(s *slot, sink adapter.Sink) error {
+func (r *Renderer) submit(s *slot, sink adapter.DeltaSink) error {
 	if err := r.pose(s, sink); err != nil {
 		return err
 	}
@@ -206,7 +214,7 @@ func (r *Renderer) submit(s *slot, sink adapter.Sink) error {
 	hashed := time.Now()
 
 	s.plan.Frame, s.plan.Output = r.frame, r.options.Output
-	s.plan.Time = r.frameTime()
+	s.plan.Time = r.Time()
 	if err := r.planner.Fill(&s.plan, r.scene); err != nil {
 		return r.fail(err)
 	}

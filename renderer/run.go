@@ -100,7 +100,7 @@ func (p *pipeline) feed() error {
 		if d == nil || err != nil {
 			return err
 		}
-		if err := p.deliver(d, p.sink); err != nil {
+		if _, err := p.deliver(d, p.sink); err != nil {
 			return err
 		}
 	}
