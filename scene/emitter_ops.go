@@ -118,17 +118,7 @@ func (s *Scene) putEmitter(n *node, e *Emitter, kind fxKind) error {
 	}
 	e.history.record(kind)
 	o := n.Object
-	grows := o.Emitter == nil || o.Emitter.MaxParticles < e.MaxParticles
 	o.Emitter = e
 	s.putObject(n, &o)
-	if !grows {
-		return nil
-	}
-	room := 0
-	for _, other := range s.dense {
-		if other.Emitter != nil {
-			room += other.Emitter.MaxParticles
-		}
-	}
-	return limit.Particles.Check(room)
+	return limit.Particles.Check(s.particles)
 }

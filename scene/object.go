@@ -98,6 +98,7 @@ func (s *Scene) storeObject(n *node, o *Object) {
 		s.countUses(o, 1)
 		s.layout++
 	}
+	s.particles += o.particleRoom() - n.particleRoom()
 	own := n.Weights[:0]
 	own = append(own, o.Weights...)
 	n.Object = *o
@@ -107,6 +108,7 @@ func (s *Scene) storeObject(n *node, o *Object) {
 // dropObject takes out a node that has no children.
 func (s *Scene) dropObject(n *node) {
 	s.forgetHash(n)
+	s.particles -= n.particleRoom()
 	s.countUses(&n.Object, -1)
 	n.unlink()
 	last := len(s.dense) - 1
@@ -116,6 +118,13 @@ func (s *Scene) dropObject(n *node) {
 	s.dense = s.dense[:last]
 	delete(s.nodes, n.ID)
 	s.layout++
+}
+
+func (o *Object) particleRoom() int {
+	if o.Emitter == nil {
+		return 0
+	}
+	return o.Emitter.MaxParticles
 }
 
 func (s *Scene) countUses(o *Object, n int) {

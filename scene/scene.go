@@ -48,6 +48,8 @@ type state struct {
 	bound  AssetID // the tile scene shown
 	sum    hashSum // of every asset, and of every node that is not in stale
 	stale  []*node
+
+	particles int // the sum of every emitter's MaxParticles
 }
 
 func emptyState() state {
