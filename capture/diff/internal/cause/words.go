@@ -17,17 +17,17 @@ func words(c class, name string, g gap) (what, text string) {
 	label := strings.ReplaceAll(name, ".", " ")
 	switch {
 	case name == existence && g.a == "":
-		return "added", "is only in b"
+		return "added", "is only in B"
 	case name == existence && g.b == "":
-		return "removed", "is only in a"
+		return "removed", "is only in A"
 	case name == existence:
-		return "kind", "is a " + g.b + " in b"
+		return "kind", "is a " + g.b + " in B"
 	case posedA || posedB:
 		return "animation", "is posed differently"
 	case g.past:
 		return what, "had a different " + label + " earlier"
 	case name == emitterPrefix+"stopped":
-		return what, fmt.Sprintf("stopped emitting at %s in a, and at %s in b", cmp.Or(g.a, "no frame"), cmp.Or(g.b, "no frame"))
+		return what, fmt.Sprintf("stopped emitting at %s in A, and at %s in B", cmp.Or(g.a, "no frame"), cmp.Or(g.b, "no frame"))
 	case strings.HasPrefix(name, cellPrefix):
 		return what, "changed tiles"
 	case strings.HasPrefix(name, channelPrefix):
