@@ -7,11 +7,13 @@ import (
 	"strings"
 
 	"rendercap/adapter"
+	"rendercap/adapter/null"
 	"rendercap/renderer/vulkan"
 )
 
 // engines makes each built-in engine, by its --adapter name.
 var engines = map[string]func() adapter.Engine{
+	"null":   func() adapter.Engine { return null.New() },
 	"vulkan": func() adapter.Engine { return vulkan.New() },
 }
 

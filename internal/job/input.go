@@ -62,19 +62,25 @@ func Open(path string) *Input {
 
 // Resolve returns complete settings: given, else the input's, else the defaults.
 func (in *Input) Resolve(given Settings) (Settings, error) {
+	s, _, err := in.resolve(given)
+	return s, err
+}
+
+// resolve is Resolve that also returns what was asked for, without the defaults.
+func (in *Input) resolve(given Settings) (complete, asked Settings, err error) {
 	if given.Export != nil {
 		given.AA = cmp.Or(given.AA, new(adapter.AATAA))
 	}
 	if in.Header != nil {
 		header, err := in.Header(given)
 		if err != nil {
-			return Settings{}, err
+			return Settings{}, Settings{}, err
 		}
 		given = given.Over(header)
 	}
 	s := given.Over(Defaults())
 	s.Mission = cmp.Or(s.Mission, &in.Name)
-	return s, s.check()
+	return s, given, s.check()
 }
 
 func loadModel(path string, s Settings) (Content, error) {

@@ -29,7 +29,7 @@ type Job struct {
 func Start(in *Input, given Settings) (*Job, error) { return start(in, given, NewEngine) }
 
 func start(in *Input, given Settings, newEngine func(name string) (adapter.Engine, error)) (*Job, error) {
-	s, err := in.Resolve(given)
+	s, asked, err := in.resolve(given)
 	if err != nil {
 		return nil, err
 	}
@@ -38,6 +38,9 @@ func start(in *Input, given Settings, newEngine func(name string) (adapter.Engin
 		return nil, err
 	}
 	info := engine.Describe()
+	if asked.Buffers == nil {
+		s.Buffers = new(*s.Buffers & info.Buffers)
+	}
 	if s.Reference != nil {
 		// The heap is then mostly the reference's pixels, and by default a long
 		// run would let as much garbage again pile up beside them.
