@@ -25,6 +25,7 @@ var (
 	LayerCells   = Limit{"cells in a layer", 1 << 24}
 	FileBytes    = Limit{"bytes in an input file", 1 << 31}
 	MessageBytes = Limit{"bytes in one delta or message", 1 << 28}
+	HelloBytes   = Limit{"bytes in a hello", 1 << 16}
 )
 
 // Error reports a value past a limit.

@@ -30,7 +30,7 @@ var ErrStalled = errors.New("the peer stalled in the middle of a message")
 // Socket is a Conn over WebSocket. JSON travels in text messages.
 type Socket struct {
 	// Size bounds a JSON message, and Stall the wait for each part of a message
-	// that has begun. They may be changed while no call is running.
+	// that has begun; 0 is no bound. They may be changed while no call is running.
 	Size  limit.Limit
 	Stall time.Duration
 
@@ -45,22 +45,32 @@ func NewSocket(ws *websocket.Conn) *Socket {
 }
 
 // Dial connects to a renderer at a ws:// URL. ctx bounds only the connecting.
+// A renderer that pushes back has not stalled, so only their contexts bound the calls.
 func Dial(ctx context.Context, url string) (Conn, error) {
 	ws, _, err := websocket.Dial(ctx, url, nil) //nolint:bodyclose // the library owns the body
 	if err != nil {
 		return nil, fmt.Errorf("connecting to %s: %w", url, err)
 	}
-	return NewSocket(ws), nil
+	s := NewSocket(ws)
+	s.Stall = 0
+	return s, nil
 }
 
 // watched runs move, and cancels its context if Stall passes without a call of progress.
 func (s *Socket) watched(ctx context.Context, move func(ctx context.Context, progress func()) error) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	timer := time.AfterFunc(time.Hour, func() { cancel(ErrStalled) })
-	timer.Stop()
-	defer timer.Stop()
-	err := move(ctx, func() { timer.Reset(s.Stall) })
+	var timer *time.Timer
+	err := move(ctx, func() {
+		if timer != nil {
+			timer.Reset(s.Stall)
+		} else if s.Stall > 0 {
+			timer = time.AfterFunc(s.Stall, func() { cancel(ErrStalled) })
+		}
+	})
+	if timer != nil {
+		timer.Stop()
+	}
 	if err != nil && ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
