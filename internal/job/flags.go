@@ -48,7 +48,8 @@ func (s *Settings) Bind(fs *pflag.FlagSet, defaults Settings) {
 	bind(fs, "export-frames", "export a `LIST` of frames, such as 5,10-20 (default: all that have history)", &s.ExportFrames, d.ExportFrames, parseFrameSet)
 	bind(fs, "reference", "add an `N`-sample reference and its variance to each exported frame", &s.Reference, d.Reference, upTo(renderer.MaxReference))
 
-	bind(fs, "adapter", "the engine that draws, by `NAME`", &s.Adapter, d.Adapter, parseText)
+	bind(fs, "adapter", "the `ENGINE` that draws: "+strings.Join(Adapters(), ", ")+" or a library's path", &s.Adapter, d.Adapter, parseText)
+	bind(fs, "input-script", "the player input that the debug adapter gives serve, as a JSON `FILE`", &s.InputScript, d.InputScript, parseText)
 	bind(fs, "device", "device `NAME_OR_INDEX`, as doctor lists them (default: the best)", &s.Device, d.Device, parseText)
 	bind(fs, "validation", "validation `MODE`: auto, on or off", &s.Validation, d.Validation,
 		oneOf(adapter.ValidationAuto, adapter.ValidationOn, adapter.ValidationOff))

@@ -14,10 +14,10 @@ import (
 // share its start-up and its pipelines. Each job finds it empty of assets. The
 // zero value is ready; the caller must Close it.
 type Host struct {
-	adapter string
-	engine  adapter.Engine // nil unless started
-	config  adapter.Config
-	device  adapter.Device
+	choice engineChoice
+	engine adapter.Engine // nil unless started
+	config adapter.Config
+	device adapter.Device
 
 	// What stopping engines has given, outside any job.
 	messages []adapter.Message
@@ -27,15 +27,15 @@ type Host struct {
 // Start is [Start] on the host's device. The job before must be closed. The
 // device is opened again only if the settings need another, or a job broke it.
 func (h *Host) Start(in *Input, given Settings) (*Job, error) {
-	return start(in, given, func(name string) (adapter.Engine, error) {
-		if name != h.adapter {
+	return start(in, given, func(choice engineChoice) (adapter.Engine, error) {
+		if choice != h.choice {
 			h.stop()
 		}
-		h.adapter = name
+		h.choice = choice
 		l := &lease{Engine: h.engine, host: h, assets: map[scene.AssetID]bool{}}
 		var err error
 		if l.Engine == nil {
-			l.Engine, err = NewEngine(name)
+			l.Engine, err = choice.open()
 		}
 		return l, err
 	})
@@ -73,7 +73,7 @@ func (l *lease) Start(c adapter.Config) (adapter.Device, error) {
 		}
 		h.stop()
 		var err error
-		if l.Engine, err = NewEngine(h.adapter); err != nil {
+		if l.Engine, err = h.choice.open(); err != nil {
 			return adapter.Device{}, err
 		}
 	}
@@ -108,6 +108,15 @@ func (l *lease) Wait(slot int) (*adapter.Frame, error) {
 		l.tainted.Store(true)
 	}
 	return frame, l.note(err)
+}
+
+func (l *lease) PollInput(frame int) (adapter.Input, error) {
+	source, ok := l.Engine.(adapter.InputSource)
+	if !ok {
+		return nil, nil
+	}
+	input, err := source.PollInput(frame)
+	return input, l.note(err)
 }
 
 func (l *lease) note(err error) error {

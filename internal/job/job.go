@@ -12,7 +12,8 @@ import (
 
 // Job is a loaded input and a started renderer.
 type Job struct {
-	// Settings are complete: see [Input.Resolve].
+	// Settings are complete: see [Input.Resolve]. Default buffers that the
+	// engine lacks are left out.
 	Settings Settings
 	Input    *Input
 	Content
@@ -26,14 +27,14 @@ type Job struct {
 // Start loads the input, starts the engine and hashes the modules, all at once.
 // A fault in the input is reported before one in the environment. After success
 // the caller calls [Job.Capture] or [Job.Close].
-func Start(in *Input, given Settings) (*Job, error) { return start(in, given, NewEngine) }
+func Start(in *Input, given Settings) (*Job, error) { return start(in, given, engineChoice.open) }
 
-func start(in *Input, given Settings, newEngine func(name string) (adapter.Engine, error)) (*Job, error) {
+func start(in *Input, given Settings, newEngine func(engineChoice) (adapter.Engine, error)) (*Job, error) {
 	s, asked, err := in.resolve(given)
 	if err != nil {
 		return nil, err
 	}
-	engine, err := newEngine(*s.Adapter)
+	engine, err := newEngine(engineChoice{*s.Adapter, orZero(s.InputScript)})
 	if err != nil {
 		return nil, err
 	}

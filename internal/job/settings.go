@@ -57,6 +57,8 @@ type Settings struct {
 
 	Adapter, Device *string
 	Validation      *adapter.Validation
+	// InputScript is the path of the debug adapter's player input.
+	InputScript *string
 	// GlyphSlots is how many glyph banks can be resident at once.
 	GlyphSlots *int
 
@@ -112,6 +114,7 @@ func (s Settings) Over(base Settings) Settings {
 		Adapter:      cmp.Or(s.Adapter, base.Adapter),
 		Device:       cmp.Or(s.Device, base.Device),
 		Validation:   cmp.Or(s.Validation, base.Validation),
+		InputScript:  cmp.Or(s.InputScript, base.InputScript),
 		GlyphSlots:   cmp.Or(s.GlyphSlots, base.GlyphSlots),
 		GamePart:     cmp.Or(s.GamePart, base.GamePart),
 		Mission:      cmp.Or(s.Mission, base.Mission),

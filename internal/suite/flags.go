@@ -40,6 +40,9 @@ func parseFlags(args []string, p place) (s job.Settings, err error) {
 			return s, fmt.Errorf("--%s holds for the whole run; give it to rendercap test", name)
 		}
 	}
+	if s.InputScript != nil {
+		return s, errors.New("--input-script is for rendercap serve; a case takes no player input")
+	}
 	if e := s.Environment; e != nil && *e != "studio" && *e != "none" {
 		if *e, err = p.resolve(*e); err != nil {
 			return s, fmt.Errorf("--environment: %w", err)

@@ -1,0 +1,114 @@
+// Package debug is a small rasteriser on the CPU. It yields colour, depth and ids
+// with no device, and plays player input from a script.
+//
+// Colour is flat: every material is drawn as if unlit, and a colour map is read
+// without mip levels. All else follows the Vulkan engine.
+package debug
+
+import (
+	"fmt"
+
+	"rendercap/adapter"
+	"rendercap/scene"
+)
+
+// Options are the settings of an engine. The zero value has neutral input.
+type Options struct {
+	// Input must not change while the engine is in use.
+	Input Script
+}
+
+// Engine draws each frame within Submit.
+type Engine struct {
+	script     Script
+	assets     map[scene.AssetID]scene.Asset
+	glyphSlots []scene.AssetID
+	canvas     canvas
+	vertices   []vertex // of the mesh being drawn
+	slots      []adapter.Frame
+}
+
+// New returns an engine that is not yet started.
+func New(o Options) *Engine { return &Engine{script: o.Input} }
+
+// Describe implements [adapter.Engine].
+func (*Engine) Describe() adapter.Info {
+	return adapter.Info{
+		Name: "debug", Version: "1", Interface: adapter.Version,
+		Capabilities: []adapter.Capability{adapter.CapPlayerInput},
+		Buffers:      adapter.Buffers(adapter.Color, adapter.Depth, adapter.ID),
+	}
+}
+
+// Start implements [adapter.Engine].
+func (e *Engine) Start(c adapter.Config) (adapter.Device, error) {
+	if i, _, err := e.script.check(); err != nil {
+		return adapter.Device{}, fmt.Errorf("step %d of the input script: %w", i, err)
+	}
+	e.assets = map[scene.AssetID]scene.Asset{scene.NoAsset: scene.NewMaterial()}
+	e.slots = make([]adapter.Frame, c.InFlight)
+	return adapter.Device{Name: "debug rasteriser", Type: "cpu", Driver: "debug", API: "none"}, nil
+}
+
+// Commit implements [adapter.Engine].
+func (e *Engine) Commit(c *scene.Commit) error {
+	for _, change := range c.Assets {
+		if change.Asset == nil {
+			delete(e.assets, change.ID)
+		} else {
+			e.assets[change.ID] = change.Asset
+		}
+	}
+	if c.Slots != nil {
+		e.glyphSlots = append(e.glyphSlots[:0], c.Slots...)
+	}
+	return nil
+}
+
+// Submit implements [adapter.Engine].
+func (e *Engine) Submit(slot int, p *adapter.Plan) error {
+	if p.Buffers == 0 {
+		e.slots[slot] = adapter.Frame{}
+		return nil
+	}
+	e.canvas.clear(&p.Output)
+	for i := range p.Draws {
+		d, draw := &p.Draws[i], (*Engine).drawMesh
+		switch {
+		case d.Key.Has(adapter.KeyLayer):
+			draw = (*Engine).drawLayer
+		case d.Key.Has(adapter.KeyParticles):
+			draw = (*Engine).drawParticles
+		}
+		if d.Phase == adapter.PhaseUI {
+			e.canvas.flatten()
+		}
+		if err := draw(e, p, d); err != nil {
+			return fmt.Errorf("draw %d: %w", d.ID, err)
+		}
+	}
+	e.canvas.flatten()
+	e.canvas.store(&e.slots[slot])
+	return nil
+}
+
+// Wait implements [adapter.Engine].
+func (e *Engine) Wait(slot int) (*adapter.Frame, error) { return &e.slots[slot], nil }
+
+// PollInput implements [adapter.InputSource].
+func (e *Engine) PollInput(frame int) (adapter.Input, error) { return e.script.at(frame), nil }
+
+// Stop implements [adapter.Engine].
+func (e *Engine) Stop() ([]adapter.Message, error) {
+	*e = Engine{script: e.script}
+	return nil, nil
+}
+
+// committed returns an asset that a draw names; noun is its kind.
+func committed[T scene.Asset](e *Engine, noun string, id scene.AssetID) (T, error) {
+	a, ok := e.assets[id].(T)
+	if !ok {
+		return a, fmt.Errorf("%s %d was not committed", noun, id)
+	}
+	return a, nil
+}

@@ -1,0 +1,140 @@
+package debug
+
+import (
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
+
+	"rendercap/adapter"
+	"rendercap/scene"
+)
+
+func (e *Engine) drawMesh(p *adapter.Plan, d *adapter.Draw) error {
+	mesh, err := committed[*scene.Mesh](e, "mesh", d.Mesh)
+	if err != nil {
+		return err
+	}
+	s := surface{canvas: &e.canvas, draw: d}
+	if s.material, err = committed[*scene.Material](e, "material", d.Material); err != nil {
+		return err
+	}
+	if use := s.material.ColorMap; use != nil {
+		if s.texture, err = committed[*scene.Texture](e, "texture", use.Texture); err != nil {
+			return err
+		}
+	}
+	e.vertices = zeroed(e.vertices, len(mesh.Positions))
+	place(e.vertices, p, d, mesh)
+	paint(e.vertices, mesh, s.material)
+
+	at := func(i int) *vertex {
+		if len(mesh.Indices) > 0 {
+			return &e.vertices[mesh.Indices[i]]
+		}
+		return &e.vertices[i]
+	}
+	r, count := rasteriser{&e.canvas, d.Key, s.shade}, int(d.Count)
+	switch {
+	case d.Key.Has(adapter.KeyPoints):
+		for i := range count {
+			r.point(at(i))
+		}
+	case d.Key.Has(adapter.KeyLines):
+		for i := 1; i < count; i += 2 {
+			r.line(*at(i - 1), *at(i))
+		}
+	default:
+		for i := 2; i < count; i += 3 {
+			r.triangle(at(i-2), at(i-1), at(i))
+		}
+	}
+	return nil
+}
+
+// place morphs, skins and projects a mesh's positions. Doubles keep a scene
+// that is far from the origin steady.
+func place(vertices []vertex, p *adapter.Plan, d *adapter.Draw, mesh *scene.Mesh) {
+	toView, toClip := widen(&p.Camera.View).Mul4(widen(&d.Transform)), widen(&p.Camera.Projection)
+	for i, position := range mesh.Positions {
+		for t := range mesh.Targets {
+			if offsets := mesh.Targets[t].Positions; len(offsets) > 0 {
+				position = position.Add(offsets[i].Mul(p.Weights[int(d.Weights)+t]))
+			}
+		}
+		at := point(position)
+		if d.Key.Has(adapter.KeySkinned) {
+			at = skin(at, mesh.Influences, i, p.Joints[d.Joints:])
+		}
+		at = toView.Mul4x1(at)
+		vertices[i].clip, vertices[i].depth = toClip.Mul4x1(at), float32(-at[2])
+	}
+}
+
+// skin takes vertex i from object space to world space.
+func skin(at mgl64.Vec4, sets []scene.Influences, i int, joints []mgl32.Mat4) mgl64.Vec4 {
+	var sum mgl64.Vec4 // w gathers the weights
+	for _, set := range sets {
+		for k, weight := range set.Weights[i] {
+			// A joint without weight may be out of range.
+			if weight > 0 {
+				sum = sum.Add(widen(&joints[set.Joints[i][k]]).Mul4x1(at).Mul(float64(weight)))
+			}
+		}
+	}
+	return sum.Mul(1 / sum[3])
+}
+
+func point(p mgl32.Vec3) mgl64.Vec4 {
+	return mgl64.Vec4{float64(p[0]), float64(p[1]), float64(p[2]), 1}
+}
+
+func widen(m *mgl32.Mat4) (wide mgl64.Mat4) {
+	for i, v := range m {
+		wide[i] = float64(v)
+	}
+	return wide
+}
+
+// paint gives vertices their base colour, and their place in the colour map.
+func paint(vertices []vertex, mesh *scene.Mesh, material *scene.Material) {
+	for i := range vertices {
+		if vertices[i].color = material.Color; len(mesh.Colors) > 0 {
+			vertices[i].color = tinted(material.Color, mesh.Colors[i])
+		}
+	}
+	use := material.ColorMap
+	if use == nil {
+		return
+	}
+	set, transform := [...][]mgl32.Vec2{mesh.UV0, mesh.UV1}[use.UV], mapTransform(use)
+	for i := range vertices {
+		if vertices[i].uv = use.Offset; len(set) > 0 {
+			vertices[i].uv = transform.Mul3x1(set[i].Vec3(1)).Vec2()
+		}
+	}
+}
+
+// surface shades the fragments of one mesh.
+type surface struct {
+	*canvas
+	draw     *adapter.Draw
+	material *scene.Material
+	texture  *scene.Texture // of the colour map, or nil
+}
+
+func (s *surface) shade(pixel int, v varying) bool {
+	color, masked := v.color, s.draw.Key.Has(adapter.KeyAlphaTest)
+	if s.texture != nil && (masked || len(s.light) > 0) {
+		color = tinted(color, sample(s.texture, &s.material.ColorMap.Sampler, v.uv))
+	}
+	if masked && color[3] < s.material.Cutoff {
+		return false
+	}
+	// A see-through surface leaves depth and id to what is behind it.
+	if s.draw.Key.Has(adapter.KeyBlend) {
+		color[3] = mgl32.Clamp(color[3], 0, 1)
+	} else {
+		color[3], s.depth[pixel], s.ids[pixel] = 1, v.depth, s.draw.Object
+	}
+	blend(s.light, pixel, premultiplied(s.exposed(color)))
+	return true
+}
