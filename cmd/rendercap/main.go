@@ -20,6 +20,7 @@ import (
 // commands makes the subcommands. Each has a file of its own.
 var commands = []func() *cobra.Command{
 	captureCommand,
+	serveCommand,
 	checkCommand,
 	diffCommand,
 	bisectCommand,

@@ -42,19 +42,9 @@ func (f script) header(given Settings) (Settings, error) {
 		return Settings{}, err
 	}
 	defer r.Close()
-	h := r.Header
-	s := Settings{
-		Size: (*Size)(h.Size), Frames: h.Frames, FPS: h.FPS, Time: h.Time,
-		Background: h.Background, Tonemap: (*adapter.Tonemap)(h.Tonemap), Exposure: h.Exposure, AA: (*adapter.AA)(h.AA),
-		GamePart: h.GamePart, Mission: h.Mission, GlyphSlots: h.GlyphSlots,
-	}
-	if h.Buffers != nil {
-		s.Buffers = new(adapter.BufferSet)
-	}
-	if len(h.Buffers) > 0 {
-		if *s.Buffers, err = adapter.ParseBuffers(strings.Join(h.Buffers, ",")); err != nil {
-			return Settings{}, fmt.Errorf("%s: buffers: %w", f.path, err)
-		}
+	s, err := headerSettings(r.Header)
+	if err != nil {
+		return Settings{}, fmt.Errorf("%s: %w", f.path, err)
 	}
 	if s.Frames == nil && given.Frames == nil && !f.embedded {
 		frames, err := scenario.CountFrames(f.path)
@@ -69,12 +59,38 @@ func (f script) header(given Settings) (Settings, error) {
 	return s, nil
 }
 
-func (f script) load(s Settings) (c Content, err error) {
-	if s.Camera != nil {
-		return c, errors.New("--camera chooses among a model's cameras, and a scenario has only one")
+// headerSettings returns what a scenario's header asks for.
+func headerSettings(h scenario.Header) (s Settings, err error) {
+	s = Settings{
+		Size: (*Size)(h.Size), Frames: h.Frames, FPS: h.FPS, Time: h.Time,
+		Background: h.Background, Tonemap: (*adapter.Tonemap)(h.Tonemap), Exposure: h.Exposure, AA: (*adapter.AA)(h.AA),
+		GamePart: h.GamePart, Mission: h.Mission, GlyphSlots: h.GlyphSlots,
 	}
-	if s.Animation != nil {
-		return c, errors.New(`--animation chooses among a model's animations; a scenario uses the "play" op`)
+	if h.Buffers != nil {
+		s.Buffers = new(adapter.BufferSet)
+	}
+	if len(h.Buffers) > 0 {
+		if *s.Buffers, err = adapter.ParseBuffers(strings.Join(h.Buffers, ",")); err != nil {
+			return Settings{}, fmt.Errorf("buffers: %w", err)
+		}
+	}
+	return s, nil
+}
+
+// checkScenario refuses the flags that only a model can use.
+func (s Settings) checkScenario() error {
+	switch {
+	case s.Camera != nil:
+		return errors.New("--camera chooses among a model's cameras, and a scenario has only one")
+	case s.Animation != nil:
+		return errors.New(`--animation chooses among a model's animations; a scenario uses the "play" op`)
+	}
+	return nil
+}
+
+func (f script) load(s Settings) (c Content, err error) {
+	if err := s.checkScenario(); err != nil {
+		return c, err
 	}
 	if c.reader, err = f.open(s); err != nil {
 		return c, err

@@ -3,6 +3,7 @@ package scenario
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"math"
 	"slices"
 
@@ -82,6 +83,9 @@ func (d *Decoder) loadModel(rel string) (*gltf.Model, error) {
 		return model, nil
 	}
 	if d.options.Files != nil {
+		if _, err := d.read(rel); errors.Is(err, fs.ErrPermission) {
+			return nil, err
+		}
 		return nil, errors.New("a model can only be read from disk")
 	}
 	path, err := d.dir.Path(rel)

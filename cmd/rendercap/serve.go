@@ -1,0 +1,126 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/sys/unix"
+
+	"rendercap/adapter"
+	"rendercap/internal/job"
+	"rendercap/internal/serve"
+	"rendercap/internal/wire"
+)
+
+const (
+	anyPort       = "127.0.0.1:0"
+	tokenVariable = "RENDERCAP_TOKEN"
+)
+
+func serveCommand() *cobra.Command {
+	var options serve.Options
+	var listen serve.ListenOptions
+	var tokenFile string
+	cmd := &cobra.Command{
+		Use:   "serve [--listen [ADDR]]",
+		Short: "Render the deltas that another process sends",
+		Long: `Render the deltas that a peer sends, and answer with acknowledgements, frames
+and the player's input. The peer talks over standard input and output, or with
+--listen over WebSocket. Flags override its header. It can name files only
+under --asset-root.`,
+		Example: `  rendercap serve -o out < level.json
+  rendercap serve --adapter debug --record run.jsonl
+  rendercap serve --listen --token-file token.txt --asset-root assets`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			// A flag whose value is optional takes it only after "=".
+			if len(args) == 1 && listen.Addr == anyPort {
+				listen.Addr, args = args[0], nil
+			}
+			switch {
+			case len(args) > 0:
+				return fmt.Errorf("serve takes no INPUT; to play a scenario, use: rendercap serve < %s", args[0])
+			case cmd.Flags().Changed("listen"):
+				if listen.Token, err = readToken(tokenFile); err != nil {
+					return err
+				}
+				return serveSocket(cmd, listen, options)
+			case tokenFile != "" || listen.Origins != nil:
+				return errors.New("--token-file and --allow-origin need --listen")
+			}
+			return serveStandard(cmd.Context(), options)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&listen.Addr, "listen", "", "serve WebSocket at `ADDR`: PORT on loopback, or HOST:PORT; port 0 is any free one")
+	flags.Lookup("listen").NoOptDefVal = anyPort
+	flags.StringVar(&tokenFile, "token-file", "", "read the token that peers must give from `FILE` (default: $"+tokenVariable+")")
+	flags.StringArrayVar(&listen.Origins, "allow-origin", nil, "let web pages of `ORIGIN` connect, such as http://localhost:*; repeatable")
+	flags.StringVarP(&options.Dir, "output", "o", "", "write captured frames to `DIR`, which must be new or empty")
+	flags.StringVar(&options.Record, "record", "", "write the run to `FILE`, as a scenario that capture can replay")
+	flags.BoolVar(&options.Overwrite, "overwrite", false, "replace the capture that DIR holds, and FILE")
+	defaults := job.Defaults()
+	defaults.Frames = nil
+	options.Settings.Bind(flags, defaults)
+	flags.Lookup("frames").Usage = "stop after `N` frames (default: when the peer leaves)"
+	flags.Lookup("asset-root").Usage = "let the peer name the files under `DIR` (default: none)"
+	flags.Lookup("mission").Usage = "the records' mission `NAME` (default live)"
+	return cmd
+}
+
+// serveStandard serves the peer on standard input and output.
+func serveStandard(ctx context.Context, options serve.Options) error {
+	// The protocol gets a descriptor of its own, and whatever a driver or an
+	// adapter prints goes to standard error.
+	out, err := unix.FcntlInt(os.Stdout.Fd(), unix.F_DUPFD_CLOEXEC, 3)
+	if err == nil {
+		err = unix.Dup2(unix.Stderr, unix.Stdout)
+	}
+	if err != nil {
+		return adapter.Environmentf("cannot take over standard output: %w", err)
+	}
+	signal.Ignore(syscall.SIGPIPE) // a peer that dies must not cost the files their ending
+	if err := options.Check(); err != nil {
+		return err
+	}
+	return serve.Stream(ctx, wire.NewStream(os.Stdin, os.NewFile(uintptr(out), "standard output")), options)
+}
+
+// serveSocket prints the URL to dial, and serves the peers that do.
+func serveSocket(cmd *cobra.Command, listen serve.ListenOptions, options serve.Options) error {
+	if err := options.Check(); err != nil {
+		return err
+	}
+	listen.Log = slog.Default()
+	l, err := serve.Listen(listen)
+	if err != nil {
+		return err
+	}
+	defer l.Close()
+	cmd.Println("listening on", l.URL())
+	return serve.Peers(cmd.Context(), l, options)
+}
+
+// readToken returns the token in file, or else the environment's. No flag holds
+// one, since other users can read a command line.
+func readToken(file string) (string, error) {
+	token := os.Getenv(tokenVariable)
+	if file != "" {
+		data, err := os.ReadFile(file)
+		if err != nil {
+			return "", fmt.Errorf("--token-file: %w", err)
+		}
+		token = string(data)
+	}
+	if token = strings.TrimSpace(token); token == "" {
+		return "", errors.New("--listen needs a token that is not empty: give --token-file FILE, or set " + tokenVariable)
+	}
+	return token, nil
+}

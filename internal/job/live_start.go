@@ -1,0 +1,147 @@
+package job
+
+import (
+	"cmp"
+	"errors"
+
+	"rendercap/adapter"
+	"rendercap/capture"
+	"rendercap/renderer"
+	"rendercap/scene/scenario"
+)
+
+// LiveOptions are what the user asks of a [Live] run.
+type LiveOptions struct {
+	Settings Settings
+	// Dir, unless empty, is the folder of the frames that are captured.
+	Dir string
+	// Record, unless empty, is the file that gets the run as a scenario.
+	Record string
+	// Overwrite lets the run replace a capture in Dir, and the file Record.
+	Overwrite bool
+}
+
+// Peer is what the source of a [Live] run's deltas asks of it.
+type Peer struct {
+	Header     scenario.Header
+	Require    []adapter.Capability
+	FirstFrame int
+	// Scripted marks a peer that plays a scenario and reads no answers. Its
+	// header says how long the run is, and a rejection is a fault.
+	Scripted bool
+}
+
+// Check refuses options that no peer could make good.
+func (o LiveOptions) Check() error {
+	s := o.Settings
+	switch {
+	case s.Export != nil && o.Dir == "":
+		return errors.New("--export needs a folder to write to: -o DIR")
+	case s.Kinds != nil && o.Dir == "":
+		return errors.New("--kinds needs a folder to write to: -o DIR")
+	}
+	s.Frames = cmp.Or(s.Frames, new(maxFrames))
+	s, err := new(Input).Resolve(s)
+	if err != nil {
+		return err
+	}
+	if _, err := NewEngine(*s.Adapter); err != nil {
+		return err
+	}
+	return s.checkScenario()
+}
+
+// StartLive starts an engine on an empty scene. After an error nothing is left
+// running; after success the caller must Close the run.
+func StartLive(o LiveOptions, p Peer) (*Live, error) {
+	header, err := headerSettings(p.Header)
+	if err != nil {
+		return nil, err
+	}
+	l := &Live{scripted: p.Scripted, dir: o.Dir, Frames: orZero(o.Settings.Frames)}
+	if p.Scripted {
+		l.Frames = cmp.Or(l.Frames, orZero(header.Frames))
+	}
+	if orZero(o.Settings.Orbit) && l.Frames == 0 {
+		return nil, errors.New("--orbit makes one turn over the run, so it needs --frames")
+	}
+	header.Frames = new(cmp.Or(l.Frames, maxFrames))
+	in := &Input{Name: "live", Header: func(Settings) (Settings, error) { return header, nil }}
+	if l.job, err = startEmpty(in, o.Settings, p); err != nil {
+		return nil, err
+	}
+	l.Renderer, l.relight = l.job.Renderer, true
+	l.log.Sink = nowhere{}
+	l.Renderer.Watch(watcher{l})
+	l.note(l.Renderer.Device().Startup)
+	if err := l.createFiles(o); err != nil {
+		return nil, l.Close(err)
+	}
+	return l, nil
+}
+
+// startEmpty starts a job whose source holds only what the camera flags ask for.
+func startEmpty(in *Input, given Settings, p Peer) (*Job, error) {
+	s, asked, err := in.resolve(given)
+	if err != nil {
+		return nil, err
+	}
+	engine, err := NewEngine(*s.Adapter)
+	if err != nil {
+		return nil, err
+	}
+	info := engine.Describe()
+	if asked.Buffers == nil {
+		s.Buffers = new(*s.Buffers & info.Buffers)
+	}
+	if err := info.Require(*s.Buffers, p.Require...); err != nil {
+		return nil, err
+	}
+	j := &Job{Settings: s, Input: in}
+	if j.environment, err = loadEnvironment(s.Environment); err != nil {
+		return nil, err
+	}
+	options := s.options()
+	options.FirstFrame, options.InFlight = p.FirstFrame, 1
+	if j.Renderer, err = renderer.New(engine, options); err != nil {
+		return nil, err
+	}
+	j.Source = override(&still{}, j.Renderer.Scene(), s)
+	return j, nil
+}
+
+func (l *Live) createFiles(o LiveOptions) (err error) {
+	j := l.job
+	if o.Record != "" {
+		if l.recording, err = createRecording(o.Record, o.Overwrite, j.Settings.header()); err != nil {
+			return err
+		}
+	}
+	if o.Dir == "" {
+		return nil
+	}
+	if j.Modules, err = moduleHashes(j.Renderer.Info(), j.Settings.Modules); err == nil {
+		run := j.describe()
+		if !l.scripted || l.Frames == 0 {
+			run.Settings.Frames = 0 // none is promised
+		}
+		l.capture, err = capture.Create(o.Dir, capture.Options{Overwrite: o.Overwrite, Run: run})
+	}
+	if err != nil {
+		l.recording.discard()
+		l.recording = nil
+		return err
+	}
+	l.log.Sink = l.capture
+	return nil
+}
+
+// header returns the header of a scenario that runs under complete settings s.
+func (s Settings) header() scenario.Header {
+	return scenario.Header{
+		Version: scenario.Version, Size: (*[2]int)(s.Size), FPS: s.FPS, Time: s.Time,
+		Background: s.Background, Tonemap: (*string)(s.Tonemap), Exposure: s.Exposure, AA: (*string)(s.AA),
+		Buffers:  append([]string{}, capture.BufferNames(*s.Buffers)...),
+		GamePart: s.GamePart, Mission: s.Mission, GlyphSlots: s.GlyphSlots,
+	}
+}
