@@ -170,6 +170,8 @@ func (s *Socket) send(ctx context.Context, kind websocket.MessageType, data []by
 		}
 		for chunk := range slices.Chunk(data, chunkBytes) {
 			if _, err := w.Write(chunk); err != nil {
+				// The open message would hold up every later write.
+				s.ws.CloseNow() //nolint:errcheck // err is the cause
 				return err
 			}
 			progress()
