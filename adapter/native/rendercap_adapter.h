@@ -7,7 +7,7 @@
  *
  * Calls. The host calls rendercap_adapter_entry, then describe; then start, any
  * mix of commit, render and poll_input, and stop. From start to stop, an engine's
- * calls come one at a time on one thread, which is not the main thread. Several
+ * calls come one at a time on one thread, not always the main thread. Several
  * engines may run at once, each on its own thread, so keep state in the engine.
  * No exception or longjmp may leave a call. The library is never unloaded.
  *
@@ -64,7 +64,7 @@ typedef struct rc_message {
 typedef struct rc_report {
     uint32_t size;
     uint32_t message_capacity; /* set by the host */
-    rc_message *messages;      /* set by the host; the entries are not zeroed */
+    rc_message *messages;      /* set by the host */
     uint32_t message_count;    /* how many the adapter wrote */
     char error[1024];          /* the cause of RC_FAILED */
 } rc_report;
