@@ -10,6 +10,7 @@ import (
 	"rendercap/capture"
 	"rendercap/renderer"
 	"rendercap/scene"
+	"rendercap/scene/scenario"
 )
 
 // ErrInterrupted is the cause of a run that a signal cut short. It wraps context.Canceled.
@@ -26,7 +27,8 @@ type Live struct {
 
 	job       *Job
 	scripted  bool
-	dir       string
+	options   LiveOptions
+	header    scenario.Header // of the recording
 	capture   *capture.Writer // nil without a folder
 	recording *recording      // nil without a file
 	log       notifier
@@ -62,7 +64,8 @@ func (l *Live) Replace(d *scene.Delta) error {
 	return err
 }
 
-// watcher passes each delta on to the capture's log.
+// watcher passes each delta on to the capture's log. The renderer lists the
+// Rejected that it is given in the next frame's Result.
 type watcher struct{ *Live }
 
 func (w watcher) Delta(frame int, d *scene.Delta, version uint64, rejected *adapter.Rejected) error {
@@ -86,7 +89,7 @@ func (l *Live) Draw(keep bool) (_ *adapter.Result, record string, err error) {
 	if !keep {
 		return result, "", nil
 	}
-	return result, filepath.Join(l.dir, capture.RecordPath(result.Plan.Frame)), l.capture.Frame(result)
+	return result, filepath.Join(l.options.Dir, capture.RecordPath(result.Plan.Frame)), l.capture.Frame(result)
 }
 
 // steer applies what the camera flags and --environment ask of the next frame.

@@ -3,6 +3,8 @@ package job
 import (
 	"cmp"
 	"errors"
+	"fmt"
+	"os"
 
 	"rendercap/adapter"
 	"rendercap/capture"
@@ -40,25 +42,28 @@ func (o LiveOptions) Check() error {
 	case s.Kinds != nil && o.Dir == "":
 		return errors.New("--kinds needs a folder to write to: -o DIR")
 	}
+	if _, err := os.Lstat(o.Record); err == nil && !o.Overwrite {
+		return fmt.Errorf("--record: %s exists; choose another name, or pass --overwrite", o.Record)
+	}
 	s.Frames = cmp.Or(s.Frames, new(maxFrames))
 	s, err := new(Input).Resolve(s)
 	if err != nil {
 		return err
 	}
-	if _, err := NewEngine(*s.Adapter); err != nil {
+	if _, err := (engineChoice{*s.Adapter, orZero(s.InputScript)}).open(); err != nil {
 		return err
 	}
 	return s.checkScenario()
 }
 
-// StartLive starts an engine on an empty scene. After an error nothing is left
-// running; after success the caller must Close the run.
+// StartLive starts an engine on an empty scene. An error leaves no trace. After
+// success the caller calls [Live.CreateFiles], and in any case [Live.Close].
 func StartLive(o LiveOptions, p Peer) (*Live, error) {
 	header, err := headerSettings(p.Header)
 	if err != nil {
 		return nil, err
 	}
-	l := &Live{scripted: p.Scripted, dir: o.Dir, Frames: orZero(o.Settings.Frames)}
+	l := &Live{scripted: p.Scripted, options: o, Frames: orZero(o.Settings.Frames)}
 	if p.Scripted {
 		l.Frames = cmp.Or(l.Frames, orZero(header.Frames))
 	}
@@ -74,8 +79,9 @@ func StartLive(o LiveOptions, p Peer) (*Live, error) {
 	l.log.Sink = nowhere{}
 	l.Renderer.Watch(watcher{l})
 	l.note(l.Renderer.Device().Startup)
-	if err := l.createFiles(o); err != nil {
-		return nil, l.Close(err)
+	l.header = l.job.Settings.header()
+	if o.Settings.Buffers == nil && header.Buffers == nil {
+		l.header.Buffers = nil // the default, which depends on the engine that replays
 	}
 	return l, nil
 }
@@ -86,7 +92,7 @@ func startEmpty(in *Input, given Settings, p Peer) (*Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	engine, err := NewEngine(*s.Adapter)
+	engine, err := engineChoice{*s.Adapter, orZero(s.InputScript)}.open()
 	if err != nil {
 		return nil, err
 	}
@@ -110,30 +116,26 @@ func startEmpty(in *Input, given Settings, p Peer) (*Job, error) {
 	return j, nil
 }
 
-func (l *Live) createFiles(o LiveOptions) (err error) {
-	j := l.job
-	if o.Record != "" {
-		if l.recording, err = createRecording(o.Record, o.Overwrite, j.Settings.header()); err != nil {
+// CreateFiles begins the capture and the recording that the options ask for.
+func (l *Live) CreateFiles() (err error) {
+	j, o := l.job, l.options
+	if o.Dir != "" {
+		if j.Modules, err = moduleHashes(j.Renderer.Info(), j.Settings.Modules); err != nil {
 			return err
 		}
-	}
-	if o.Dir == "" {
-		return nil
-	}
-	if j.Modules, err = moduleHashes(j.Renderer.Info(), j.Settings.Modules); err == nil {
 		run := j.describe()
 		if !l.scripted || l.Frames == 0 {
 			run.Settings.Frames = 0 // none is promised
 		}
-		l.capture, err = capture.Create(o.Dir, capture.Options{Overwrite: o.Overwrite, Run: run})
+		if l.capture, err = capture.Create(o.Dir, capture.Options{Overwrite: o.Overwrite, Run: run}); err != nil {
+			return err
+		}
+		l.log.Sink = l.capture
 	}
-	if err != nil {
-		l.recording.discard()
-		l.recording = nil
-		return err
+	if o.Record != "" {
+		l.recording, err = createRecording(o.Record, o.Overwrite, l.header)
 	}
-	l.log.Sink = l.capture
-	return nil
+	return err
 }
 
 // header returns the header of a scenario that runs under complete settings s.

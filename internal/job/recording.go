@@ -3,10 +3,8 @@ package job
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 
 	"rendercap/adapter"
@@ -32,9 +30,7 @@ func createRecording(path string, overwrite bool, h scenario.Header) (*recording
 		mode = os.O_TRUNC
 	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|mode, 0o666)
-	if errors.Is(err, fs.ErrExist) {
-		return nil, fmt.Errorf("--record: %s exists; choose another name, or pass --overwrite", path)
-	} else if err != nil {
+	if err != nil {
 		return nil, fmt.Errorf("--record: %w", err)
 	}
 	r := &recording{file: file, header: h}
@@ -44,7 +40,7 @@ func createRecording(path string, overwrite bool, h scenario.Header) (*recording
 		err = r.putHeader()
 	}
 	if err != nil {
-		r.discard()
+		_ = file.Close() // err matters more
 		return nil, recordError(err)
 	}
 	out.Writer = file
@@ -86,17 +82,6 @@ func (r *recording) close(frames int) (err error) {
 		err = r.putHeader()
 	}
 	return recordError(cmp.Or(err, r.file.Close()))
-}
-
-// discard removes the recording of a run that never began.
-func (r *recording) discard() {
-	if r == nil {
-		return
-	}
-	if info, err := r.file.Stat(); err == nil && info.Mode().IsRegular() {
-		_ = os.Remove(r.file.Name()) // the error that led here matters more
-	}
-	_ = r.file.Close()
 }
 
 func recordError(err error) error {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 
 	"rendercap/adapter"
 	"rendercap/capture"
@@ -64,13 +65,18 @@ func (s *server) admit(g greeting) error {
 	if err != nil {
 		return err
 	}
+	if s.Viewer != nil { // it stands in for the engine
+		p.Require = slices.DeleteFunc(p.Require, func(c adapter.Capability) bool { return c == adapter.CapPlayerInput })
+	}
 	if s.live == nil {
 		s.header = p.Header
 		s.live, err = job.StartLive(s.LiveOptions, p)
 		if err != nil && (g.Header != nil || g.Require != nil || g.Frame != 0) {
 			return &peerError{wire.ErrorIncompatible, err} // another peer may ask for less
+		} else if err != nil {
+			return err
 		}
-		return err
+		return s.live.CreateFiles()
 	}
 	if g.Header != nil && !reflect.DeepEqual(p.Header, s.header) {
 		return &peerError{wire.ErrorIncompatible,
