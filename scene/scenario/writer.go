@@ -1,13 +1,13 @@
 package scenario
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"reflect"
 
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"rendercap/internal/limit"
 	"rendercap/scene"
@@ -30,7 +30,11 @@ func NewWriter(w io.Writer, h Header) (*Writer, error) {
 		return nil, fmt.Errorf("writing the header: %s: %w", f.pointer, f.cause)
 	}
 	out := &Writer{w: w}
-	if err := out.line(&h); err != nil {
+	data, err := json.Marshal(&h)
+	if err == nil {
+		err = out.line(data)
+	}
+	if err != nil {
 		return nil, fmt.Errorf("writing the header: %w", err)
 	}
 	return out, nil
@@ -61,29 +65,24 @@ func (w *Writer) delta(frame int, d *scene.Delta) error {
 			return err
 		}
 	}
-	ops, err := appendOps([]byte{'['}, d.Ops)
+	head := wireDelta{Frame: &frame, Expect: d.Expect}
+	if d.Base != nil {
+		head.Base = new(*d.Base + w.derived)
+	}
+	data, err := json.Marshal(&head)
 	if err != nil {
 		return err
 	}
-	line := struct {
-		Frame  int            `json:"frame"`
-		Base   *uint64        `json:"base,omitzero"`
-		Expect scene.Code     `json:"expect,omitzero"`
-		Ops    jsontext.Value `json:"ops"`
-	}{Frame: frame, Expect: d.Expect, Ops: append(ops, ']')}
-	if d.Base != nil {
-		line.Base = new(*d.Base + w.derived)
+	// The ops are spliced into their empty list, which spares parsing them again.
+	if data, err = appendOps(bytes.TrimSuffix(data, []byte("]}")), d.Ops); err != nil {
+		return err
 	}
-	return w.line(&line)
+	return w.line(append(data, "]}"...))
 }
 
-func (w *Writer) line(value any) error {
+func (w *Writer) line(data []byte) error {
 	if w.err != nil {
 		return w.err
-	}
-	data, err := json.Marshal(value)
-	if err != nil {
-		return err
 	}
 	if err := limit.MessageBytes.Check(len(data)); err != nil {
 		return err
@@ -120,17 +119,14 @@ func appendOp(list []byte, op scene.Op) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", op.Kind(), err)
 	}
-	object, err := json.Marshal(struct {
-		Op   string         `json:"op"`
-		Keys jsontext.Value `json:",embed"`
-	}{op.Kind(), keys})
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", op.Kind(), err)
-	}
 	if len(list) > 0 && list[len(list)-1] == '}' {
 		list = append(list, ',')
 	}
-	return append(list, object...), nil
+	list = append(append(append(list, `{"op":"`...), op.Kind()...), '"')
+	if len(keys) > len("{}") {
+		list = append(list, ',')
+	}
+	return append(list, keys[1:]...), nil
 }
 
 // lacksContent reports whether op, or the asset that it embeds, is nil. The
