@@ -77,8 +77,9 @@ func newLink(conn wire.Conn, p *process, timeout time.Duration) *link {
 
 func (l *link) alive() bool { return l != nil && l.life.Err() == nil }
 
+// latestInput gives nil for neutral, whether or not this renderer has sent any input.
 func (l *link) latestInput() adapter.Input {
-	if input := l.input.Load(); input != nil {
+	if input := l.input.Load(); input != nil && len(*input) > 0 {
 		return maps.Clone(*input)
 	}
 	return nil
