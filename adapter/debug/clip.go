@@ -12,8 +12,8 @@ type varying struct {
 	color mgl32.Vec4 // linear, with straight alpha
 }
 
-// towards returns v + t * (to - from), which leaves a constant exact.
-func (v varying) towards(from, to *varying, t float32) varying {
+// move adds t * (to - from), which leaves a constant exact.
+func (v *varying) move(from, to *varying, t float32) {
 	v.depth += t * (to.depth - from.depth)
 	for i := range v.uv {
 		v.uv[i] += t * (to.uv[i] - from.uv[i])
@@ -21,7 +21,6 @@ func (v varying) towards(from, to *varying, t float32) varying {
 	for i := range v.color {
 		v.color[i] += t * (to.color[i] - from.color[i])
 	}
-	return v
 }
 
 // vertex is a corner in clip space.
@@ -50,7 +49,9 @@ func (v *vertex) inside() bool {
 func crossing(plane mgl64.Vec4, in, out *vertex) vertex {
 	a, b := plane.Dot(in.clip), plane.Dot(out.clip)
 	t := a / (a - b)
-	return vertex{in.clip.Add(out.clip.Sub(in.clip).Mul(t)), in.towards(&in.varying, &out.varying, float32(t))}
+	v := vertex{in.clip.Add(out.clip.Sub(in.clip).Mul(t)), in.varying}
+	v.move(&in.varying, &out.varying, float32(t))
+	return v
 }
 
 // clipPolygon returns the part of a convex polygon that is inside.

@@ -1,13 +1,10 @@
 package debug
 
 import (
-	"math"
-
 	"github.com/go-gl/mathgl/mgl32"
 
 	"rendercap/adapter"
 	"rendercap/internal/srgb"
-	"rendercap/scene"
 )
 
 func premultiplied(c mgl32.Vec4) mgl32.Vec4 { return c.Vec3().Mul(c[3]).Vec4(c[3]) }
@@ -50,46 +47,4 @@ var linear = func() (table [256]float32) {
 func texel(pixels []byte, i int) mgl32.Vec4 {
 	p := pixels[4*i:][:4]
 	return mgl32.Vec4{linear[p[0]], linear[p[1]], linear[p[2]], float32(p[3]) / 255}
-}
-
-// sample reads a colour map at its full size, with its magnifying filter.
-func sample(t *scene.Texture, s *scene.Sampler, uv mgl32.Vec2) mgl32.Vec4 {
-	fetch := func(x, y float64) mgl32.Vec4 {
-		return texel(t.Pixels, wrap(s.WrapV, y, t.Height)*t.Width+wrap(s.WrapU, x, t.Width))
-	}
-	x, y := float64(uv[0])*float64(t.Width), float64(uv[1])*float64(t.Height)
-	if !(math.Abs(x)+math.Abs(y) < 1<<52) {
-		x, y = 0, 0 // no texel is the right one for a coordinate that has overflowed
-	}
-	if s.Mag == scene.FilterNearest {
-		return fetch(math.Floor(x), math.Floor(y))
-	}
-	left, top := math.Floor(x-0.5), math.Floor(y-0.5)
-	mix := func(a, b mgl32.Vec4, t float64) mgl32.Vec4 { return a.Add(b.Sub(a).Mul(float32(t))) }
-	row := func(y float64) mgl32.Vec4 { return mix(fetch(left, y), fetch(left+1, y), x-0.5-left) }
-	return mix(row(top), row(top+1), y-0.5-top)
-}
-
-// wrap brings a whole texel coordinate into a side of n texels.
-func wrap(mode scene.Wrap, at float64, n int) int {
-	i := int(at)
-	switch {
-	case i >= 0 && i < n:
-		return i
-	case mode == scene.WrapClamp:
-		return min(max(i, 0), n-1)
-	case mode == scene.WrapMirror:
-		i = (i%(2*n) + 2*n) % (2 * n)
-		return min(i, 2*n-1-i)
-	}
-	return (i%n + n) % n
-}
-
-// mapTransform returns the matrix that takes (u, v, 1) to a map's coordinates.
-func mapTransform(m *scene.Map) mgl32.Mat3 {
-	transform := mgl32.Translate2D(m.Offset[0], m.Offset[1]).Mul3(mgl32.HomogRotate2D(-m.Rotation))
-	if m.Scale != nil {
-		return transform.Mul3(mgl32.Scale2D(m.Scale[0], m.Scale[1]))
-	}
-	return transform
 }

@@ -1,8 +1,8 @@
 // Package debug is a small rasteriser on the CPU. It yields colour, depth and ids
 // with no device, and plays player input from a script.
 //
-// Colour is flat: every material is drawn as if unlit, and a colour map is read
-// without mip levels. All else follows the Vulkan engine.
+// Colour is flat: every material is drawn as if unlit. All else follows the
+// Vulkan engine, down to the rules for which pixels a triangle covers.
 package debug
 
 import (
@@ -22,6 +22,7 @@ type Options struct {
 type Engine struct {
 	script     Script
 	assets     map[scene.AssetID]scene.Asset
+	textures   map[scene.AssetID]texture
 	glyphSlots []scene.AssetID
 	canvas     canvas
 	vertices   []vertex // of the mesh being drawn
@@ -46,6 +47,7 @@ func (e *Engine) Start(c adapter.Config) (adapter.Device, error) {
 		return adapter.Device{}, fmt.Errorf("step %d of the input script: %w", i, err)
 	}
 	e.assets = map[scene.AssetID]scene.Asset{scene.NoAsset: scene.NewMaterial()}
+	e.textures = map[scene.AssetID]texture{}
 	e.slots = make([]adapter.Frame, c.InFlight)
 	return adapter.Device{Name: "debug rasteriser", Type: "cpu", Driver: "debug", API: "none"}, nil
 }
@@ -53,6 +55,7 @@ func (e *Engine) Start(c adapter.Config) (adapter.Device, error) {
 // Commit implements [adapter.Engine].
 func (e *Engine) Commit(c *scene.Commit) error {
 	for _, change := range c.Assets {
+		delete(e.textures, change.ID)
 		if change.Asset == nil {
 			delete(e.assets, change.ID)
 		} else {

@@ -18,7 +18,7 @@ func (e *Engine) drawMesh(p *adapter.Plan, d *adapter.Draw) error {
 		return err
 	}
 	if use := s.material.ColorMap; use != nil {
-		if s.texture, err = committed[*scene.Texture](e, "texture", use.Texture); err != nil {
+		if s.texture, err = e.texture(use.Texture); err != nil {
 			return err
 		}
 	}
@@ -56,7 +56,7 @@ func place(vertices []vertex, p *adapter.Plan, d *adapter.Draw, mesh *scene.Mesh
 	toView, toClip := widen(&p.Camera.View).Mul4(widen(&d.Transform)), widen(&p.Camera.Projection)
 	for i, position := range mesh.Positions {
 		for t := range mesh.Targets {
-			if offsets := mesh.Targets[t].Positions; len(offsets) > 0 {
+			if offsets := mesh.Targets[t].Positions; len(offsets) > 0 && d.Key.Has(adapter.KeyMorphed) {
 				position = position.Add(offsets[i].Mul(p.Weights[int(d.Weights)+t]))
 			}
 		}
@@ -118,13 +118,13 @@ type surface struct {
 	*canvas
 	draw     *adapter.Draw
 	material *scene.Material
-	texture  *scene.Texture // of the colour map, or nil
+	texture  texture // of the colour map, or nil
 }
 
-func (s *surface) shade(pixel int, v varying) bool {
-	color, masked := v.color, s.draw.Key.Has(adapter.KeyAlphaTest)
+func (s *surface) shade(f fragment) bool {
+	color, masked := f.color, s.draw.Key.Has(adapter.KeyAlphaTest)
 	if s.texture != nil && (masked || len(s.light) > 0) {
-		color = tinted(color, sample(s.texture, &s.material.ColorMap.Sampler, v.uv))
+		color = tinted(color, s.texture.sample(&s.material.ColorMap.Sampler, &f))
 	}
 	if masked && color[3] < s.material.Cutoff {
 		return false
@@ -133,8 +133,8 @@ func (s *surface) shade(pixel int, v varying) bool {
 	if s.draw.Key.Has(adapter.KeyBlend) {
 		color[3] = mgl32.Clamp(color[3], 0, 1)
 	} else {
-		color[3], s.depth[pixel], s.ids[pixel] = 1, v.depth, s.draw.Object
+		color[3], s.depth[f.pixel], s.ids[f.pixel] = 1, f.depth, s.draw.Object
 	}
-	blend(s.light, pixel, premultiplied(s.exposed(color)))
+	blend(s.light, f.pixel, premultiplied(s.exposed(color)))
 	return true
 }

@@ -12,13 +12,13 @@ func (e *Engine) drawParticles(p *adapter.Plan, d *adapter.Draw) error {
 	c := &e.canvas
 	toView, toClip := widen(&p.Camera.View), widen(&p.Camera.Projection)
 	var color mgl32.Vec4
-	r := rasteriser{c, d.Key, func(pixel int, v varying) bool {
-		coverage := 1 - v.uv.LenSqr()
+	r := rasteriser{c, d.Key, func(f fragment) bool {
+		coverage := 1 - f.uv.LenSqr()
 		if coverage <= 0 {
 			return false
 		}
-		blend(c.light, pixel, color.Mul(coverage))
-		c.ids[pixel] = d.Object
+		blend(c.light, f.pixel, color.Mul(coverage))
+		c.ids[f.pixel] = d.Object
 		return true
 	}}
 	for _, particle := range p.Particles[d.FirstParticle:][:d.Particles] {

@@ -3,6 +3,9 @@ package debug
 import (
 	"math"
 
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
+
 	"rendercap/adapter"
 )
 
@@ -14,7 +17,21 @@ type corner struct {
 	x, y int64   // subpixels from the top left
 	z    float64 // clip z/w
 	invW float64 // 1 / clip w
-	*varying
+	varying
+}
+
+// primitive is a triangle in the frame. A line or a point repeats a corner.
+type primitive struct {
+	a, b, c corner
+	// How the weights of b and c change over a pixel, in x and in y.
+	stepB, stepC [2]float64
+}
+
+// fragment is what a primitive has at one pixel.
+type fragment struct {
+	pixel int
+	varying
+	uvSteps [2]mgl32.Vec2 // over a pixel, in x and in y; zero without a colour map
 }
 
 // rasteriser turns the primitives of one draw into fragments.
@@ -23,7 +40,7 @@ type rasteriser struct {
 	key adapter.PipelineKey
 	// shade is given each fragment that passes the depth test, and reports
 	// whether it kept it.
-	shade func(pixel int, v varying) bool
+	shade func(fragment) bool
 }
 
 // project places a clipped vertex. It fails for one that is not finite.
@@ -33,28 +50,33 @@ func (r *rasteriser) project(v *vertex) (corner, bool) {
 	snap := func(ndc float64, pixels int) int64 {
 		return int64(math.RoundToEven((ndc + 1) * float64(pixels) * subpixels / 2))
 	}
-	return corner{snap(x, r.Width), snap(-y, r.Height), v.clip[2] * invW, invW, &v.varying},
+	return corner{snap(x, r.Width), snap(-y, r.Height), v.clip[2] * invW, invW, v.varying},
 		invW > 0 && max(x, -x, y, -y) <= 2*guardBand
 }
 
-// hidden reports whether a fragment fails the depth test. A tie passes.
-func (r *rasteriser) hidden(pixel int, z float32) bool {
-	return r.key.Has(adapter.KeyDepthRead|adapter.KeyDepthWrite) && z < r.z[pixel]
-}
-
-// fragment draws one pixel, given the weights of b and c on the screen.
-func (r *rasteriser) fragment(x, y int64, a, b, c *corner, wb, wc float64) {
+// cover draws one pixel of a primitive, given the weights of b and c on the screen.
+func (r *rasteriser) cover(p *primitive, x, y int64, wb, wc float64) {
 	if x < 0 || y < 0 || x >= int64(r.Width) || y >= int64(r.Height) {
 		return
 	}
-	pixel, z := int(y)*r.Width+int(x), float32(a.z+wb*(b.z-a.z)+wc*(c.z-a.z))
-	if r.hidden(pixel, z) {
+	a, b, c := &p.a, &p.b, &p.c
+	f, z := fragment{pixel: int(y)*r.Width + int(x)}, float32(a.z+wb*(b.z-a.z)+wc*(c.z-a.z))
+	if r.key.Has(adapter.KeyDepthRead|adapter.KeyDepthWrite) && z < r.z[f.pixel] {
 		return
 	}
 	w := 1 / (a.invW + wb*(b.invW-a.invW) + wc*(c.invW-a.invW))
-	v := a.towards(a.varying, b.varying, float32(wb*b.invW*w)).towards(a.varying, c.varying, float32(wc*c.invW*w))
-	if r.shade(pixel, v) && r.key.Has(adapter.KeyDepthWrite) {
-		r.z[pixel] = z
+	f.varying = a.varying
+	f.move(&a.varying, &b.varying, float32(wb*b.invW*w))
+	f.move(&a.varying, &c.varying, float32(wc*c.invW*w))
+	if r.key.Has(adapter.KeyColorMap) {
+		pull := func(k *corner, step float64) mgl32.Vec2 { return k.uv.Sub(f.uv).Mul(float32(step * k.invW * w)) }
+		for axis := range f.uvSteps {
+			sb, sc := p.stepB[axis], p.stepC[axis]
+			f.uvSteps[axis] = pull(a, -sb-sc).Add(pull(b, sb)).Add(pull(c, sc))
+		}
+	}
+	if r.shade(f) && r.key.Has(adapter.KeyDepthWrite) {
+		r.z[f.pixel] = z
 	}
 }
 
@@ -69,11 +91,11 @@ func centre(pixel int64) int64 { return pixel*subpixels + subpixels/2 }
 // point covers the centre within half a pixel.
 func (r *rasteriser) point(v *vertex) {
 	if p, ok := r.project(v); ok && v.inside() {
-		r.fragment(firstCentre(p.x-subpixels/2), firstCentre(p.y-subpixels/2), &p, &p, &p, 0, 0)
+		r.cover(&primitive{a: p, b: p, c: p}, firstCentre(p.x-subpixels/2), firstCentre(p.y-subpixels/2), 0, 0)
 	}
 }
 
-// line covers one pixel for each centre that it passes along its longer axis.
+// line covers the centres in a rectangle one pixel wide, as Vulkan's strict lines do.
 func (r *rasteriser) line(from, to vertex) {
 	if !clipLine(&from, &to) {
 		return
@@ -83,17 +105,28 @@ func (r *rasteriser) line(from, to vertex) {
 	if !okA || !okB {
 		return
 	}
-	start, span := [2]int64{a.x, a.y}, [2]int64{b.x - a.x, b.y - a.y}
+	start, span := [2]int64{a.x, a.y}, mgl64.Vec2{float64(b.x - a.x), float64(b.y - a.y)}
+	length := span.Len()
+	if length == 0 {
+		return
+	}
 	long, short := 0, 1
-	if span[1]*span[1] > span[0]*span[0] {
+	if math.Abs(span[1]) > math.Abs(span[0]) {
 		long, short = 1, 0
 	}
-	low, high := start[long]+min(span[long], 0), start[long]+max(span[long], 0)
+	// The rectangle reaches this far to each side of the line, along the shorter axis.
+	reach := subpixels / 2 * length / math.Abs(span[long])
+	along := span.Mul(1 / (length * length))
+	p := primitive{a: a, b: b, c: b, stepB: along.Mul(subpixels)}
+	low, high := start[long]+int64(min(span[long], 0))-subpixels/2, start[long]+int64(max(span[long], 0))+subpixels/2
 	var at [2]int64
 	for at[long] = firstCentre(low); centre(at[long]) < high; at[long]++ {
-		t := float64(centre(at[long])-start[long]) / float64(span[long])
-		at[short] = firstCentre(start[short] + int64(t*float64(span[short])) - subpixels/2)
-		r.fragment(at[0], at[1], &a, &b, &b, t, 0)
+		middle := float64(start[short]) + float64(centre(at[long])-start[long])*span[short]/span[long]
+		for at[short] = firstCentre(int64(math.Ceil(middle - reach))); float64(centre(at[short])) < middle+reach; at[short]++ {
+			if t := along.Dot(mgl64.Vec2{float64(centre(at[0]) - a.x), float64(centre(at[1]) - a.y)}); t >= 0 && t < 1 {
+				r.cover(&p, at[0], at[1], t, 0)
+			}
+		}
 	}
 }
 
@@ -114,6 +147,11 @@ type edge struct{ from, to *corner }
 // area returns twice that of the triangle to a point; it is positive inside.
 func (e edge) area(x, y int64) int64 {
 	return (e.to.x-e.from.x)*(y-e.from.y) - (e.to.y-e.from.y)*(x-e.from.x)
+}
+
+// step returns how the area, times scale, changes over a pixel in x and in y.
+func (e edge) step(scale float64) [2]float64 {
+	return [2]float64{float64(e.from.y-e.to.y) * subpixels * scale, float64(e.to.x-e.from.x) * subpixels * scale}
 }
 
 // least returns the least area that counts as inside. A centre on an edge
@@ -143,13 +181,14 @@ func (r *rasteriser) fill(va, vb, vc *vertex) {
 	}
 	bc, ca, ab := edge{&b, &c}, edge{&c, &a}, edge{&a, &b}
 	leastA, leastB, leastC, scale := bc.least(), ca.least(), ab.least(), 1/float64(area)
+	p := primitive{a, b, c, ca.step(scale), ab.step(scale)}
 	left, right := max(firstCentre(min(a.x, b.x, c.x)), 0), min(firstCentre(max(a.x, b.x, c.x)), int64(r.Width))
 	top, bottom := max(firstCentre(min(a.y, b.y, c.y)), 0), min(firstCentre(max(a.y, b.y, c.y)), int64(r.Height))
 	for y := top; y < bottom; y++ {
 		for x := left; x < right; x++ {
 			wb, wc := ca.area(centre(x), centre(y)), ab.area(centre(x), centre(y))
 			if wb >= leastB && wc >= leastC && area-wb-wc >= leastA {
-				r.fragment(x, y, &a, &b, &c, float64(wb)*scale, float64(wc)*scale)
+				r.cover(&p, x, y, float64(wb)*scale, float64(wc)*scale)
 			}
 		}
 	}

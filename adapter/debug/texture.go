@@ -1,0 +1,102 @@
+package debug
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"rendercap/internal/mipmap"
+	"rendercap/scene"
+)
+
+// level is an sRGB RGBA image.
+type level struct {
+	width, height int
+	pixels        []byte
+}
+
+// texture is a colour map's mip levels, from the full size down to one texel.
+type texture []level
+
+// texture returns a committed texture's levels, which it makes on first use.
+func (e *Engine) texture(id scene.AssetID) (texture, error) {
+	if t := e.textures[id]; t != nil {
+		return t, nil
+	}
+	source, err := committed[*scene.Texture](e, "texture", id)
+	if err != nil {
+		return nil, err
+	}
+	t := texture{{source.Width, source.Height, source.Pixels}}
+	for l := t[0]; l.width > 1 || l.height > 1; t = append(t, l) {
+		l = level{max(l.width/2, 1), max(l.height/2, 1), mipmap.Halve(l.pixels, l.width, l.height, true)}
+	}
+	e.textures[id] = t
+	return t, nil
+}
+
+// sample reads the texture at a fragment, choosing levels as Vulkan does.
+func (t texture) sample(s *scene.Sampler, f *fragment) mgl32.Vec4 {
+	var square float32 // of the texels that a pixel spans
+	for _, step := range f.uvSteps {
+		square = max(square, mgl32.Vec2{step[0] * float32(t[0].width), step[1] * float32(t[0].height)}.LenSqr())
+	}
+	if !(square > 1) {
+		return t[0].sample(s, s.Mag, f.uv)
+	}
+	lod := min(math.Log2(float64(square))/2, float64(len(t)-1))
+	switch s.Mip {
+	case scene.FilterNone:
+		lod = 0
+	case scene.FilterNearest:
+		lod = math.Round(lod)
+	}
+	finer, part := math.Modf(lod)
+	color := t[int(finer)].sample(s, s.Min, f.uv)
+	if part > 0 {
+		color = mix(color, t[int(finer)+1].sample(s, s.Min, f.uv), part)
+	}
+	return color
+}
+
+func (l *level) sample(s *scene.Sampler, filter scene.Filter, uv mgl32.Vec2) mgl32.Vec4 {
+	fetch := func(x, y float64) mgl32.Vec4 {
+		return texel(l.pixels, wrap(s.WrapV, y, l.height)*l.width+wrap(s.WrapU, x, l.width))
+	}
+	x, y := float64(uv[0])*float64(l.width), float64(uv[1])*float64(l.height)
+	if !(math.Abs(x)+math.Abs(y) < 1<<52) {
+		x, y = 0, 0 // no texel is the right one for a coordinate that has overflowed
+	}
+	if filter == scene.FilterNearest {
+		return fetch(math.Floor(x), math.Floor(y))
+	}
+	left, top := math.Floor(x-0.5), math.Floor(y-0.5)
+	row := func(y float64) mgl32.Vec4 { return mix(fetch(left, y), fetch(left+1, y), x-0.5-left) }
+	return mix(row(top), row(top+1), y-0.5-top)
+}
+
+func mix(a, b mgl32.Vec4, t float64) mgl32.Vec4 { return a.Add(b.Sub(a).Mul(float32(t))) }
+
+// wrap brings a whole texel coordinate into a side of n texels.
+func wrap(mode scene.Wrap, at float64, n int) int {
+	i := int(at)
+	switch {
+	case i >= 0 && i < n:
+		return i
+	case mode == scene.WrapClamp:
+		return min(max(i, 0), n-1)
+	case mode == scene.WrapMirror:
+		i = (i%(2*n) + 2*n) % (2 * n)
+		return min(i, 2*n-1-i)
+	}
+	return (i%n + n) % n
+}
+
+// mapTransform returns the matrix that takes (u, v, 1) to a map's coordinates.
+func mapTransform(m *scene.Map) mgl32.Mat3 {
+	transform := mgl32.Translate2D(m.Offset[0], m.Offset[1]).Mul3(mgl32.HomogRotate2D(-m.Rotation))
+	if m.Scale != nil {
+		return transform.Mul3(mgl32.Scale2D(m.Scale[0], m.Scale[1]))
+	}
+	return transform
+}
