@@ -1,28 +1,52 @@
 package main
 
 import (
+	"errors"
+	"time"
+
 	"github.com/spf13/cobra"
 
 	"rendercap/capture/check"
+	"rendercap/internal/conformance"
 	"rendercap/internal/job"
 )
 
 func checkCommand() *cobra.Command {
 	var format check.Format
 	var options check.Options
+	var engine adapterCheck
 	cmd := &cobra.Command{
-		Use:   "check PATH",
-		Short: "Judge a scenario, a capture or an engine-native export by named rules",
-		Long: `Judge PATH, a scenario file, a capture folder or the manifest of an
-engine-native export from any engine, by named rules. It needs no GPU.
+		Use:   "check PATH | --adapter NAME",
+		Short: "Judge a scenario, a capture, an engine-native export or an adapter by named rules",
+		Long: `Judge PATH, a scenario file, a capture folder, the manifest of an
+engine-native export from any engine, or an adapter's shared library, by named
+rules. It needs no GPU, unless the adapter does. To check a library is to run it.
 Each rule passes, fails or is skipped. The exit code is 1 if a rule fails or
 none passes. An advisory rule fails the run only with --strict.`,
 		Example: `  rendercap check scenario.json
   rendercap check out --strict --quiet
-  rendercap check out/engine_native/manifest.json --json`,
-		Args: cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			report, err := check.Path(args[0], options)
+  rendercap check out/engine_native/manifest.json --json
+  rendercap check engine.so
+  rendercap check --adapter vulkan`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if (len(args) == 1) == (engine.name != "") {
+				return errors.New("check takes either a PATH or --adapter NAME")
+			}
+			if len(args) == 1 && conformance.IsLibrary(args[0]) {
+				engine.name, engine.isPath = args[0], true
+			}
+			var report *check.Report
+			switch {
+			case engine.answer != "":
+				return conformance.Answer(engine.rule, engine.open, engine.answer)
+			case engine.name != "":
+				report, err = engine.judge(cmd.Context())
+			case engine.rule != "" || cmd.Flags().Changed("timeout"):
+				err = errors.New("--rule and --timeout are for an adapter")
+			default:
+				report, err = check.Path(args[0], options)
+			}
 			if err != nil {
 				return err
 			}
@@ -40,5 +64,10 @@ none passes. An advisory rule fails the run only with --strict.`,
 	cmd.Flags().BoolVar(&format.Strict, "strict", false, "let advisory rules fail the run")
 	cmd.Flags().StringVar(&options.Scenario.AssetRoot, "asset-root", "", "refuse a scenario, or a file that it refers to, outside `DIR`")
 	cmd.Flags().BoolVar(&options.AllowOutside, "allow-outside", false, "let a manifest name files outside its folder")
+	cmd.Flags().StringVar(&engine.name, "adapter", "", "judge the built-in adapter `NAME`, or a library")
+	cmd.Flags().StringVar(&engine.rule, "rule", "", "run only the adapter rule `NAME`, in this process, as for a debugger")
+	cmd.Flags().DurationVar(&engine.timeout, "timeout", time.Minute, "how long an adapter may take over one rule")
+	cmd.Flags().StringVar(&engine.answer, "answer", "", "write the outcome of --rule to `FILE`, for the parent process")
+	cmd.Flags().Lookup("answer").Hidden = true
 	return cmd
 }

@@ -12,6 +12,8 @@ import (
 
 	"github.com/coder/websocket"
 	"github.com/go-json-experiment/json"
+
+	"rendercap/internal/wire"
 )
 
 // moveCubes is a delta that moves and turns n objects.
@@ -66,14 +68,18 @@ func BenchmarkAck(b *testing.B) {
 	for _, c := range []struct {
 		name  string
 		scene int
+		mode  wire.Mode
 		args  []string
 	}{
-		{"plain", objects, nil},
-		{"large_scene", 100 * objects, nil},
-		{"recording", objects, []string{"--record", b.TempDir() + "/run.jsonl", "--overwrite"}},
+		{"plain", objects, wire.Lockstep, nil},
+		{"large_scene", 100 * objects, wire.Lockstep, nil},
+		{"recording", objects, wire.Lockstep, []string{"--record", b.TempDir() + "/run.jsonl", "--overwrite"}},
+		{"capturing", objects, wire.Lockstep, []string{"-o", b.TempDir(), "--overwrite"}},
+		{"free_running", objects, wire.Free, nil},
 	} {
 		b.Run(c.name, func(b *testing.B) {
-			live, echo := startListening(b, append(c.args, "--adapter", "vulkan", "--validation", "off")...).join(), dialPeer(b, server.URL)
+			live := startListening(b, append(c.args, "--adapter", "vulkan", "--validation", "off")...).joinIn(c.mode)
+			echo := dialPeer(b, server.URL)
 			live.applies(spawnCubes(c.scene))
 			var acks, echoes []time.Duration
 			round := func(delta string) {

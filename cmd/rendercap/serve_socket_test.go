@@ -93,8 +93,13 @@ func (l *listening) dial() *socketPeer { return dialPeer(l.t, l.url) }
 // join returns a peer that has been welcomed.
 func (l *listening) join() *socketPeer {
 	l.t.Helper()
+	return l.joinIn(wire.Lockstep)
+}
+
+func (l *listening) joinIn(mode wire.Mode) *socketPeer {
+	l.t.Helper()
 	p := l.dial()
-	p.send(helloWithToken(peerToken))
+	p.send(fmt.Sprintf(`{"type": "hello", "protocol": 1, "token": %q, "mode": %q}`, peerToken, mode))
 	if got := nextAnswer[wire.Error](p); got.Type != wire.TypeWelcome {
 		l.t.Fatalf("want a welcome, got %+v", got)
 	}

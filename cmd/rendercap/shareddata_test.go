@@ -13,7 +13,6 @@ import (
 	"testing"
 
 	"rendercap/adapter"
-	"rendercap/capture"
 	"rendercap/internal/testkit"
 )
 
@@ -66,14 +65,8 @@ func TestDepthMatchesOtherRenderers(t *testing.T) {
 
 func depthPixels(t *testing.T, f folder) []byte {
 	t.Helper()
-	r, err := capture.Open(string(f))
-	testkit.Must(t, err)
-	defer r.Close()
-	record, err := r.Record(0)
-	testkit.Must(t, err)
-	img, err := r.Image(record, adapter.Depth)
-	testkit.Must(t, err)
-	return img.Pixels
+	_, pixels := frameOf(t, f, 0, adapter.Depth)
+	return pixels[adapter.Depth]
 }
 
 func floats(t *testing.T, data []byte) []float32 {
@@ -85,6 +78,15 @@ func floats(t *testing.T, data []byte) []float32 {
 }
 
 func TestEveryModelRendersWithNoValidationMessage(t *testing.T) {
+	forEachSharedModel(t, func(t *testing.T, path string) {
+		t.Helper()
+		mustShowSomething(t, captured(t, path, "--buffers", staticBuffers).color(t, 0))
+	})
+}
+
+// forEachSharedModel runs a parallel subtest for each public glTF file.
+func forEachSharedModel(t *testing.T, test func(t *testing.T, path string)) {
+	t.Helper()
 	root := testkit.Data(t, "gltf")
 	var models []string
 	testkit.Must(t, fs.WalkDir(os.DirFS(root), ".", func(name string, _ fs.DirEntry, err error) error {
@@ -99,7 +101,7 @@ func TestEveryModelRendersWithNoValidationMessage(t *testing.T) {
 	for _, name := range models {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			mustShowSomething(t, captured(t, filepath.Join(root, name), "--buffers", staticBuffers).color(t, 0))
+			test(t, filepath.Join(root, name))
 		})
 	}
 }

@@ -20,7 +20,12 @@ func Doctor(ctx context.Context, w io.Writer) error {
 	fmt.Fprintf(&report, "rendercap %s\n\nAdapters\n", Version())
 	for _, name := range Adapters() {
 		info := engines[name]().Describe()
-		fmt.Fprintf(&report, "  %s: interface %d, buffers %s, capabilities %v\n", name, info.Interface, info.Buffers, info.Capabilities)
+		var capabilities []string
+		for _, c := range info.Capabilities {
+			capabilities = append(capabilities, string(c))
+		}
+		fmt.Fprintf(&report, "  %s: interface %d; buffers %s; capabilities %s\n",
+			name, info.Interface, info.Buffers, cmp.Or(strings.Join(capabilities, ","), "none"))
 	}
 	err := examineVulkan(ctx, &report)
 	_, writeErr := io.WriteString(w, report.String())

@@ -1,6 +1,8 @@
 package job
 
 import (
+	"maps"
+	"os"
 	"path/filepath"
 	"testing"
 
@@ -54,4 +56,21 @@ func TestAHostedJobEqualsOneRunAlone(t *testing.T) {
 	if messages, err := host.Close(); len(messages) > 0 || err != nil || starts != 1 {
 		t.Errorf("opened the device %d times; closing it gave %v, %v", starts, messages, err)
 	}
+}
+
+func TestAHostedJobGetsItsOwnInputScript(t *testing.T) {
+	var host Host
+	for _, action := range []string{"jump", "duck"} {
+		script := filepath.Join(t.TempDir(), "input.json")
+		testkit.Must(t, os.WriteFile(script, []byte(`[{"frame": 0, "actions": {"`+action+`": 1}}]`), 0o600))
+		j, err := host.Start(Demo(), Settings{Adapter: new("debug"), InputScript: &script})
+		testkit.Must(t, err)
+		if input, err := j.Renderer.PollInput(); err != nil || !maps.Equal(input, adapter.Input{action: 1}) {
+			t.Errorf("got %v, %v; want %s alone", input, err, action)
+		}
+		_, err = j.Close()
+		testkit.Must(t, err)
+	}
+	_, err := host.Close()
+	testkit.Must(t, err)
 }

@@ -62,7 +62,7 @@ func TestExportImpliesTAAAndPicksFrames(t *testing.T) {
 // A field that is added to Settings must get a flag and a line in Over.
 func TestEveryFieldHasAFlagAndIsLayered(t *testing.T) {
 	all, err := parse("--size 3x4 --frames 2 --fps 30 --time 1 --eye -1,2,3 --target 0,0,0 --fov 30 --camera c --orbit " +
-		"--buffers depth --tonemap none --background 0,0,0,0 --exposure -1 --adapter a --device d --validation off " +
+		"--buffers depth --tonemap none --background 0,0,0,0 --exposure -1 --adapter a --input-script i --device d --validation off " +
 		"--game-part part2 --mission m --module n=f --asset-root r --glyph-slots 2 " +
 		"--aa msaa --animation a --environment e --kinds frame-trace --export engine-native --export-frames 1 --reference 4")
 	testkit.Must(t, err)

@@ -115,6 +115,7 @@ func TestABadSuiteIsRefusedWithItsPlace(t *testing.T) {
 		one(`"flag":[]`):                                    "/cases/0/flag",
 		one(`"flags":["--size","big"]`):                     "want WxH",
 		one(`"flags":["orbit"]`):                            "neither a flag",
+		one(`"flags":["--input-script=i"]`):                 "no player input",
 		one(`"flags":["--asset-root=/"]`):                   "whole run",
 		one(`"flags":["--adapter=x.so"]`):                   "whole run",
 		one(`"flags":["--environment=../e.hdr"]`):           "outside",
