@@ -21,6 +21,18 @@ type LiveOptions struct {
 	Record string
 	// Overwrite lets the run replace a capture in Dir, and the file Record.
 	Overwrite bool
+	// Engine, unless nil, is a window's Vulkan engine, not yet started. It draws
+	// in place of the one that --adapter names.
+	Engine adapter.Engine
+}
+
+// engine returns the engine of a run with complete settings s.
+func (o LiveOptions) engine(s Settings) (adapter.Engine, error) {
+	if o.Engine != nil && *s.Adapter != "vulkan" {
+		return nil, fmt.Errorf("a window needs --adapter vulkan, not %s", *s.Adapter)
+	}
+	engine, err := engineChoice{*s.Adapter, orZero(s.InputScript)}.open()
+	return cmp.Or(o.Engine, engine), err
 }
 
 // Peer is what the source of a [Live] run's deltas asks of it.
@@ -50,7 +62,7 @@ func (o LiveOptions) Check() error {
 	if err != nil {
 		return err
 	}
-	if _, err := (engineChoice{*s.Adapter, orZero(s.InputScript)}).open(); err != nil {
+	if _, err := o.engine(s); err != nil {
 		return err
 	}
 	return s.checkScenario()
@@ -72,7 +84,7 @@ func StartLive(o LiveOptions, p Peer) (*Live, error) {
 	}
 	header.Frames = new(cmp.Or(l.Frames, maxFrames))
 	in := &Input{Name: "live", Header: func(Settings) (Settings, error) { return header, nil }}
-	if l.job, err = startEmpty(in, o.Settings, p); err != nil {
+	if l.job, err = startEmpty(in, o, p); err != nil {
 		return nil, err
 	}
 	l.Renderer, l.relight = l.job.Renderer, true
@@ -87,12 +99,12 @@ func StartLive(o LiveOptions, p Peer) (*Live, error) {
 }
 
 // startEmpty starts a job whose source holds only what the camera flags ask for.
-func startEmpty(in *Input, given Settings, p Peer) (*Job, error) {
-	s, asked, err := in.resolve(given)
+func startEmpty(in *Input, o LiveOptions, p Peer) (*Job, error) {
+	s, asked, err := in.resolve(o.Settings)
 	if err != nil {
 		return nil, err
 	}
-	engine, err := engineChoice{*s.Adapter, orZero(s.InputScript)}.open()
+	engine, err := o.engine(s)
 	if err != nil {
 		return nil, err
 	}
