@@ -17,7 +17,7 @@ import (
 type Options struct {
 	// An empty Output.Tonemap is adapter.TonemapNeutral, and an empty Output.AA adapter.AANone.
 	adapter.Output
-	// Frame n is at Start + n/FPS seconds. Zero FPS is 60.
+	// Frame n is at Start + n/FPS seconds, until a [scene.SetClock]. Zero FPS is 60.
 	FPS, Start float64
 	// FirstFrame is the number of the first frame drawn.
 	FirstFrame int

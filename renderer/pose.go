@@ -8,9 +8,6 @@ import (
 	"rendercap/scene"
 )
 
-// Time returns the time of the next frame, in seconds.
-func (r *Renderer) Time() float64 { return r.options.Start + float64(r.frame)/r.options.FPS }
-
 // pose applies the delta of the clips that play, and keeps their poses in s.
 // Sink may be nil.
 func (r *Renderer) pose(s *slot, sink adapter.DeltaSink) error {

@@ -16,8 +16,8 @@ import (
 var ErrClosed = errors.New("the renderer is closed")
 
 // Renderer owns a scene and a started engine. Frames are numbered on across
-// calls of Draw and Run. After an error from the engine, or a *scene.GlyphMiss,
-// Apply, Draw and Run all return that error.
+// calls of Draw and Run. After an error from the engine, a *scene.GlyphMiss, or
+// a [scene.SetOutput] that the engine cannot draw, Apply, Draw and Run all return that error.
 // A Renderer is not safe for concurrent use.
 type Renderer struct {
 	engine   adapter.Engine
@@ -25,6 +25,7 @@ type Renderer struct {
 	device   adapter.Device
 	options  Options
 	scene    *scene.Scene
+	clock    scene.Clock
 	planner  plan.Planner
 	animator scene.Animator
 	slots    []slot
@@ -73,7 +74,7 @@ func New(engine adapter.Engine, o Options) (*Renderer, error) {
 		return nil, err
 	}
 	r := &Renderer{engine: engine, info: info, device: device, options: o, slots: make([]slot, o.InFlight), frame: o.FirstFrame}
-	r.scene = scene.NewWithSlots(o.GlyphSlots)
+	r.scene, r.clock = scene.NewWithSlots(o.GlyphSlots), scene.NewClock(o.Start, o.FPS)
 	r.sampler = sampler{slot: o.InFlight, jitters: boxJitters(o.Reference)}
 	for i := range r.slots {
 		r.slots[i].index = i
@@ -101,24 +102,6 @@ func (r *Renderer) NextFrame() int { return r.frame }
 // rejects, the poses of clips included. An error from w is returned by that call.
 func (r *Renderer) Watch(w adapter.DeltaSink) { r.watcher = w }
 
-// SetOutput changes the output from the next frame on. It is checked as in [New],
-// and an error changes nothing. A new size, AA or exposure resets the history.
-func (r *Renderer) SetOutput(out adapter.Output) error {
-	if r.refusal != nil {
-		return r.refusal
-	}
-	o := r.options
-	o.Output = out
-	o, err := o.resolve()
-	if err == nil {
-		err = o.fit(r.info)
-	}
-	if err == nil {
-		r.options = o
-	}
-	return err
-}
-
 // Apply sets d.Time, applies d to the scene and passes it on to the engine. A
 // *scene.Rejection changes nothing, and is also listed in the next frame's Result.
 func (r *Renderer) Apply(d *scene.Delta) error {
@@ -145,6 +128,9 @@ func (r *Renderer) apply(d *scene.Delta) (*adapter.Rejected, error) {
 	}
 	if err == nil {
 		r.applied++
+		err = r.follow(d)
+	}
+	if err == nil {
 		err = r.engine.Commit(commit)
 	}
 	return nil, r.fail(err)

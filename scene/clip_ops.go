@@ -14,8 +14,8 @@ type Play struct {
 	ID ObjectID `json:"id,omitzero"`
 	// Clip is a name or else an index among that object's clips; empty is the first.
 	Clip string `json:"clip,omitzero"`
-	// Start, Speed and Loop are as in [Playback]. They default to the delta's
-	// time, 1 and true.
+	// Start, Speed and Loop are as in [Playback]. They default to the next
+	// frame's time, 1 and true.
 	Start *float64 `json:"start,omitzero"`
 	Speed *float64 `json:"speed,omitzero"`
 	Loop  *bool    `json:"loop,omitzero"`
@@ -45,7 +45,7 @@ func (op *Play) apply(s *Scene) error {
 	if err != nil {
 		return err
 	}
-	p := &Playback{Start: s.tx.commit.Delta.Time, Speed: 1, Loop: true}
+	p := &Playback{Start: s.tx.time, Speed: 1, Loop: true}
 	assign(&p.Start, op.Start)
 	assign(&p.Speed, op.Speed)
 	assign(&p.Loop, op.Loop)

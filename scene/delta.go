@@ -98,7 +98,6 @@ func (s *Scene) Apply(d *Delta) (*Commit, error) {
 			fmt.Sprintf("its base is %d but the scene is at version %d", *d.Base, s.version)}
 	}
 	s.begin(d)
-	s.tx.commit.Delta = d // for the ops that read its Time
 	if err := s.run(d); err != nil {
 		s.rollback()
 		return nil, err

@@ -5,6 +5,7 @@ package scene
 type transaction struct {
 	at        Origin
 	derived   bool
+	time      float64 // of the next frame, in seconds
 	steps     []step
 	objects   []savedObject
 	weights   []float32 // backs the Weights of objects
@@ -34,6 +35,7 @@ type pinCheck struct {
 
 func (s *Scene) begin(d *Delta) {
 	s.tx.at, s.tx.derived, s.tx.camera = Origin{Delta: d.Index}, d.Derived, s.camera
+	s.tx.time = d.Time
 }
 
 func (s *Scene) onRollback(undo func()) { s.tx.steps = append(s.tx.steps, undo) }

@@ -43,6 +43,8 @@ var ops = []opKind{
 	plain[scene.UpdateLayer]("Changes the given fields of a tile scene's layer.", "asset", "layer"),
 	plain[scene.EditTiles]("Overwrites a rectangle of a layer's tiles.", "asset", "layer"),
 	plain[scene.Cut]("Says that the next frame does not follow from the last: it shows no motion, and TAA starts afresh."),
+	plain[scene.SetClock]("Sets the next frame's time, or the rate at which time runs after it. A rate of 0 pauses."),
+	plain[scene.SetOutput]("Changes the size or the anti-aliasing from the next frame on."),
 	plain[scene.Clear]("Empties the scene."),
 }
 

@@ -1,0 +1,57 @@
+package renderer
+
+import (
+	"fmt"
+
+	"rendercap/adapter"
+	"rendercap/scene"
+)
+
+// Time returns the time of the next frame, in seconds.
+func (r *Renderer) Time() float64 { return r.clock.At(r.frame) }
+
+// Rate returns how fast time runs: 1 until a [scene.SetClock] says otherwise, and 0 while paused.
+func (r *Renderer) Rate() float64 { return r.clock.Rate() }
+
+// SetOutput changes the output from the next frame on. It is checked as in [New],
+// and an error changes nothing. A new size, AA or exposure resets the history.
+func (r *Renderer) SetOutput(out adapter.Output) error {
+	if r.refusal != nil {
+		return r.refusal
+	}
+	o := r.options
+	o.Output = out
+	o, err := o.resolve()
+	if err == nil {
+		err = o.fit(r.info)
+	}
+	if err == nil {
+		r.options = o
+	}
+	return err
+}
+
+// follow takes up the clock and the output that an accepted delta sets.
+func (r *Renderer) follow(d *scene.Delta) error {
+	out := r.options.Output
+	for _, op := range d.Ops {
+		switch op := op.(type) {
+		case *scene.SetClock:
+			r.clock.Set(r.frame, op)
+		case *scene.SetOutput:
+			if op.Size != nil {
+				out.Width, out.Height = op.Size[0], op.Size[1]
+			}
+			if op.AA != nil {
+				out.AA = adapter.AA(*op.AA)
+			}
+		}
+	}
+	if out == r.options.Output {
+		return nil
+	}
+	if err := r.SetOutput(out); err != nil {
+		return fmt.Errorf("the output op of delta %d: %w", d.Index, err)
+	}
+	return nil
+}
