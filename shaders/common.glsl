@@ -33,6 +33,7 @@ const bool BACKDROP = (MODE & 32u) != 0u;      // there are layers behind the sc
 const bool OVERLAY = (MODE & 64u) != 0u;       // there are layers in front of it
 const bool ENVIRONMENT_MAP = (MODE & 128u) != 0u; // in place of the studio
 const bool BARE = (MODE & 256u) != 0u;         // a screen pass takes the scene to be empty; see history.glsl
+const uint VIEW = (MODE >> 12) & 7u;           // what a window shows; see present.frag
 
 // Where each pass writes each buffer.
 #define OUT_COLOR 0

@@ -40,7 +40,7 @@ func Survey() (Report, error) {
 		return r, explain(err)
 	}
 	defer instance.Destroy()
-	devices, best, err := chooseDevice(instance, "")
+	devices, best, err := chooseDevice(instance, "", 0)
 	for _, d := range devices {
 		r.Devices = append(r.Devices, describeDevice(d))
 	}
@@ -64,8 +64,9 @@ func describeDevice(d *vk.PhysicalDevice) adapter.Device {
 }
 
 // chooseDevice lists the devices and picks the best of those that match want:
-// an index, part of a name or a driver's name, or empty for any.
-func chooseDevice(instance *vk.Instance, want string) (devices []*vk.PhysicalDevice, best int, err error) {
+// an index, part of a name or a driver's name, or empty for any. It must be able
+// to present to surface, unless that is zero.
+func chooseDevice(instance *vk.Instance, want string, surface vk.Surface) (devices []*vk.PhysicalDevice, best int, err error) {
 	if devices, err = instance.PhysicalDevices(); err != nil {
 		return nil, 0, explain(err)
 	}
@@ -80,6 +81,9 @@ func chooseDevice(instance *vk.Instance, want string) (devices []*vk.PhysicalDev
 	var found []string
 	best = -1
 	for i, d := range devices {
+		if surface != 0 {
+			d.Aim(surface)
+		}
 		found = append(found, fmt.Sprintf("%d: %s", i, d.Name))
 		matches := notIndex == nil && i == index || notIndex != nil && strings.Contains(strings.ToLower(d.Name+" "+d.Driver), name)
 		if d.Lacks != "" {

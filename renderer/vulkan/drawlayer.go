@@ -72,8 +72,11 @@ func (r *recorder) drawLayer(batch adapter.Batch, block *batchBlock) error {
 	if l.Slot >= len(r.glyphSlots) || r.glyphSlots[l.Slot] != l.Glyphs {
 		return fmt.Errorf("draw %d expects glyph bank %d in slot %d, where it was not committed", d.ID, l.Glyphs, l.Slot)
 	}
-	b := r.banks[l.Glyphs]
-	tile := b.source.Tile
+	return r.drawCells(d, r.banks[l.Glyphs], block)
+}
+
+func (r *recorder) drawCells(d *adapter.Draw, b *bank, block *batchBlock) error {
+	l, tile := &r.plan.Layers[d.Layer], b.source.Tile
 	*(*layerBlock)(unsafe.Pointer(block)) = layerBlock{
 		bounds: mgl32.Vec4{float32(l.Min[0]), float32(l.Min[1]), float32(l.Max[0]), float32(l.Max[1])},
 		color:  premultiplied(l.Color), origin: l.Origin, zoom: l.Zoom,

@@ -1,5 +1,5 @@
 // Package vulkan is the engine that draws through Vulkan 1.2. It needs no
-// display, and no Vulkan type leaves it.
+// display unless it is to present, and no Vulkan type leaves it.
 package vulkan
 
 import (
@@ -26,6 +26,7 @@ type Engine struct {
 	upload   uploader
 	targets  targets
 	slots    []*slot
+	display  *display // nil without a window
 	pipelines
 	assets
 
@@ -54,23 +55,45 @@ func (e *Engine) Start(c adapter.Config) (adapter.Device, error) {
 	if err != nil {
 		return adapter.Device{}, err
 	}
-	if e.instance, err = vk.NewInstance(listener); err != nil {
-		return adapter.Device{}, explain(err)
-	}
-	devices, best, err := chooseDevice(e.instance, c.Device)
+	physical, err := e.connect(listener, c.Device)
 	if err == nil {
-		err = failure(e.open(devices[best], c.InFlight))
+		err = failure(e.openDevice(physical, c.InFlight))
 	}
 	if err != nil {
 		e.release()
 		return adapter.Device{}, err
 	}
-	d := describeDevice(devices[best])
+	d := describeDevice(physical)
 	d.Validating, d.Startup = listener != nil, e.log.take()
 	return d, nil
 }
 
-func (e *Engine) open(physical *vk.PhysicalDevice, slots int) (err error) {
+// connect makes the instance and any window's surface, and chooses the device.
+func (e *Engine) connect(listener vk.Listener, want string) (_ *vk.PhysicalDevice, err error) {
+	var extensions []string
+	if e.display != nil {
+		extensions = e.display.window.Extensions()
+	}
+	if e.instance, err = vk.NewInstance(listener, extensions...); err != nil {
+		return nil, explain(err)
+	}
+	var surface vk.Surface
+	if e.display != nil {
+		handle, err := e.display.window.CreateSurface(e.instance.Handle())
+		if err != nil {
+			return nil, failure(err)
+		}
+		surface = vk.Surface(handle)
+		e.display.surface = surface
+	}
+	devices, best, err := chooseDevice(e.instance, want, surface)
+	if err != nil {
+		return nil, err
+	}
+	return devices[best], nil
+}
+
+func (e *Engine) openDevice(physical *vk.PhysicalDevice, slots int) (err error) {
 	g := &e.gpu
 	if g.Device, err = vk.NewDevice(physical); err != nil {
 		return err
@@ -86,14 +109,16 @@ func (e *Engine) open(physical *vk.PhysicalDevice, slots int) (err error) {
 		return err
 	}
 	for range slots {
-		s := &slot{}
-		if s.set, err = e.frameSets.take(g); err != nil {
-			return err
-		}
-		if s.commands, err = g.NewCommands(); err != nil {
+		s, err := e.newSlot()
+		if err != nil {
 			return err
 		}
 		e.slots = append(e.slots, s)
+	}
+	if e.display != nil {
+		if e.display.slot, err = e.newSlot(); err != nil {
+			return err
+		}
 	}
 	return e.startAssets()
 }
@@ -150,6 +175,9 @@ func (e *Engine) Stop() ([]adapter.Message, error) {
 // release destroys whatever part of an idle engine exists.
 func (e *Engine) release() {
 	if g := &e.gpu; g.Device != nil {
+		if e.display != nil {
+			e.stopDisplay()
+		}
 		e.stopAssets()
 		e.targets.resize(g, 0, 0)
 		g.collect(math.MaxUint64)
@@ -162,6 +190,10 @@ func (e *Engine) release() {
 		g.freeBuffer(e.upload.staging)
 		e.stopPipelines()
 		g.Close()
+	}
+	if d := e.display; d != nil && d.surface != 0 {
+		e.instance.DestroySurface(d.surface)
+		d.surface = 0
 	}
 	if e.instance != nil {
 		e.instance.Destroy()

@@ -12,13 +12,9 @@ import (
 func (r *recorder) record() error {
 	r.mode, r.draws = frameMode(r.plan), frameBuffers(r.plan)
 	r.targets.resize(&r.gpu, r.plan.Width, r.plan.Height)
-	if err := r.fill(); err != nil {
+	if err := r.open(); err != nil {
 		return err
 	}
-	if err := r.commands.Begin(); err != nil {
-		return err
-	}
-	r.commands.BindSet(r.layout, 0, r.set, 0)
 	for _, step := range frameSteps {
 		if err := step(r); err != nil {
 			return err
@@ -142,7 +138,6 @@ func (r *recorder) drawPass(p *pass, from, to adapter.Phase) error {
 		if phase := r.plan.Draws[b.First].Phase; phase < from || phase > to {
 			continue
 		}
-		r.commands.BindSet(r.layout, 0, r.set, uint32(i*sizeOf[batchBlock]()))
 		draw := (*recorder).drawMeshes
 		switch key := r.plan.Draws[b.First].Key; {
 		case key.Has(adapter.KeyLayer):
@@ -150,7 +145,7 @@ func (r *recorder) drawPass(p *pass, from, to adapter.Phase) error {
 		case key.Has(adapter.KeyParticles):
 			draw = (*recorder).drawParticles
 		}
-		if err := draw(r, b, &r.blocks[i]); err != nil {
+		if err := draw(r, b, r.bindBlock(i)); err != nil {
 			return err
 		}
 	}

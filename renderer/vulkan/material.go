@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/bits"
 
+	"rendercap/internal/mipmap"
 	"rendercap/renderer/vulkan/internal/vk"
 	"rendercap/scene"
 )
@@ -72,9 +73,9 @@ func (e *Engine) textureSet(list textureList) (vk.DescriptorSet, error) {
 
 // sampled returns the descriptor of a texture, uploading it on first use.
 func (e *Engine) sampled(t *texture, isSRGB bool, info vk.SamplerInfo) (d vk.Descriptor, err error) {
-	im, format, curve := &t.linear, vk.RGBA8, linearTransfer
+	im, format := &t.linear, vk.RGBA8
 	if isSRGB {
-		im, format, curve = &t.srgb, vk.RGBA8SRGB, srgbTransfer
+		im, format = &t.srgb, vk.RGBA8SRGB
 	}
 	if *im == nil {
 		w, h, pixels := t.source.Width, t.source.Height, t.source.Pixels
@@ -85,7 +86,7 @@ func (e *Engine) sampled(t *texture, isSRGB bool, info vk.SamplerInfo) (d vk.Des
 		}
 		for level := range (*im).Levels {
 			if level > 0 {
-				pixels, w, h = halve(pixels, w, h, curve()), max(w/2, 1), max(h/2, 1)
+				pixels, w, h = mipmap.Halve(pixels, w, h, isSRGB), max(w/2, 1), max(h/2, 1)
 			}
 			if err := e.upload.fillLevel(*im, level, pixels); err != nil {
 				return d, err

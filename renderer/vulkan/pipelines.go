@@ -22,6 +22,8 @@ const (
 	modeOverlay
 	modeEnvironmentMap
 	modeBare
+
+	modeViewShift = 12
 )
 
 // Where each pass writes each buffer; OUT_* in shaders/common.glsl.

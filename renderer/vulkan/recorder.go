@@ -40,6 +40,24 @@ type recorder struct {
 	inputSets int // how many of slot.inputs are taken
 }
 
+// open fills the slot's data and starts its commands.
+func (r *recorder) open() error {
+	if err := r.fill(); err != nil {
+		return err
+	}
+	if err := r.commands.Begin(); err != nil {
+		return err
+	}
+	r.bindBlock(0)
+	return nil
+}
+
+// bindBlock gives the shaders a batch's block, and returns it to be filled in.
+func (r *recorder) bindBlock(batch int) *batchBlock {
+	r.commands.BindSet(r.layout, 0, r.set, uint32(batch*sizeOf[batchBlock]()))
+	return &r.blocks[batch]
+}
+
 // begin readies the images of p and begins it.
 func (r *recorder) begin(p *pass) error {
 	if err := r.bindReads(p); err != nil {

@@ -20,13 +20,24 @@ type slot struct {
 	temporal adapter.Temporal
 	frame    adapter.Frame
 
-	// data holds the plan as shaders read it: the frame's block, a block for
-	// each batch, an instance for each draw, the particles, and the poses.
+	// data holds the plan as shaders read it: the frame's block, a block for each
+	// batch and one to spare, an instance for each draw, the particles, and the poses.
 	data      *buffer
 	instances span
 	particles span
 	firstCell int          // where Plan.Cells starts among the poses, in words
 	blocks    []batchBlock // within data; each is written as its batch is recorded
+}
+
+func (e *Engine) newSlot() (s *slot, err error) {
+	s = &slot{}
+	if s.set, err = e.frameSets.take(&e.gpu); err != nil {
+		return nil, err
+	}
+	if s.commands, err = e.gpu.NewCommands(); err != nil {
+		return nil, err
+	}
+	return s, nil
 }
 
 // fill writes the plan into the slot's data.
@@ -37,7 +48,7 @@ func (r *recorder) fill() error {
 		size = alignUp(size+s.size, blockAlignment)
 		return s
 	}
-	frame, blocks := section(sizeOf[frameBlock]()), section(len(p.Batches)*sizeOf[batchBlock]())
+	frame, blocks := section(sizeOf[frameBlock]()), section((len(p.Batches)+1)*sizeOf[batchBlock]())
 	r.instances = section(len(p.Draws) * sizeOf[instance]())
 	r.particles = section(len(p.Particles) * sizeOf[adapter.Particle]())
 	jointBytes := len(p.Joints) * sizeOf[rows]()

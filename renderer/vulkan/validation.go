@@ -26,6 +26,13 @@ func (l *messageLog) add(isError bool, id, text string) {
 	l.messages = append(l.messages, m)
 }
 
+// forget drops the messages of one rule.
+func (l *messageLog) forget(id string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.messages = slices.DeleteFunc(l.messages, func(m adapter.Message) bool { return m.ID == id })
+}
+
 func (l *messageLog) take() []adapter.Message {
 	l.mu.Lock()
 	defer l.mu.Unlock()

@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include "binding.h"
 
+PFN_vkAcquireNextImageKHR p_vkAcquireNextImageKHR;
 PFN_vkAllocateCommandBuffers p_vkAllocateCommandBuffers;
 PFN_vkAllocateDescriptorSets p_vkAllocateDescriptorSets;
 PFN_vkAllocateMemory p_vkAllocateMemory;
@@ -38,7 +39,9 @@ PFN_vkCreatePipelineCache p_vkCreatePipelineCache;
 PFN_vkCreatePipelineLayout p_vkCreatePipelineLayout;
 PFN_vkCreateRenderPass p_vkCreateRenderPass;
 PFN_vkCreateSampler p_vkCreateSampler;
+PFN_vkCreateSemaphore p_vkCreateSemaphore;
 PFN_vkCreateShaderModule p_vkCreateShaderModule;
+PFN_vkCreateSwapchainKHR p_vkCreateSwapchainKHR;
 PFN_vkDestroyBuffer p_vkDestroyBuffer;
 PFN_vkDestroyCommandPool p_vkDestroyCommandPool;
 PFN_vkDestroyDescriptorPool p_vkDestroyDescriptorPool;
@@ -54,7 +57,10 @@ PFN_vkDestroyPipelineCache p_vkDestroyPipelineCache;
 PFN_vkDestroyPipelineLayout p_vkDestroyPipelineLayout;
 PFN_vkDestroyRenderPass p_vkDestroyRenderPass;
 PFN_vkDestroySampler p_vkDestroySampler;
+PFN_vkDestroySemaphore p_vkDestroySemaphore;
 PFN_vkDestroyShaderModule p_vkDestroyShaderModule;
+PFN_vkDestroySurfaceKHR p_vkDestroySurfaceKHR;
+PFN_vkDestroySwapchainKHR p_vkDestroySwapchainKHR;
 PFN_vkEndCommandBuffer p_vkEndCommandBuffer;
 PFN_vkEnumerateInstanceLayerProperties p_vkEnumerateInstanceLayerProperties;
 PFN_vkEnumeratePhysicalDevices p_vkEnumeratePhysicalDevices;
@@ -68,15 +74,23 @@ PFN_vkGetPhysicalDeviceMemoryProperties p_vkGetPhysicalDeviceMemoryProperties;
 PFN_vkGetPhysicalDeviceProperties p_vkGetPhysicalDeviceProperties;
 PFN_vkGetPhysicalDeviceProperties2 p_vkGetPhysicalDeviceProperties2;
 PFN_vkGetPhysicalDeviceQueueFamilyProperties p_vkGetPhysicalDeviceQueueFamilyProperties;
+PFN_vkGetPhysicalDeviceSurfaceCapabilitiesKHR p_vkGetPhysicalDeviceSurfaceCapabilitiesKHR;
+PFN_vkGetPhysicalDeviceSurfaceFormatsKHR p_vkGetPhysicalDeviceSurfaceFormatsKHR;
+PFN_vkGetPhysicalDeviceSurfacePresentModesKHR p_vkGetPhysicalDeviceSurfacePresentModesKHR;
+PFN_vkGetPhysicalDeviceSurfaceSupportKHR p_vkGetPhysicalDeviceSurfaceSupportKHR;
 PFN_vkGetPipelineCacheData p_vkGetPipelineCacheData;
+PFN_vkGetSwapchainImagesKHR p_vkGetSwapchainImagesKHR;
 PFN_vkMapMemory p_vkMapMemory;
+PFN_vkQueuePresentKHR p_vkQueuePresentKHR;
 PFN_vkQueueSubmit p_vkQueueSubmit;
+PFN_vkQueueWaitIdle p_vkQueueWaitIdle;
 PFN_vkResetCommandBuffer p_vkResetCommandBuffer;
 PFN_vkResetFences p_vkResetFences;
 PFN_vkUpdateDescriptorSets p_vkUpdateDescriptorSets;
 PFN_vkWaitForFences p_vkWaitForFences;
 
 const char* loadCalls(void* loader) {
+	if (!(p_vkAcquireNextImageKHR = (PFN_vkAcquireNextImageKHR)dlsym(loader, "vkAcquireNextImageKHR"))) return "vkAcquireNextImageKHR";
 	if (!(p_vkAllocateCommandBuffers = (PFN_vkAllocateCommandBuffers)dlsym(loader, "vkAllocateCommandBuffers"))) return "vkAllocateCommandBuffers";
 	if (!(p_vkAllocateDescriptorSets = (PFN_vkAllocateDescriptorSets)dlsym(loader, "vkAllocateDescriptorSets"))) return "vkAllocateDescriptorSets";
 	if (!(p_vkAllocateMemory = (PFN_vkAllocateMemory)dlsym(loader, "vkAllocateMemory"))) return "vkAllocateMemory";
@@ -112,7 +126,9 @@ const char* loadCalls(void* loader) {
 	if (!(p_vkCreatePipelineLayout = (PFN_vkCreatePipelineLayout)dlsym(loader, "vkCreatePipelineLayout"))) return "vkCreatePipelineLayout";
 	if (!(p_vkCreateRenderPass = (PFN_vkCreateRenderPass)dlsym(loader, "vkCreateRenderPass"))) return "vkCreateRenderPass";
 	if (!(p_vkCreateSampler = (PFN_vkCreateSampler)dlsym(loader, "vkCreateSampler"))) return "vkCreateSampler";
+	if (!(p_vkCreateSemaphore = (PFN_vkCreateSemaphore)dlsym(loader, "vkCreateSemaphore"))) return "vkCreateSemaphore";
 	if (!(p_vkCreateShaderModule = (PFN_vkCreateShaderModule)dlsym(loader, "vkCreateShaderModule"))) return "vkCreateShaderModule";
+	if (!(p_vkCreateSwapchainKHR = (PFN_vkCreateSwapchainKHR)dlsym(loader, "vkCreateSwapchainKHR"))) return "vkCreateSwapchainKHR";
 	if (!(p_vkDestroyBuffer = (PFN_vkDestroyBuffer)dlsym(loader, "vkDestroyBuffer"))) return "vkDestroyBuffer";
 	if (!(p_vkDestroyCommandPool = (PFN_vkDestroyCommandPool)dlsym(loader, "vkDestroyCommandPool"))) return "vkDestroyCommandPool";
 	if (!(p_vkDestroyDescriptorPool = (PFN_vkDestroyDescriptorPool)dlsym(loader, "vkDestroyDescriptorPool"))) return "vkDestroyDescriptorPool";
@@ -128,7 +144,10 @@ const char* loadCalls(void* loader) {
 	if (!(p_vkDestroyPipelineLayout = (PFN_vkDestroyPipelineLayout)dlsym(loader, "vkDestroyPipelineLayout"))) return "vkDestroyPipelineLayout";
 	if (!(p_vkDestroyRenderPass = (PFN_vkDestroyRenderPass)dlsym(loader, "vkDestroyRenderPass"))) return "vkDestroyRenderPass";
 	if (!(p_vkDestroySampler = (PFN_vkDestroySampler)dlsym(loader, "vkDestroySampler"))) return "vkDestroySampler";
+	if (!(p_vkDestroySemaphore = (PFN_vkDestroySemaphore)dlsym(loader, "vkDestroySemaphore"))) return "vkDestroySemaphore";
 	if (!(p_vkDestroyShaderModule = (PFN_vkDestroyShaderModule)dlsym(loader, "vkDestroyShaderModule"))) return "vkDestroyShaderModule";
+	if (!(p_vkDestroySurfaceKHR = (PFN_vkDestroySurfaceKHR)dlsym(loader, "vkDestroySurfaceKHR"))) return "vkDestroySurfaceKHR";
+	if (!(p_vkDestroySwapchainKHR = (PFN_vkDestroySwapchainKHR)dlsym(loader, "vkDestroySwapchainKHR"))) return "vkDestroySwapchainKHR";
 	if (!(p_vkEndCommandBuffer = (PFN_vkEndCommandBuffer)dlsym(loader, "vkEndCommandBuffer"))) return "vkEndCommandBuffer";
 	if (!(p_vkEnumerateInstanceLayerProperties = (PFN_vkEnumerateInstanceLayerProperties)dlsym(loader, "vkEnumerateInstanceLayerProperties"))) return "vkEnumerateInstanceLayerProperties";
 	if (!(p_vkEnumeratePhysicalDevices = (PFN_vkEnumeratePhysicalDevices)dlsym(loader, "vkEnumeratePhysicalDevices"))) return "vkEnumeratePhysicalDevices";
@@ -142,9 +161,16 @@ const char* loadCalls(void* loader) {
 	if (!(p_vkGetPhysicalDeviceProperties = (PFN_vkGetPhysicalDeviceProperties)dlsym(loader, "vkGetPhysicalDeviceProperties"))) return "vkGetPhysicalDeviceProperties";
 	if (!(p_vkGetPhysicalDeviceProperties2 = (PFN_vkGetPhysicalDeviceProperties2)dlsym(loader, "vkGetPhysicalDeviceProperties2"))) return "vkGetPhysicalDeviceProperties2";
 	if (!(p_vkGetPhysicalDeviceQueueFamilyProperties = (PFN_vkGetPhysicalDeviceQueueFamilyProperties)dlsym(loader, "vkGetPhysicalDeviceQueueFamilyProperties"))) return "vkGetPhysicalDeviceQueueFamilyProperties";
+	if (!(p_vkGetPhysicalDeviceSurfaceCapabilitiesKHR = (PFN_vkGetPhysicalDeviceSurfaceCapabilitiesKHR)dlsym(loader, "vkGetPhysicalDeviceSurfaceCapabilitiesKHR"))) return "vkGetPhysicalDeviceSurfaceCapabilitiesKHR";
+	if (!(p_vkGetPhysicalDeviceSurfaceFormatsKHR = (PFN_vkGetPhysicalDeviceSurfaceFormatsKHR)dlsym(loader, "vkGetPhysicalDeviceSurfaceFormatsKHR"))) return "vkGetPhysicalDeviceSurfaceFormatsKHR";
+	if (!(p_vkGetPhysicalDeviceSurfacePresentModesKHR = (PFN_vkGetPhysicalDeviceSurfacePresentModesKHR)dlsym(loader, "vkGetPhysicalDeviceSurfacePresentModesKHR"))) return "vkGetPhysicalDeviceSurfacePresentModesKHR";
+	if (!(p_vkGetPhysicalDeviceSurfaceSupportKHR = (PFN_vkGetPhysicalDeviceSurfaceSupportKHR)dlsym(loader, "vkGetPhysicalDeviceSurfaceSupportKHR"))) return "vkGetPhysicalDeviceSurfaceSupportKHR";
 	if (!(p_vkGetPipelineCacheData = (PFN_vkGetPipelineCacheData)dlsym(loader, "vkGetPipelineCacheData"))) return "vkGetPipelineCacheData";
+	if (!(p_vkGetSwapchainImagesKHR = (PFN_vkGetSwapchainImagesKHR)dlsym(loader, "vkGetSwapchainImagesKHR"))) return "vkGetSwapchainImagesKHR";
 	if (!(p_vkMapMemory = (PFN_vkMapMemory)dlsym(loader, "vkMapMemory"))) return "vkMapMemory";
+	if (!(p_vkQueuePresentKHR = (PFN_vkQueuePresentKHR)dlsym(loader, "vkQueuePresentKHR"))) return "vkQueuePresentKHR";
 	if (!(p_vkQueueSubmit = (PFN_vkQueueSubmit)dlsym(loader, "vkQueueSubmit"))) return "vkQueueSubmit";
+	if (!(p_vkQueueWaitIdle = (PFN_vkQueueWaitIdle)dlsym(loader, "vkQueueWaitIdle"))) return "vkQueueWaitIdle";
 	if (!(p_vkResetCommandBuffer = (PFN_vkResetCommandBuffer)dlsym(loader, "vkResetCommandBuffer"))) return "vkResetCommandBuffer";
 	if (!(p_vkResetFences = (PFN_vkResetFences)dlsym(loader, "vkResetFences"))) return "vkResetFences";
 	if (!(p_vkUpdateDescriptorSets = (PFN_vkUpdateDescriptorSets)dlsym(loader, "vkUpdateDescriptorSets"))) return "vkUpdateDescriptorSets";

@@ -53,7 +53,11 @@ func (c *Commands) Begin() error {
 }
 
 // Submit ends the recording and queues it.
-func (c *Commands) Submit() error {
+func (c *Commands) Submit() error { return c.SubmitBetween(0, 0) }
+
+// SubmitBetween is Submit for commands that write no colour before one semaphore
+// is signalled, and then signal the other. Both or neither are zero.
+func (c *Commands) SubmitBetween(after, signal Semaphore) error {
 	if err := check("vkEndCommandBuffer", C.vkEndCommandBuffer(c.buffer)); err != nil {
 		return err
 	}
@@ -61,9 +65,12 @@ func (c *Commands) Submit() error {
 		return err
 	}
 	a := c.scratch.reset()
-	return check("vkQueueSubmit", C.vkQueueSubmit(c.d.queue, 1, put(a, C.VkSubmitInfo{
-		sType: C.VK_STRUCTURE_TYPE_SUBMIT_INFO, commandBufferCount: 1, pCommandBuffers: put(a, c.buffer),
-	}), *c.fence))
+	info := put(a, C.VkSubmitInfo{sType: C.VK_STRUCTURE_TYPE_SUBMIT_INFO, commandBufferCount: 1, pCommandBuffers: put(a, c.buffer)})
+	if after != 0 {
+		info.waitSemaphoreCount, info.pWaitSemaphores, info.pWaitDstStageMask = 1, put(a, C.VkSemaphore(after)), put(a, Acquired.stages)
+		info.signalSemaphoreCount, info.pSignalSemaphores = 1, put(a, C.VkSemaphore(signal))
+	}
+	return check("vkQueueSubmit", C.vkQueueSubmit(c.d.queue, 1, info, *c.fence))
 }
 
 // Wait waits for the last submission. Any goroutine may call it.

@@ -19,6 +19,10 @@ type Device struct {
 func NewDevice(p *PhysicalDevice) (*Device, error) {
 	d := &Device{PhysicalDevice: p}
 	a := &d.scratch
+	var extensions []string
+	if p.surface != 0 {
+		extensions = []string{"VK_KHR_swapchain"}
+	}
 	handle := put[C.VkDevice](a, nil)
 	if err := check("vkCreateDevice", C.vkCreateDevice(p.handle, put(a, C.VkDeviceCreateInfo{
 		sType:                C.VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
@@ -27,6 +31,7 @@ func NewDevice(p *PhysicalDevice) (*Device, error) {
 			sType:            C.VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
 			queueFamilyIndex: C.uint32_t(p.family), queueCount: 1, pQueuePriorities: put[C.float](a, 1),
 		}),
+		enabledExtensionCount: size(extensions), ppEnabledExtensionNames: a.texts(extensions),
 		pEnabledFeatures: put(a, C.VkPhysicalDeviceFeatures{independentBlend: C.VK_TRUE, fullDrawIndexUint32: C.VK_TRUE}),
 	}), nil, handle)); err != nil {
 		a.free()

@@ -46,7 +46,7 @@ type Instance struct {
 
 // NewInstance creates a Vulkan 1.2 instance. A listener turns on validation,
 // synchronization checks included.
-func NewInstance(listen Listener) (*Instance, error) {
+func NewInstance(listen Listener, extensions ...string) (*Instance, error) {
 	if err := openLoader(); err != nil {
 		return nil, err
 	}
@@ -63,9 +63,8 @@ func NewInstance(listen Listener) (*Instance, error) {
 	if listen != nil {
 		in.listener = cgo.NewHandle(listen)
 		C.describeMessenger(messenger, C.uintptr_t(in.listener))
-		extensions := []string{"VK_EXT_debug_utils", "VK_EXT_validation_features"}
+		extensions = append([]string{"VK_EXT_debug_utils", "VK_EXT_validation_features"}, extensions...)
 		info.enabledLayerCount, info.ppEnabledLayerNames = 1, a.texts([]string{ValidationLayer})
-		info.enabledExtensionCount, info.ppEnabledExtensionNames = size(extensions), a.texts(extensions)
 		info.pNext = unsafe.Pointer(put(&a, C.VkValidationFeaturesEXT{
 			sType:                         C.VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT,
 			pNext:                         unsafe.Pointer(messenger), // hears the instance's creation and destruction
@@ -73,6 +72,7 @@ func NewInstance(listen Listener) (*Instance, error) {
 			pEnabledValidationFeatures:    put[C.VkValidationFeatureEnableEXT](&a, C.VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT),
 		}))
 	}
+	info.enabledExtensionCount, info.ppEnabledExtensionNames = size(extensions), a.texts(extensions)
 	handle := put[C.VkInstance](&a, nil)
 	err := check("vkCreateInstance", C.vkCreateInstance(info, nil, handle))
 	if err == nil {
@@ -112,8 +112,9 @@ type PhysicalDevice struct {
 	MaxStorageBytes int
 	MemoryTypes     []MemoryFlags
 
-	handle C.VkPhysicalDevice
-	family int // of the graphics queue
+	handle  C.VkPhysicalDevice
+	family  int            // of the graphics queue
+	surface C.VkSurfaceKHR // to present to, if any
 }
 
 // PhysicalDevices lists the devices.

@@ -35,6 +35,9 @@ type Result int32
 // The results that callers tell apart.
 const (
 	Timeout              Result = C.VK_TIMEOUT
+	NotReady             Result = C.VK_NOT_READY
+	Suboptimal           Result = C.VK_SUBOPTIMAL_KHR
+	OutOfDate            Result = C.VK_ERROR_OUT_OF_DATE_KHR
 	OutOfDeviceMemory    Result = C.VK_ERROR_OUT_OF_DEVICE_MEMORY
 	InitializationFailed Result = C.VK_ERROR_INITIALIZATION_FAILED
 	DeviceLost           Result = C.VK_ERROR_DEVICE_LOST
@@ -57,6 +60,7 @@ var resultNames = map[Result]string{
 	C.VK_ERROR_FORMAT_NOT_SUPPORTED:  "VK_ERROR_FORMAT_NOT_SUPPORTED",
 	C.VK_ERROR_FRAGMENTED_POOL:       "VK_ERROR_FRAGMENTED_POOL",
 	C.VK_ERROR_OUT_OF_POOL_MEMORY:    "VK_ERROR_OUT_OF_POOL_MEMORY",
+	C.VK_ERROR_SURFACE_LOST_KHR:      "VK_ERROR_SURFACE_LOST_KHR",
 	C.VK_ERROR_UNKNOWN:               "VK_ERROR_UNKNOWN",
 }
 

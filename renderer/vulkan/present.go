@@ -1,0 +1,172 @@
+package vulkan
+
+import (
+	"unsafe"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"rendercap/adapter"
+	"rendercap/internal/screen"
+	"rendercap/renderer/vulkan/internal/vk"
+	"rendercap/scene"
+)
+
+var (
+	presentProgram   = &program{vertex: "screen.vert", fragment: "present.frag"}
+	presentIDProgram = &program{vertex: "screen.vert", fragment: "present_id.frag"}
+)
+
+// viewTargets are what each view reads of a frame.
+var viewTargets = [screen.ViewCount][textureBindings]target{
+	screen.Color: {targetColor}, screen.Depth: {targetDepth}, screen.Normal: {targetNormal},
+	screen.Motion: {targetMotion}, screen.ID: {targetID}, screen.History: {targetColor, targetTrace},
+}
+
+// presentBlock takes a batchBlock's place; shaders/present.glsl describes it.
+type presentBlock struct {
+	origin, depths mgl32.Vec2
+	scale          float32
+}
+
+// display is the part of an engine that shows its frames in a window. It runs
+// after a frame, and writes none of the frame's targets.
+type display struct {
+	window  screen.Surface
+	surface vk.Surface
+	chain   swapchain
+	slot    *slot
+	plan    adapter.Plan
+	banks   map[scene.AssetID]*bank // the overlay's, apart from the scene's
+}
+
+type presenter struct{ *Engine }
+
+// NewPresenter returns an engine that can also show its frames in the sandbox's
+// window. With vsync, presenting waits for the display.
+func NewPresenter(window screen.Surface, vsync bool) screen.Presenter {
+	d := &display{window: window, banks: map[scene.AssetID]*bank{}}
+	d.chain.VSync = vsync
+	return presenter{&Engine{display: d}}
+}
+
+// Present implements [screen.Presenter].
+func (e presenter) Present(p screen.Picture) (screen.Shown, error) {
+	shown, err := e.present(&p)
+	return screen.Shown{OK: shown, Messages: e.log.take()}, failure(err)
+}
+
+func (e *Engine) present(p *screen.Picture) (bool, error) {
+	d := e.display
+	if p.Width < 1 || p.Height < 1 {
+		return false, nil
+	}
+	if err := e.loadOverlay(p.Overlay); err != nil {
+		return false, err
+	}
+	index, err := d.chain.acquire(e, p.Width, p.Height)
+	if index < 0 || err != nil {
+		return false, err
+	}
+	im := &d.chain.images[index]
+	d.plan = adapter.Plan{}
+	if p.Overlay.Plan != nil {
+		d.plan = *p.Overlay.Plan
+	}
+	d.plan.Width, d.plan.Height = d.chain.Width, d.chain.Height
+	r := recorder{Engine: e, slot: d.slot, plan: &d.plan}
+	if err := r.presentPass(p, im); err != nil {
+		return false, err
+	}
+	if err := r.commands.SubmitBetween(d.chain.free, im.drawn); err != nil {
+		return false, err
+	}
+	if err := d.chain.note(e.gpu.Present(d.chain.handle, index, im.drawn)); err != nil {
+		return false, err
+	}
+	return !d.chain.stale, await(r.commands)
+}
+
+// loadOverlay uploads the banks that are new to the overlay.
+func (e *Engine) loadOverlay(o screen.Overlay) error {
+	if o.Plan == nil {
+		return nil
+	}
+	for _, l := range o.Plan.Layers {
+		source, _ := o.Scene.Asset(l.Glyphs).(*scene.GlyphBank)
+		old := e.display.banks[l.Glyphs]
+		if old != nil && old.source == source {
+			continue
+		}
+		if old != nil {
+			e.retireBank(old)
+		}
+		b := &bank{source: source}
+		e.display.banks[l.Glyphs] = b
+		if err := e.uploadBank(b); err != nil {
+			return err
+		}
+	}
+	return e.upload.flush()
+}
+
+// presentPass draws a view of the last frame on im, and then the overlay.
+func (r *recorder) presentPass(p *screen.Picture, im *screenImage) error {
+	if err := r.open(); err != nil {
+		return err
+	}
+	reads, program, view := viewTargets[p.View], presentProgram, mode(p.View)<<modeViewShift
+	if p.View == screen.ID {
+		program = presentIDProgram
+	}
+	for _, t := range reads {
+		if t != noTarget && !r.Engine.recorder.written[t] {
+			reads, program, view = [textureBindings]target{}, presentProgram, modeBare
+		}
+	}
+	r.commands.BindSet(r.layout, 1, r.blankSet)
+	if err := r.bindReads(&pass{reads: reads}); err != nil {
+		return err
+	}
+	im.last = vk.Acquired
+	im.ready(r.commands, vk.ColorAttachment)
+	r.pass = r.display.chain.passInfo()
+	r.commands.BeginPass(r.renderPasses[r.pass], im.framebuffer, r.plan.Width, r.plan.Height, nil)
+
+	*(*presentBlock)(unsafe.Pointer(r.bindBlock(len(r.plan.Batches)))) = r.fit(p)
+	if err := r.bindPipeline(program, 0, view); err != nil {
+		return err
+	}
+	r.commands.Draw(3, 0, 1)
+	for i, b := range r.plan.Batches {
+		d := &r.plan.Draws[b.First]
+		if err := r.drawCells(d, r.display.banks[r.plan.Layers[d.Layer].Glyphs], r.bindBlock(i)); err != nil {
+			return err
+		}
+	}
+	r.commands.EndPass()
+	im.ready(r.commands, vk.Presented)
+	return nil
+}
+
+// fit centres the frame in the window, as large as it can be.
+func (r *recorder) fit(p *screen.Picture) presentBlock {
+	frame := mgl32.Vec2{float32(max(r.targets.width, 1)), float32(max(r.targets.height, 1))}
+	window := mgl32.Vec2{float32(r.plan.Width), float32(r.plan.Height)}
+	scale := min(window[0]/frame[0], window[1]/frame[1])
+	return presentBlock{origin: window.Sub(frame.Mul(scale)).Mul(0.5), depths: mgl32.Vec2{p.Near, p.Far}, scale: scale}
+}
+
+// stopDisplay destroys what the display has on the device.
+func (e *Engine) stopDisplay() {
+	d := e.display
+	_ = e.gpu.Drain() // a lost device has been reported, and is idle
+	d.chain.destroy(&e.gpu)
+	for _, b := range d.banks {
+		e.retireBank(b)
+	}
+	clear(d.banks)
+	if d.slot != nil {
+		d.slot.destroy(&e.gpu)
+	}
+	d.slot = nil
+}
