@@ -1,0 +1,157 @@
+package hud
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"rendercap/adapter"
+	"rendercap/scene"
+)
+
+// The colours are display values with straight alpha.
+var (
+	plain  = mgl32.Vec4{0.93, 0.93, 0.93, 1}
+	dim    = mgl32.Vec4{0.66, 0.7, 0.74, 1}
+	good   = mgl32.Vec4{0.45, 0.85, 0.55, 1}
+	accent = mgl32.Vec4{1, 0.82, 0.35, 1}
+	bad    = mgl32.Vec4{1, 0.45, 0.4, 1}
+	shade  = mgl32.Vec4{0.03, 0.04, 0.06, 0.78}
+)
+
+// maxLines keeps one long message from hiding the scene.
+const maxLines = 12
+
+type line struct {
+	text  string
+	color mgl32.Vec4
+}
+
+// page gathers the layers of one display. Sizes and places are in pixels from the top left.
+type page struct {
+	cell, size [2]int
+	layers     []scene.LayerData
+}
+
+func (p *page) compose(c *Content, g *graph) {
+	var notes []line
+	if !c.Quiet {
+		p.help(c.Keys, p.statistics(c, g))
+		for _, text := range c.Detail {
+			notes = append(notes, p.wrap(text, plain)...)
+		}
+		notes = append(notes, p.wrap(c.Notice, accent)...)
+	}
+	notes = append(notes, p.wrap(c.Fault, bad)...)
+	p.panel(0, p.size[1]-p.cell[1]*len(notes), notes, 0)
+}
+
+// statistics fills the top left corner, and returns the size that it took.
+func (p *page) statistics(c *Content, g *graph) [2]int {
+	lines := append(p.wrap(c.Status, plain), validation(c))
+	if c.Result != nil {
+		plan := c.Result.Plan
+		lines = append(lines, line{fmt.Sprintf("%d draws  %d calls  %d triangles", len(plan.Draws), len(plan.Batches), triangles(plan)), dim})
+	}
+	if len(g.times) == 0 {
+		return p.panel(0, 0, lines, 0)
+	}
+	lines = append(lines, line{fmt.Sprintf("%.1f ms  worst %.1f  top %.0f",
+		g.times[len(g.times)-1].Seconds()*1e3, slices.Max(g.times).Seconds()*1e3, g.top().Seconds()*1e3), dim})
+	top := len(lines) * p.cell[1]
+	size := p.panel(0, 0, append(lines, make([]line, graphRows)...), graphFrames*barWidth(p.cell)/p.cell[0]+1)
+	p.add(scene.LayerData{Glyphs: barBank, Columns: graphFrames, Tiles: g.tiles(p.cell[1])}, p.cell[0], top, good)
+	return size
+}
+
+func validation(c *Content) line {
+	l := line{fmt.Sprintf("validation: %d errors, %d warnings", c.Errors, c.Warnings), good}
+	switch {
+	case !c.Validating:
+		l = line{"validation off", dim}
+	case c.Errors > 0:
+		l.color = bad
+	case c.Warnings > 0:
+		l.color = accent
+	}
+	return l
+}
+
+// triangles counts those of the plan's draws, before clipping.
+func triangles(plan *adapter.Plan) (n int) {
+	for i := range plan.Draws {
+		if d := &plan.Draws[i]; !d.Key.Has(adapter.KeyLines | adapter.KeyPoints) {
+			n += int(d.Count / 3 * max(d.Particles, 1))
+		}
+	}
+	return n
+}
+
+// help fills the top right corner, or goes below the statistics in a narrow window.
+func (p *page) help(keys []Key, taken [2]int) {
+	column := 0
+	for _, k := range keys {
+		column = max(column, utf8.RuneCountInString(k.Keys))
+	}
+	var lines []line
+	for _, k := range keys {
+		lines = append(lines, line{fmt.Sprintf("%-*s  %s", column, k.Keys, k.Does), dim})
+	}
+	if x := p.size[0] - (widest(lines)+2)*p.cell[0]; x >= taken[0] {
+		p.panel(x, 0, lines, 0)
+	} else {
+		p.panel(0, taken[1], lines, 0)
+	}
+}
+
+// panel draws lines on a shade of at least some columns, and returns its size.
+func (p *page) panel(x, y int, lines []line, columns int) [2]int {
+	if len(lines) == 0 {
+		return [2]int{}
+	}
+	columns = max(columns, widest(lines)) + 2
+	solid := slices.Repeat([]int32{int32(p.cell[1])}, columns*len(lines))
+	p.add(scene.LayerData{Glyphs: solidBank, Columns: columns, Tiles: solid}, x, y, shade)
+	for i := 0; i < len(lines); {
+		first, text := i, ""
+		for ; i < len(lines) && lines[i].color == lines[first].color; i++ {
+			text += lines[i].text + "\n"
+		}
+		p.add(scene.LayerData{Glyphs: textBank, Text: &text}, x+p.cell[0], y+first*p.cell[1], lines[first].color)
+	}
+	return [2]int{columns * p.cell[0], len(lines) * p.cell[1]}
+}
+
+func (p *page) add(l scene.LayerData, x, y int, color mgl32.Vec4) {
+	l.Position, l.Color, l.Front = &mgl32.Vec2{float32(x), float32(y)}, &color, new(true)
+	p.layers = append(p.layers, l)
+}
+
+// wrap breaks text to the window's width, at spaces where it can.
+func (p *page) wrap(text string, color mgl32.Vec4) (lines []line) {
+	columns := max(p.size[0]/p.cell[0]-2, 8)
+	for paragraph := range strings.Lines(text) {
+		for rest := []rune(strings.TrimSpace(paragraph)); len(rest) > 0 && len(lines) < maxLines; {
+			n := min(len(rest), columns)
+			for i := n; n < len(rest) && i > columns/2; i-- {
+				if rest[i] == ' ' {
+					n = i
+					break
+				}
+			}
+			lines = append(lines, line{strings.TrimSpace(string(rest[:n])), color})
+			rest = rest[n:]
+		}
+	}
+	return lines
+}
+
+func widest(lines []line) (columns int) {
+	for _, l := range lines {
+		columns = max(columns, utf8.RuneCountInString(l.text))
+	}
+	return columns
+}
