@@ -128,7 +128,7 @@ func (r *Renderer) apply(d *scene.Delta) (*adapter.Rejected, error) {
 	}
 	if err == nil {
 		r.applied++
-		err = r.follow(d)
+		err = r.follow(commit)
 	}
 	if err == nil {
 		err = r.engine.Commit(commit)

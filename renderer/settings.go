@@ -32,26 +32,20 @@ func (r *Renderer) SetOutput(out adapter.Output) error {
 }
 
 // follow takes up the clock and the output that an accepted delta sets.
-func (r *Renderer) follow(d *scene.Delta) error {
-	out := r.options.Output
-	for _, op := range d.Ops {
-		switch op := op.(type) {
-		case *scene.SetClock:
-			r.clock.Set(r.frame, op)
-		case *scene.SetOutput:
-			if op.Size != nil {
-				out.Width, out.Height = op.Size[0], op.Size[1]
-			}
-			if op.AA != nil {
-				out.AA = adapter.AA(*op.AA)
-			}
-		}
-	}
-	if out == r.options.Output {
+func (r *Renderer) follow(c *scene.Commit) error {
+	r.clock.Set(r.frame, c.Clock)
+	if c.Output == (scene.SetOutput{}) {
 		return nil
 	}
+	out := r.options.Output
+	if size := c.Output.Size; size != nil {
+		out.Width, out.Height = size[0], size[1]
+	}
+	if aa := c.Output.AA; aa != nil {
+		out.AA = adapter.AA(*aa)
+	}
 	if err := r.SetOutput(out); err != nil {
-		return fmt.Errorf("the output op of delta %d: %w", d.Index, err)
+		return fmt.Errorf("frame %d: an output op: %w", r.frame, err)
 	}
 	return nil
 }

@@ -1,22 +1,20 @@
 package scene
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 )
 
-// MaxTime and MaxRate bound a [SetClock], so that time stays finite.
-const (
-	MaxTime = 1e9 // seconds
-	MaxRate = 1e6
-)
+// maxRate keeps the time of every frame finite.
+const maxRate = 1e6
 
 // SetClock pauses, scales or moves time. The clock belongs to the run: it is not
 // in the hash or in a snapshot, and [Clear] leaves it alone.
 type SetClock struct {
 	// Time is that of the next frame, in seconds. Nil leaves it as it would have been.
 	Time *float64 `json:"time,omitzero"`
-	// Rate is how many seconds pass in a second's frames after the next; 0
+	// Rate is the speed of time: each later frame adds Rate/fps seconds, so 0
 	// pauses. Nil keeps the rate, which is 1 at first.
 	Rate *float64 `json:"rate,omitzero"`
 }
@@ -25,13 +23,15 @@ type SetClock struct {
 func (*SetClock) Kind() string { return "clock" }
 
 func (op *SetClock) apply(s *Scene) error {
-	if t := op.Time; t != nil && !(math.Abs(*t) <= MaxTime) {
-		return fmt.Errorf("time is %g; want %g to %g seconds", *t, -MaxTime, MaxTime)
+	if t := op.Time; t != nil && (math.IsNaN(*t) || math.IsInf(*t, 0)) {
+		return fmt.Errorf("time is %g; want a finite number of seconds", *t)
 	}
-	if r := op.Rate; r != nil && !(*r >= 0 && *r <= MaxRate) {
-		return fmt.Errorf("rate is %g; want 0 to %g", *r, MaxRate)
+	if r := op.Rate; r != nil && !(*r >= 0 && *r <= maxRate) {
+		return fmt.Errorf("rate is %g; want 0 to %.0f", *r, maxRate)
 	}
 	assign(&s.tx.time, op.Time)
+	all := &s.tx.commit.Clock
+	all.Time, all.Rate = cmp.Or(op.Time, all.Time), cmp.Or(op.Rate, all.Rate)
 	return nil
 }
 
@@ -53,7 +53,10 @@ func (c Clock) At(frame int) float64 { return c.time + float64(frame-c.frame)*c.
 func (c Clock) Rate() float64 { return c.rate }
 
 // Set follows an op that a scene accepted before frame.
-func (c *Clock) Set(frame int, op *SetClock) {
+func (c *Clock) Set(frame int, op SetClock) {
+	if op == (SetClock{}) {
+		return
+	}
 	c.frame, c.time = frame, c.At(frame)
 	assign(&c.time, op.Time)
 	assign(&c.rate, op.Rate)

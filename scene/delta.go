@@ -81,6 +81,10 @@ type Commit struct {
 	// Slots is the bank in each glyph slot, NoAsset for an empty one. It is nil
 	// unless the delta changed it.
 	Slots []AssetID
+	// Clock and Output each sum up the delta's ops of that kind. The scene only
+	// checks them: it is for the run to follow them.
+	Clock  SetClock
+	Output SetOutput
 }
 
 // AssetChange is an asset's state after a delta.

@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"cmp"
 	"fmt"
 
 	"rendercap/internal/limit"
@@ -13,7 +14,7 @@ type SetOutput struct {
 	// Size is the width and height in pixels.
 	Size *[2]int `json:"size,omitzero"`
 	// AA is "none", "msaa" or "taa".
-	AA *string `json:"aa,omitzero"`
+	AA *string `json:"aa,omitzero" schema:"enum=none|msaa|taa"`
 }
 
 // Kind returns "output".
@@ -30,4 +31,8 @@ func (op *SetOutput) Check() error {
 	return limit.Image(op.Size[0], op.Size[1])
 }
 
-func (op *SetOutput) apply(*Scene) error { return op.Check() }
+func (op *SetOutput) apply(s *Scene) error {
+	all := &s.tx.commit.Output
+	all.Size, all.AA = cmp.Or(op.Size, all.Size), cmp.Or(op.AA, all.AA)
+	return op.Check()
+}

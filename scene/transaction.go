@@ -35,7 +35,7 @@ type pinCheck struct {
 
 func (s *Scene) begin(d *Delta) {
 	s.tx.at, s.tx.derived, s.tx.camera = Origin{Delta: d.Index}, d.Derived, s.camera
-	s.tx.time = d.Time
+	s.tx.time, s.tx.commit.Clock, s.tx.commit.Output = d.Time, SetClock{}, SetOutput{}
 }
 
 func (s *Scene) onRollback(undo func()) { s.tx.steps = append(s.tx.steps, undo) }

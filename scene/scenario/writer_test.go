@@ -29,7 +29,7 @@ func opsOfEveryKind() []scene.Op {
 		}}
 	}
 	return []scene.Op{
-		&scene.Cut{},
+		&scene.Cut{}, &scene.SetClock{Time: new(0.1), Rate: new(0.0)}, &scene.SetOutput{Size: &[2]int{3, 2}, AA: new("taa")},
 		&scene.Clear{},
 		&scene.SetMesh{Asset: 1, Mesh: &scene.Mesh{
 			Topology: scene.Points, Positions: point, Colors: []mgl32.Vec4{{1, 1, 1, 0}}, Targets: []scene.Target{{Positions: point}},

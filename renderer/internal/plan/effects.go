@@ -68,7 +68,7 @@ func (fx *effects) advance(out *adapter.Effect, o *scene.Object, time float64, w
 		if fx.running == nil {
 			fx.running, fx.instances = map[scene.ObjectID]*emitter{}, map[scene.ObjectID]int{}
 		}
-		e = &emitter{start: time}
+		e = &emitter{start: time, time: time}
 		fx.running[o.ID] = e
 		fx.instances[o.ID]++
 	}

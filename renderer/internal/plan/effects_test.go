@@ -134,3 +134,26 @@ func TestEmitterDraws(t *testing.T) {
 		t.Errorf("%v allocations a frame", n)
 	}
 }
+
+func TestParticlesFollowTheClock(t *testing.T) {
+	create := fountain(1, func(e *scene.Emitter) { e.Rate, e.Lifetime = 40, 9 })
+	straight := newRig(t)
+	straight.at(4, create)
+	straight.at(5)
+	want := straight.at(6).Particles
+
+	r := newRig(t)
+	r.at(4, create)
+	if r.at(5).History.Still || !r.at(5).History.Still {
+		t.Error("particles must be still while time stands, and only then")
+	}
+	if e := r.at(-3).Effects[0]; e.Time != 1 || e.Alive != 40 {
+		t.Errorf("a clock set back left %+v", e)
+	}
+	if !slices.Equal(r.at(-2).Particles, want) {
+		t.Error("the emitter does not run on from where it was")
+	}
+	if r.at(-2, &scene.FXEmit{ID: 1, Count: 1}).History.Still {
+		t.Error("a burst in a pause is not still")
+	}
+}

@@ -25,7 +25,8 @@ const (
 // and a step costs in proportion to the particles left, however long it is.
 type emitter struct {
 	settings *scene.Emitter // as of the last frame; the scene never changes one
-	start    float64        // scene time, in seconds
+	start    float64        // the scene time at age 0, in seconds
+	time     float64        // scene time of the last frame
 	age      float64        // seconds
 	tick     float64        // whole ticks since start
 	origin   mgl64.Vec3     // in world space, at age
@@ -59,8 +60,13 @@ type particle struct {
 }
 
 // advance runs to a scene time under the old settings, and then takes up the
-// new. world is the object's transform at that time.
+// new. world is the object's transform at that time. A clock that is set back
+// leaves the emitter as it is, to run on from there.
 func (e *emitter) advance(time float64, settings *scene.Emitter, world *mgl32.Mat4) {
+	if time < e.time {
+		e.start = time - e.age
+	}
+	e.time = time
 	age, origin, turn := min(max(time-e.start, e.age), maxAge), widen(world.Col(3).Vec3()), axes(world)
 	tick := math.Floor(age*tickRate + slack)
 	var burst uint64

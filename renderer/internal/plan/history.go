@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"slices"
+
 	"github.com/go-gl/mathgl/mgl32"
 
 	"rendercap/adapter"
@@ -15,7 +17,8 @@ type history struct {
 	output    adapter.Output
 	breaks    scene.Breaks
 	hash      scene.Hash
-	particles bool
+	time      float64 // seconds
+	particles int
 	length    int
 }
 
@@ -38,7 +41,7 @@ func (h *history) reset(out *adapter.Output, breaks scene.Breaks) adapter.Reset 
 
 // finish completes the History of a plan that has its Reset and its particles.
 func (h *history) finish(plan *adapter.Plan, s *scene.Scene) {
-	now := history{plan.Output, s.Breaks(), s.Hash(), len(plan.Particles) > 0, h.length + 1}
+	now := history{plan.Output, s.Breaks(), s.Hash(), plan.Time, len(plan.Particles), h.length + 1}
 	if plan.History.Reset != "" {
 		now.length = 0
 		for i := range plan.Particles {
@@ -47,7 +50,10 @@ func (h *history) finish(plan *adapter.Plan, s *scene.Scene) {
 		}
 	}
 	plan.History.Length = now.length
-	plan.History.Still = now.length > 0 && now.hash == h.hash && !now.particles && !h.particles
+	// The hash leaves out particles, which rest only while the clock does.
+	emits := slices.ContainsFunc(plan.Effects, func(e adapter.Effect) bool { return e.Emitted > 0 })
+	rest := now.particles == h.particles && (now.particles == 0 || now.time == h.time && !emits)
+	plan.History.Still = now.length > 0 && now.hash == h.hash && rest
 	*h = now
 }
 
