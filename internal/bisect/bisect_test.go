@@ -134,3 +134,23 @@ func TestHeaders(t *testing.T) {
 	mustSay(t, r, "the headers differ: frames 5 -> 3")
 	mustSay(t, r, "no pixel differs in the 3 frames")
 }
+
+func TestClock(t *testing.T) {
+	slide := at(0, `{"op": "clip", "asset": 5, "channels": [{"object": 2, "path": "translation", "times": [0, 0.1], "values": [0, 0, 0.5, 1, 0, 0.5]}]}`,
+		`{"op": "play", "asset": 5}`)
+	good := scenarioFile(t, plainHeader, slide)
+	bad := scenarioFile(t, plainHeader, slide, at(2, decoy(0), `{"op": "clock", "rate": 0}`))
+	mustExplain(t, good, bad, quick, 3, "inserted clock 0>4")
+}
+
+func TestOutputOps(t *testing.T) {
+	// The frames before the one explained must keep the size, and build up TAA's history.
+	change := at(1, `{"op": "output", "size": [40, 24], "aa": "taa"}`)
+	good, bad := scenarioFile(t, plainHeader, change), scenarioFile(t, plainHeader, change, at(4, `{"op": "cut"}`))
+	mustExplain(t, good, bad, quick, 4, "inserted cut 0>4")
+
+	// The saved scenario holds only what the flag leaves of the op.
+	o := quick
+	o.Settings.Size = &job.Size{32, 32}
+	mustExplain(t, scenarioFile(t, plainHeader), good, o, 1, "inserted output 0>3")
+}

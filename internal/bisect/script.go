@@ -84,8 +84,30 @@ func load(path string, given job.Settings) (*script, error) {
 		if err := text.annotate(d, decoded.Ops); err != nil {
 			return nil, fmt.Errorf("%s:%d: %w", path, text.line, err)
 		}
+		if err := d.overrule(settings); err != nil {
+			return nil, fmt.Errorf("%s:%d: %w", path, d.line, err)
+		}
 		s.deltas = append(s.deltas, d)
 	}
+}
+
+// overrule rewrites the ops that the flags overrule, so that what has no effect
+// is no difference, and stays out of a scenario that is saved.
+func (d *delta) overrule(settings job.Settings) (err error) {
+	for _, o := range d.ops {
+		rest := settings.Overrule(o.Op)
+		if rest == o.Op {
+			continue
+		}
+		o.Op = rest
+		if o.text, err = scenario.EncodeOp(rest); err != nil {
+			return err
+		}
+		if err := o.identify(); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // rehearse learns each delta's outcome, without drawing. A glyph miss is left

@@ -68,6 +68,7 @@ func (in *Input) Resolve(given Settings) (Settings, error) {
 
 // resolve is Resolve that also returns what was asked for, without the defaults.
 func (in *Input) resolve(given Settings) (complete, asked Settings, err error) {
+	given.fixed = fixedBy(given)
 	if given.Export != nil {
 		given.AA = cmp.Or(given.AA, new(adapter.AATAA))
 	}

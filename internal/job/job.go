@@ -64,7 +64,7 @@ func start(in *Input, given Settings, newEngine func(engineChoice) (adapter.Engi
 		return nil, err
 	}
 	if in.ownCamera {
-		j.Source = override(j.Source, j.Renderer.Scene(), s)
+		j.Source = override(&overruled{j.Source, s}, j.Renderer.Scene(), s)
 	}
 	j.Source = j.environment.over(j.Source)
 	logWarnings(j.Warnings)

@@ -51,6 +51,7 @@ func (l *Live) Warn(warnings []string) {
 
 // Apply applies d before the next frame. Any error but a *scene.Rejection ends the run.
 func (l *Live) Apply(d *scene.Delta) error {
+	l.job.Settings.overrule(d)
 	err := l.Renderer.Apply(d)
 	// A delta that ends the run is recorded too, so that a replay ends alike.
 	return cmp.Or(l.recording.write(l.Renderer.NextFrame(), d), err)

@@ -52,22 +52,38 @@ func (p *Player) Play(ctx context.Context, r Replay) error {
 }
 
 func (r Replay) run(ctx context.Context, loop *renderer.Renderer, source scene.Source) error {
-	wanted := loop.Options().Output
-	// Only TAA needs the pixels of earlier frames, and a frame without buffers costs little.
-	lead := wanted
-	if lead.AA != adapter.AATAA {
-		lead.Buffers = 0
-	}
-	if err := loop.SetOutput(lead); err != nil {
+	lead := leadIn{source, loop, loop.Options().Buffers}
+	if err := loop.Run(ctx, lead, r.First, nil); err != nil {
 		return err
 	}
-	if err := loop.Run(ctx, source, r.First, nil); err != nil {
-		return err
-	}
-	if err := loop.SetOutput(wanted); err != nil {
+	if err := setBuffers(loop, lead.buffers); err != nil {
 		return err
 	}
 	return loop.Run(ctx, source, r.Last+1-r.First, r.Sink)
+}
+
+// leadIn is the source of the frames that nobody looks at. Only TAA needs their
+// pixels, and a frame without buffers costs little.
+type leadIn struct {
+	scene.Source
+	loop    *renderer.Renderer
+	buffers adapter.BufferSet
+}
+
+func (l leadIn) Next(frame int) (*scene.Delta, error) {
+	if d, err := l.Source.Next(frame); d != nil || err != nil {
+		return d, err
+	}
+	if l.loop.Options().AA == adapter.AATAA { // as the frame's deltas have left it
+		return nil, setBuffers(l.loop, l.buffers)
+	}
+	return nil, setBuffers(l.loop, 0)
+}
+
+func setBuffers(loop *renderer.Renderer, buffers adapter.BufferSet) error {
+	out := loop.Options().Output
+	out.Buffers = buffers
+	return loop.SetOutput(out)
 }
 
 // Close closes the device.

@@ -67,6 +67,8 @@ type Settings struct {
 	Modules map[string]string
 	// AssetRoot, unless empty, must hold the input and every file it refers to.
 	AssetRoot *string
+
+	fixed *fixed // nil until the settings are complete
 }
 
 // Defaults returns the settings of a run that is told nothing. Those that
@@ -91,6 +93,7 @@ func (s Settings) Over(base Settings) Settings {
 	maps.Copy(modules, base.Modules)
 	maps.Copy(modules, s.Modules)
 	return Settings{
+		fixed:        cmp.Or(s.fixed, base.fixed),
 		Size:         cmp.Or(s.Size, base.Size),
 		Frames:       cmp.Or(s.Frames, base.Frames),
 		FPS:          cmp.Or(s.FPS, base.FPS),

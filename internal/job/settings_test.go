@@ -39,7 +39,7 @@ func TestFlagsBeatTheHeaderWhichBeatsTheDefaults(t *testing.T) {
 	got := resolve(t, in, "--frames 1 --orbit=false --module a=new --background 0,0.5,1")
 	want := Defaults()
 	want.FPS, want.Mission, want.Background = new(24.0), new("level"), &mgl32.Vec4{0, 0.5, 1, 1}
-	want.Modules = map[string]string{"a": "new", "b": "kept"}
+	want.Modules, want.fixed = map[string]string{"a": "new", "b": "kept"}, &fixed{}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
@@ -66,6 +66,7 @@ func TestEveryFieldHasAFlagAndIsLayered(t *testing.T) {
 		"--game-part part2 --mission m --module n=f --asset-root r --glyph-slots 2 " +
 		"--aa msaa --animation a --environment e --kinds frame-trace --export engine-native --export-frames 1 --reference 4")
 	testkit.Must(t, err)
+	all.fixed = fixedBy(all)
 	for field, value := range reflect.ValueOf(all).Fields() {
 		if value.IsZero() {
 			t.Errorf("no flag set %s", field.Name)
