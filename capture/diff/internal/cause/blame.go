@@ -100,6 +100,9 @@ func (t *Tracker) blame(k key, name string, frame int) Origin {
 			return by.origin
 		}
 	}
+	if t.retimed != nil && !t.sameTime(frame) && followsTime(name, a.value, b.value) {
+		return *t.retimed
+	}
 	// An op that both sides share has different effects, so something differed before it.
 	for _, name := range []string{name, existence, "parent"} {
 		if was, ok := t.gaps[k][name]; ok {
@@ -116,6 +119,13 @@ func (t *Tracker) blame(k key, name string, frame int) Origin {
 		return a.by.origin
 	}
 	return b.by.origin
+}
+
+// followsTime reports whether the clock decides a field that has the values a and b.
+func followsTime(name, a, b string) bool {
+	_, posedA := posedBy(a)
+	_, posedB := posedBy(b)
+	return posedA && posedB || name == "playback"
 }
 
 // blameClip finds the cause of a difference in the clip that posed an object.

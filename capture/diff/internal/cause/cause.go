@@ -30,7 +30,7 @@ type Change struct {
 // Changes says how the scenes differ at a frame. It must not be modified.
 type Changes struct {
 	// Global holds what belongs to no object: the camera, lights, the
-	// environment, a cut, a rejection, an asset that nothing shows.
+	// environment, the time, the output, a cut, a rejection, an asset that nothing shows.
 	Global []Change
 	// Objects holds the changes of each object and bound layer, the chief first,
 	// with those that it takes from its ancestors, assets, joints and clips.
@@ -46,9 +46,11 @@ type Tracker struct {
 	gaps map[key]map[string]gap
 	// events holds the changes that last only for the frame just replayed.
 	events []Change
-	next   int      // the first frame not yet replayed
-	latest *Changes // nil if out of date
-	err    error
+	// retimed is the op that has made the clocks differ, or nil.
+	retimed *Origin
+	next    int      // the first frame not yet replayed
+	latest  *Changes // nil if out of date
+	err     error
 }
 
 // New returns a tracker before frame 0. If either reader is nil, it finds no changes.
@@ -109,12 +111,13 @@ func (t *Tracker) advance(last int) error {
 	if err := cmp.Or(t.a.replay(a.steps), t.b.replay(b.steps)); err != nil {
 		return err
 	}
+	t.compareClocks(frame, a, b)
 	t.a.pose(frame)
 	t.b.pose(frame)
 	t.compare(frame)
 
 	before := t.events
-	if t.events = events(a, b); len(before)+len(t.events) > 0 {
+	if t.events = append(events(a, b), t.timeChange(frame)...); len(before)+len(t.events) > 0 {
 		t.latest = nil
 	}
 	t.next = frame + 1

@@ -27,7 +27,7 @@ const stage = `{"scenario":1} {"ops":[{"op":"mesh","asset":1,"shape":"quad"},{"o
 func logged(t *testing.T, deltas string) string {
 	t.Helper()
 	dir := t.TempDir()
-	w, err := capture.Create(dir, capture.Options{Run: capture.Run{Settings: capture.Settings{FPS: 10}}})
+	w, err := capture.Create(dir, capture.Options{Run: capture.Run{Settings: capture.Settings{FPS: 10, AA: "none"}}})
 	testkit.Must(t, err)
 	source, err := scenario.NewReader(strings.NewReader(stage+deltas), "test", scenario.Options{})
 	testkit.Must(t, err)
@@ -92,6 +92,7 @@ func TestBlame(t *testing.T) {
 		clip        = `"clip","asset":5,"channels":[{"object":3,"path":"scale","times":[0,1],"values":[1,1,1,2,2,2]}]`
 		play, stop  = `"play","asset":5`, `"stop_clip","asset":5`
 		lamp        = `"light","id":4,"type":"point","parent":1`
+		pause       = `"clock","rate":0`
 		emitter     = `"fx_create","id":4`
 	)
 	for _, c := range []struct{ name, a, b, want string }{
@@ -115,6 +116,13 @@ func TestBlame(t *testing.T) {
 		{"a pose outlives its clip", at(0, clip, play) + at(2, stop), at(0, clip, play+`,"speed":2`) + at(2, stop), "3:animation b1.1"},
 		{"a pose wins", at(0, clip, play), at(0, clip, play) + at(1, grow), ""},
 		{"particles outlive a rate", at(0, emitter), at(0, emitter+`,"rate":5`) + at(1, `"fx_update","id":4,"rate":60`), "4:emitter b1.0"},
+		{"a pause", at(0, clip, play), at(0, clip, play) + at(1, grow, pause), "time b2.1, 3:animation b2.1"},
+		{"a pause that has ended", at(0, pause) + at(1, `"clock","rate":1`), "", "time a1.0"},
+		{"a pause made up for", "", at(1, pause) + at(2, `"clock","time":0.2,"rate":1`), ""},
+		{"a shared pause", at(0, clip, play, pause), at(0, clip, play+`,"speed":0`, pause), "3:animation b1.1"},
+		{"a clip started late", at(0, clip) + at(2, play), at(0, clip, pause) + at(2, play), "time b1.1, 3:animation b1.1"},
+		{"a size outlives a clear", at(2, `"clear"`), at(1, `"output","size":[4,4]`) + at(2, `"clear"`), "output b1.0"},
+		{"the header's aa", "", at(1, `"output","aa":"none"`), ""},
 		{"a past cut", "", at(2, `"cut"`), ""},
 		{"a cut", at(3, `"cut"`), "", "cut a1.0"},
 	} {

@@ -76,7 +76,7 @@ func (s *side) control(op *step) error {
 	want := struct {
 		Clip     string         `json:"clip"`
 		Playback scene.Playback `json:",embed"`
-	}{Playback: scene.Playback{Start: s.time(op.origin.Frame), Speed: 1, Loop: true}}
+	}{Playback: scene.Playback{Start: s.clock.At(op.origin.Frame), Speed: 1, Loop: true}}
 	if err := json.Unmarshal(op.Fields, &want); err != nil {
 		return err
 	}
@@ -90,16 +90,13 @@ func (s *side) control(op *step) error {
 	return nil
 }
 
-// time returns a frame's, in seconds.
-func (s *side) time(frame int) float64 { return s.settings.Time + float64(frame)/s.settings.FPS }
-
 // pose sets each field that a clip drives to the channel and the time sampled.
 // These stand for the values, which the log leaves out of a large pose.
 func (s *side) pose(frame int) {
 	for _, id := range slices.Sorted(maps.Keys(s.playing)) {
 		e := s.entities[assetKey(id)]
 		c, by := e.clip, e.field("playback").by
-		t := (s.time(frame) - c.Playback.Start) * c.Playback.Speed
+		t := (s.clock.At(frame) - c.Playback.Start) * c.Playback.Speed
 		if c.Playback.Loop && c.Duration > 0 {
 			t -= c.Duration * math.Floor(t/c.Duration)
 		}

@@ -68,7 +68,7 @@ func (x *explanation) borrowed(k key) []note {
 	return out
 }
 
-// view reports the camera and the environment.
+// view reports the camera, the environment and the output.
 func (x *explanation) view() {
 	k := key{class: camera}
 	for _, n := range x.about(k, chief(slices.Concat(x.own[k], only(x.inherited(k), places)))) {
@@ -77,6 +77,10 @@ func (x *explanation) view() {
 	k = key{class: environment}
 	for _, n := range x.about(k, x.own[k]) {
 		x.global(n, "environment", true)
+	}
+	k = key{class: output}
+	for _, n := range x.about(k, x.own[k]) {
+		x.global(n, "output", true)
 	}
 }
 

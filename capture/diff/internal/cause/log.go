@@ -3,25 +3,31 @@ package cause
 import (
 	"fmt"
 	"iter"
+	"strconv"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"rendercap/capture"
+	"rendercap/scene"
 )
 
 // side is one log, and the scene that it has built so far.
 type side struct {
-	name     string
-	settings capture.Settings
-	pull     func() (*capture.Delta, error, bool)
-	stop     func()
-	ahead    *capture.Delta
+	name  string
+	clock scene.Clock
+	pull  func() (*capture.Delta, error, bool)
+	stop  func()
+	ahead *capture.Delta
 	world
 }
 
 func newSide(name string, r *capture.Reader) *side {
-	s := &side{name: name, settings: r.Run.Settings, world: newWorld()}
+	run := &r.Run.Settings
+	s := &side{name: name, clock: scene.NewClock(run.Time, run.FPS), world: newWorld()}
+	header := s.entities[key{class: output}].fields
+	header["size"] = field{value: fmt.Sprintf("[%d,%d]", run.Size[0], run.Size[1])}
+	header["aa"] = field{value: strconv.Quote(run.AA)}
 	s.pull, s.stop = iter.Pull2(r.Deltas())
 	return s
 }

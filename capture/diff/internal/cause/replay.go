@@ -83,6 +83,10 @@ func (s *side) apply(op *step) error {
 		return s.setClip(assetID, op)
 	case "play", "stop_clip":
 		return s.control(op)
+	case "clock":
+		return s.setClock(op)
+	case "output":
+		s.setAll(key{class: output}, op)
 	case "clear":
 		s.clear(op)
 	default:
@@ -198,9 +202,11 @@ func (w *world) release(id int64, by *step) {
 
 func (w *world) clear(by *step) {
 	for k, e := range w.entities {
-		if k.class < object {
+		switch {
+		case k.class == output: // it belongs to the run
+		case k.class < object:
 			w.reset(k, e.get(existence), by)
-		} else if e.exists() {
+		case e.exists():
 			w.reset(k, "", by)
 		}
 	}

@@ -54,6 +54,8 @@ func (t *Tracker) subject(k key) string {
 		return "the environment"
 	case binding:
 		return "the binding"
+	case output:
+		return "the output"
 	case layer:
 		return fmt.Sprintf("layer %d of tile scene %d", k.index, k.id)
 	}

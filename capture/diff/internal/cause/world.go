@@ -15,6 +15,7 @@ const (
 	camera class = iota
 	environment
 	binding
+	output
 	object
 	asset
 	layer
@@ -103,7 +104,7 @@ func newWorld() world {
 		entities: map[key]*entity{}, children: map[int64]map[int64]bool{},
 		playing: map[int64]bool{}, slots: map[int]int64{}, dirty: map[key][]write{},
 	}
-	for _, c := range []class{camera, environment, binding} {
+	for _, c := range []class{camera, environment, binding, output} {
 		w.entities[key{class: c}] = &entity{fields: map[string]field{existence: {value: "setting"}}}
 	}
 	return w
