@@ -42,9 +42,11 @@ func (s *session) delta(ctx context.Context, data []byte, snapshot bool) error {
 	}
 	r := s.live.Renderer
 	s.deltas++
-	return s.send(ctx, &wire.Ack{
-		Type: wire.TypeAck, Delta: s.deltas - 1, Version: r.Scene().Version(), Frame: r.NextFrame(), Time: r.Time(),
-	})
+	ack := &wire.Ack{Type: wire.TypeAck, Delta: s.deltas - 1, Version: r.Scene().Version(), Frame: r.NextFrame(), Time: r.Time()}
+	if rate := r.Rate(); rate != 1 {
+		ack.Rate = &rate
+	}
+	return s.send(ctx, ack)
 }
 
 // unreadable answers a message without a type that did not decode.

@@ -90,6 +90,8 @@ type Ack struct {
 	// Frame is the first that shows it, and Time that frame's, in seconds.
 	Frame int     `json:"frame"`
 	Time  float64 `json:"time"`
+	// Rate is the clock's, unless that is 1.
+	Rate *float64 `json:"rate,omitzero"`
 }
 
 // Reject answers a delta or a snapshot that changed nothing.

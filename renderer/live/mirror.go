@@ -8,18 +8,32 @@ import (
 	"rendercap/scene/scenario"
 )
 
-// mirror is the client's copy of the renderer's scene and clock, which outlives
+// mirror is the client's copy of the renderer's scene, clock and output, which outlives
 // any one renderer.
 type mirror struct {
 	scene    *scene.Scene
 	animator scene.Animator
-	start    float64 // the time of frame 0, in seconds
+	clock    scene.Clock
+	retimed  bool            // the clock is no longer the one that a renderer starts with
+	output   scene.SetOutput // what the deltas have set
 	fps      float64
 	next     int  // the next frame's number
 	unposed  bool // frames have been drawn since the clips last posed the scene
 }
 
-func (m *mirror) time(frame int) float64 { return m.start + float64(frame)/m.fps }
+// setClock follows an op ahead of a frame.
+func (m *mirror) setClock(frame int, op scene.SetClock) {
+	m.clock.Set(frame, op)
+	m.retimed = m.retimed || op != scene.SetClock{}
+}
+
+// clockOp returns the op that gives a renderer this clock, ahead of the next frame.
+func (m *mirror) clockOp() scene.SetClock {
+	if !m.retimed {
+		return scene.SetClock{}
+	}
+	return scene.SetClock{Time: new(m.clock.At(m.next)), Rate: new(m.clock.Rate())}
+}
 
 // reach notes that the frames before next have been drawn.
 func (m *mirror) reach(next int) {
@@ -35,7 +49,7 @@ func (m *mirror) pose() error {
 		return nil
 	}
 	m.unposed = false
-	delta, _ := m.animator.Pose(m.scene, m.time(m.next-1))
+	delta, _ := m.animator.Pose(m.scene, m.clock.At(m.next-1))
 	if delta == nil {
 		return nil
 	}
@@ -48,16 +62,34 @@ func (m *mirror) apply(index int, ops []scene.Op) error {
 	if err := m.pose(); err != nil {
 		return err
 	}
-	_, err := m.scene.Apply(&scene.Delta{Index: index, Time: m.time(m.next), Ops: ops})
-	return err
+	commit, err := m.scene.Apply(&scene.Delta{Index: index, Time: m.clock.At(m.next), Ops: ops})
+	if err != nil {
+		return err
+	}
+	m.setClock(m.next, commit.Clock)
+	// The values are copied, since the caller may reuse its op.
+	if size := commit.Output.Size; size != nil {
+		m.output.Size = new(*size)
+	}
+	if aa := commit.Output.AA; aa != nil {
+		m.output.AA = new(*aa)
+	}
+	return nil
 }
 
-// snapshot returns the message that gives a renderer this scene.
-func (m *mirror) snapshot() ([]byte, error) {
+// snapshot returns the message that gives a renderer this scene, its output and a clock.
+func (m *mirror) snapshot(clock scene.SetClock) ([]byte, error) {
 	if err := m.pose(); err != nil {
 		return nil, err
 	}
-	ops, err := encodeOps(m.scene.Snapshot()[1:]) // the renderer supplies the Clear
+	list := m.scene.Snapshot()[1:] // the renderer supplies the Clear
+	if clock != (scene.SetClock{}) {
+		list = append(list, &clock)
+	}
+	if m.output != (scene.SetOutput{}) {
+		list = append(list, &m.output)
+	}
+	ops, err := encodeOps(list)
 	if err != nil {
 		return nil, err
 	}

@@ -152,7 +152,10 @@ func (c *Client) greet(ctx context.Context, l *link) error {
 		return err
 	}
 	if first {
-		m.start = ack.Time - float64(ack.Frame)/m.fps
+		m.clock = scene.NewClock(ack.Time-float64(ack.Frame)/m.fps, m.fps)
+		if ack.Rate != nil { // an earlier peer has set it
+			m.setClock(ack.Frame, scene.SetClock{Time: &ack.Time, Rate: ack.Rate})
+		}
 	}
 	m.next = ack.Frame // a renderer that was running already keeps its own count
 	c.link.Store(l)
@@ -163,13 +166,17 @@ func (c *Client) greet(ctx context.Context, l *link) error {
 
 // resync replaces the renderer's scene with the mirror's.
 func (c *Client) resync(ctx context.Context, l *link) (wire.Ack, error) {
-	snapshot, err := c.mirror.snapshot()
+	clock := c.mirror.clockOp()
+	snapshot, err := c.mirror.snapshot(clock)
 	if err != nil {
 		return wire.Ack{}, finalError{fmt.Errorf("making a snapshot: %w", err)}
 	}
 	ack, reject, err := c.send(ctx, l, snapshot)
 	if reject != nil {
 		err = finalError{fmt.Errorf("the renderer rejects the snapshot: %s (%s)", reject.Message, reject.Code)}
+	}
+	if err == nil {
+		c.mirror.setClock(ack.Frame, clock) // so that both count, and round, from the same frame
 	}
 	return ack, err
 }
