@@ -20,6 +20,7 @@ import (
 // commands makes the subcommands. Each has a file of its own.
 var commands = []func() *cobra.Command{
 	captureCommand,
+	viewCommand,
 	serveCommand,
 	checkCommand,
 	diffCommand,
@@ -47,6 +48,7 @@ func rootCommand() *cobra.Command {
 		Short: "Render a scene through Vulkan and record each frame exactly",
 		Example: `  rendercap capture -o out                                 the built-in demo
   rendercap capture Duck.glb -o out --orbit --frames 120   one turn around a model
+  rendercap view Duck.glb                                  look at it in a window
   rendercap doctor                                         what this machine can do`,
 		Version:       job.Version(),
 		SilenceErrors: true,

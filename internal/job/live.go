@@ -34,7 +34,7 @@ type Live struct {
 	log       notifier
 	relight   bool // the scene has yet to get --environment
 
-	validationErrors int
+	validationErrors, validationWarnings int
 }
 
 // Done reports whether the run has drawn all its frames.
@@ -86,7 +86,7 @@ func (l *Live) Draw(keep bool) (_ *adapter.Result, record string, err error) {
 	if err != nil {
 		return nil, "", err
 	}
-	l.note(result.Frame.Messages)
+	l.Note(result.Frame.Messages)
 	if !keep {
 		return result, "", nil
 	}
@@ -112,15 +112,23 @@ func (l *Live) steer() error {
 	return err
 }
 
-// note logs validation messages, since most frames have no record to hold them.
-func (l *Live) note(messages []adapter.Message) {
+// Note logs and counts validation messages, since most frames have no record to hold them.
+func (l *Live) Note(messages []adapter.Message) {
 	for _, m := range messages {
 		slog.Warn("validation", "severity", m.Severity, "id", m.ID, "text", m.Text)
 		if m.Severity == adapter.SeverityError {
 			l.validationErrors++
+		} else {
+			l.validationWarnings++
 		}
 	}
 }
+
+// Validation returns the counts of the validation messages so far.
+func (l *Live) Validation() (errors, warnings int) { return l.validationErrors, l.validationWarnings }
+
+// Buffers returns those that the settings ask for.
+func (l *Live) Buffers() adapter.BufferSet { return *l.job.Settings.Buffers }
 
 // Close ends the run and finishes its files. Cause is what cut it short, or
 // nil. Close returns cause, else its own error, else a *VerdictError for a fault.
@@ -130,7 +138,7 @@ func (l *Live) Close(cause error) error {
 		frames++ // the frame that could not be drawn
 	}
 	shutdown, err := l.job.Close()
-	l.note(shutdown)
+	l.Note(shutdown)
 	err = cmp.Or(cause, err, l.recording.close(frames))
 	if l.capture != nil {
 		_, closeErr := l.capture.Close(capture.End{Shutdown: shutdown, Warnings: l.job.Warnings, Err: err})

@@ -90,7 +90,7 @@ func StartLive(o LiveOptions, p Peer) (*Live, error) {
 	l.Renderer, l.relight = l.job.Renderer, true
 	l.log.Sink = nowhere{}
 	l.Renderer.Watch(watcher{l})
-	l.note(l.Renderer.Device().Startup)
+	l.Note(l.Renderer.Device().Startup)
 	l.header = l.job.Settings.header()
 	if o.Settings.Buffers == nil && header.Buffers == nil {
 		l.header.Buffers = nil // the default, which depends on the engine that replays

@@ -1,0 +1,68 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"rendercap/capture"
+	"rendercap/internal/job"
+	"rendercap/internal/sandbox"
+	"rendercap/internal/screen"
+	"rendercap/internal/window"
+	"rendercap/renderer/vulkan"
+)
+
+func viewCommand() *cobra.Command {
+	var options sandbox.Options
+	var vsync, loop bool
+	open := func(title string, size job.Size) (screen.Window, screen.Presenter, error) {
+		w, err := window.Open(window.Options{Title: title, Width: size[0], Height: size[1]})
+		if err != nil {
+			return nil, nil, err
+		}
+		return w, vulkan.NewPresenter(w, vsync), nil
+	}
+	cmd := &cobra.Command{
+		Use:   "view [INPUT]",
+		Short: "Look at a scene in a window",
+		Long: `Show INPUT, a scenario or a .gltf or .glb file, in a window, and load it again
+when it changes. With no INPUT, show the built-in demo. The window lists its keys.`,
+		Example: `  rendercap view
+  rendercap view Fox.glb --animation Run
+  rendercap view level.json --paused -o shots
+  rendercap view Duck.glb --record visit.jsonl && rendercap capture visit.jsonl -o out`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				options.Path = args[0]
+			}
+			if cmd.Flags().Changed("loop") {
+				options.Loop = &loop
+			}
+			options.Out = cmd.OutOrStdout()
+			s, err := sandbox.Run(cmd.Context(), options, open)
+			if s.Frames > 0 {
+				found := capture.Summary{ValidationErrors: s.Errors, ValidationWarnings: s.Warnings}
+				cmd.Printf("%s on %s; validation %s\n", job.Count(s.Frames, "frame"), s.Device.Name, validationText(s.Device.Validating, found))
+			}
+			return err
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVarP(&options.Shots, "output", "o", ".", "write screenshots and captured frames in `DIR`")
+	flags.StringVar(&options.Record, "record", "", "write the visit to `FILE`, as a scenario that capture can replay")
+	flags.BoolVar(&options.Overwrite, "overwrite", false, "replace the FILE of --record")
+	flags.BoolVar(&options.Paused, "paused", false, "hold the first frame")
+	flags.BoolVar(&loop, "loop", false, "start a scenario again at its end (default: the demo alone)")
+	flags.BoolVar(&options.HUD, "hud", true, "show the head-up display")
+	flags.BoolVar(&vsync, "vsync", true, "wait for the display's refresh")
+	defaults := sandbox.Defaults().Over(job.Defaults())
+	defaults.Frames = nil
+	options.Settings.Bind(flags, defaults)
+	flags.Lookup("size").Usage = "the window's first size in pixels, as `WxH`"
+	flags.Lookup("frames").Usage = "close after `N` frames (default: stay open)"
+	flags.Lookup("orbit").Usage = "circle the scene, once over --frames or else every 12 seconds"
+	for _, name := range []string{"export", "export-frames", "reference", "adapter", "input-script"} {
+		flags.Lookup(name).Hidden = true // each is refused with its reason
+	}
+	return cmd
+}

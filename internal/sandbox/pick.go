@@ -1,0 +1,64 @@
+package sandbox
+
+import (
+	"encoding/binary"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"rendercap/adapter"
+	"rendercap/scene"
+)
+
+// pick names the object at a point of the window, in pixels.
+func (s *sandbox) pick(at mgl32.Vec2) {
+	if s.result == nil || !s.result.Plan.Buffers.Has(adapter.ID) {
+		return
+	}
+	plan, x, y := s.result.Plan, int(at[0]), int(at[1])
+	s.display.picked, s.display.stale = 0, true
+	if x >= 0 && y >= 0 && x < plan.Width && y < plan.Height {
+		pixel := s.result.Frame.Pixels[adapter.ID][(y*plan.Width+x)*adapter.ID.PixelBytes():]
+		s.display.picked = scene.ObjectID(binary.LittleEndian.Uint32(pixel))
+	}
+	if lines := s.describe(s.display.picked); lines != nil {
+		fmt.Fprintf(s.Out, "%d,%d: %s\n", x, y, strings.Join(lines, "; "))
+	}
+}
+
+// describe returns what is known of an object in the frame on show; nil if there is none.
+func (s *sandbox) describe(id scene.ObjectID) []string {
+	world := s.live.Renderer.Scene()
+	o := world.Object(id)
+	if o == nil {
+		return nil
+	}
+	material := "the default material"
+	if m, ok := world.Asset(o.Material).(*scene.Material); ok {
+		material = named("material", int64(o.Material), m.Name)
+	}
+	pipeline := "not drawn in this frame"
+	draws := s.result.Plan.Draws
+	if i := slices.IndexFunc(draws, func(d adapter.Draw) bool { return d.Object == id }); i >= 0 {
+		key := draws[i].Key
+		pipeline = strings.Join(append([]string{fmt.Sprintf("pipeline key %d: %s", key, draws[i].Phase)}, key.State().Features...), " ")
+	}
+	lines := []string{
+		named("object", int64(id), o.Name), material, pipeline,
+		fmt.Sprintf("last changed by delta %d, op %d", o.Changed.Delta, o.Changed.Op),
+	}
+	if i := slices.IndexFunc(s.result.Poses, func(p scene.Pose) bool { return p.Object == id }); i >= 0 {
+		clip := s.result.Poses[i].Clip
+		lines = append(lines, "posed by "+named("clip", int64(clip), world.Asset(clip).(*scene.Clip).Name))
+	}
+	return lines
+}
+
+func named(kind string, id int64, name string) string {
+	if name == "" {
+		return fmt.Sprintf("%s %d", kind, id)
+	}
+	return fmt.Sprintf("%s %d %q", kind, id, name)
+}

@@ -1,0 +1,99 @@
+package sandbox
+
+import (
+	"bytes"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"rendercap/adapter"
+	"rendercap/internal/codec/pngfast"
+)
+
+// shootIfReady takes the shots once the frame shows the effect of every key before them.
+func (s *sandbox) shootIfReady() {
+	if !s.pace.dirty && s.playback.steps == 0 && s.playback.next == nil {
+		s.takeShots()
+	}
+}
+
+// takeShots writes those that were asked for. A failure is shown, and the visit goes on.
+func (s *sandbox) takeShots() {
+	if s.result == nil || !s.result.Plan.Buffers.Has(adapter.Color) {
+		return
+	}
+	for _, shoot := range s.shots {
+		err := os.MkdirAll(s.Shots, 0o777)
+		if err == nil {
+			err = shoot(s)
+		}
+		if err != nil {
+			slog.Error(err.Error())
+			s.display.notify("not saved: " + err.Error())
+		}
+	}
+	s.shots = nil
+}
+
+// screenshot writes the frame's colour.
+func (s *sandbox) screenshot() error {
+	plan, path := s.result.Plan, s.freeName(".png")+".png"
+	var file bytes.Buffer
+	if err := new(pngfast.Encoder).Encode(&file, plan.Width, plan.Height, s.result.Frame.Pixels[adapter.Color]); err != nil {
+		return err
+	}
+	if err := os.WriteFile(path, file.Bytes(), 0o666); err != nil {
+		return err
+	}
+	s.display.notify("saved " + path)
+	fmt.Fprintln(s.Out, "saved", path)
+	return nil
+}
+
+// capture writes the frame as a capture and as a scenario, and says how to draw it again.
+func (s *sandbox) capture() error {
+	plan, dir := s.result.Plan, s.freeName("", ".json")
+	if err := s.live.Excerpt(s.result, s.playback.take, dir, dir+".json"); err != nil {
+		return err
+	}
+	s.display.notify("captured " + dir)
+	text := fmt.Sprintf("captured frame %d in %s\n  to draw its scene: rendercap capture %s -o DIR\n", plan.Frame, dir, dir+".json")
+	var lacks []string
+	if plan.AA == adapter.AATAA {
+		lacks = append(lacks, "TAA history")
+	}
+	if len(plan.Particles) > 0 {
+		lacks = append(lacks, "live particles")
+	}
+	if s.live.Buffers().Has(adapter.Motion) {
+		lacks = append(lacks, "motion")
+	}
+	if lacks != nil {
+		cure := "run view with --record FILE"
+		if s.Record != "" {
+			cure = fmt.Sprintf("rendercap capture %s -o DIR --frames %d", s.Record, plan.Frame+1)
+		}
+		text += fmt.Sprintf("  that has no %s; for the exact frame: %s\n", strings.Join(lacks, " or "), cure)
+	}
+	fmt.Fprint(s.Out, text)
+	return nil
+}
+
+// freeName returns a path for the frame on show that is unused with each suffix.
+func (s *sandbox) freeName(suffixes ...string) string {
+	base := filepath.Join(s.Shots, fmt.Sprintf("frame-%06d", s.result.Plan.Frame))
+	taken := func(path string) bool {
+		return slices.ContainsFunc(suffixes, func(suffix string) bool {
+			_, err := os.Lstat(path + suffix)
+			return err == nil
+		})
+	}
+	path := base
+	for n := 2; taken(path); n++ {
+		path = fmt.Sprintf("%s-%d", base, n)
+	}
+	return path
+}
