@@ -1,9 +1,11 @@
 # `make demo` and `make test` install the system packages they lack.
 
 GO ?= go
-# Build tags for tests; shareddata adds those that read the public test files.
+# Build tags: headless builds a program with no window, which needs no X library;
+# shareddata adds the tests that read the public test files.
 TAGS ?=
 TESTFLAGS ?=
+WINDOW := $(if $(findstring headless,$(TAGS)),,window)
 
 LINT_VERSION := v2.15.0
 LINT_DIR := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/rendercap/golangci-lint-$(LINT_VERSION)
@@ -12,20 +14,20 @@ LINT ?= $(LINT_DIR)/golangci-lint
 .PHONY: build demo test lint shaders
 
 build:
-	@tools/setup.sh build
-	$(GO) build -trimpath -o bin/rendercap ./cmd/rendercap
+	@tools/setup.sh build $(WINDOW)
+	$(GO) build -tags '$(TAGS)' -trimpath -o bin/rendercap ./cmd/rendercap
 
 demo:
-	@tools/setup.sh build run
+	@tools/setup.sh build $(WINDOW) run
 	@$(MAKE) --no-print-directory build
 	bin/rendercap capture -o out --overwrite
 
 test:
-	@tools/setup.sh build run shaders test
+	@tools/setup.sh build window run shaders test
 	$(GO) test -tags '$(TAGS)' $(TESTFLAGS) ./...
 
 lint: $(LINT)
-	@tools/setup.sh build
+	@tools/setup.sh build window
 	$(GO) vet -tags shareddata ./...
 	$(LINT) run ./...
 

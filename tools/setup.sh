@@ -7,9 +7,10 @@ usage() {
 Usage: tools/setup.sh [--dry-run] PURPOSE...
 
   build    a C compiler and the Vulkan headers
+  window   the X11 and GL headers that GLFW is built with
   run      the Vulkan loader, the lavapipe driver and the validation layers
   shaders  the GLSL compiler
-  test     the outside tools that tests compare against
+  test     the outside tools that tests compare against, and an X server with xdotool
 
 --dry-run names the missing packages and installs nothing.
 TEXT
@@ -22,9 +23,10 @@ wanted=()
 for argument in "$@"; do
   case $argument in
     build) wanted+=(gcc libc6-dev libvulkan-dev) ;;
+    window) wanted+=(libx11-dev libxcursor-dev libxi-dev libxinerama-dev libxrandr-dev libxxf86vm-dev libgl-dev) ;;
     run) wanted+=(libvulkan1 mesa-vulkan-drivers vulkan-validationlayers) ;;
     shaders) wanted+=(glslc) ;;
-    test) wanted+=(openexr openimageio-tools chromium) ;;
+    test) wanted+=(openexr openimageio-tools chromium xvfb xdotool) ;;
     --dry-run) dry_run=true ;;
     -h | --help) usage; exit 0 ;;
     *) say "unknown purpose '$argument'; see tools/setup.sh --help"; exit 2 ;;

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -28,6 +27,7 @@ func serveCommand() *cobra.Command {
 	var options serve.Options
 	var listen serve.ListenOptions
 	var tokenFile string
+	var window serveWindow
 	cmd := &cobra.Command{
 		Use:   "serve [--listen [ADDR]]",
 		Short: "Render the deltas that another process sends",
@@ -37,6 +37,7 @@ and the player's input. The peer talks over standard input and output, or with
 under --asset-root.`,
 		Example: `  rendercap serve -o out < level.json
   rendercap serve --adapter debug --record run.jsonl
+  rendercap serve --listen --window --bindings keys.json
   rendercap serve --listen --token-file token.txt --asset-root assets`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
@@ -51,11 +52,15 @@ under --asset-root.`,
 				if listen.Token, err = readToken(tokenFile); err != nil {
 					return err
 				}
-				return serveSocket(cmd, listen, options)
+				return window.around(cmd.Flags(), options, func(o serve.Options) error { return serveSocket(cmd, listen, o) })
 			case tokenFile != "" || listen.Origins != nil:
 				return errors.New("--token-file and --allow-origin need --listen")
 			}
-			return serveStandard(cmd.Context(), options)
+			conn, err := standardConn()
+			if err != nil {
+				return err
+			}
+			return window.around(cmd.Flags(), options, func(o serve.Options) error { return serve.Stream(cmd.Context(), conn, o) })
 		},
 	}
 	flags := cmd.Flags()
@@ -66,6 +71,7 @@ under --asset-root.`,
 	flags.StringVarP(&options.Dir, "output", "o", "", "write captured frames to `DIR`, which must be new or empty")
 	flags.StringVar(&options.Record, "record", "", "write the run to `FILE`, as a scenario that capture can replay")
 	flags.BoolVar(&options.Overwrite, "overwrite", false, "replace the capture that DIR holds, and FILE")
+	window.bind(flags)
 	defaults := job.Defaults()
 	defaults.Frames = nil
 	options.Settings.Bind(flags, defaults)
@@ -75,8 +81,8 @@ under --asset-root.`,
 	return cmd
 }
 
-// serveStandard serves the peer on standard input and output.
-func serveStandard(ctx context.Context, options serve.Options) error {
+// standardConn takes standard input and output for a peer.
+func standardConn() (wire.Conn, error) {
 	// The protocol gets a descriptor of its own, and whatever a driver or an
 	// adapter prints goes to standard error.
 	out, err := unix.FcntlInt(os.Stdout.Fd(), unix.F_DUPFD_CLOEXEC, 3)
@@ -84,20 +90,14 @@ func serveStandard(ctx context.Context, options serve.Options) error {
 		err = unix.Dup2(unix.Stderr, unix.Stdout)
 	}
 	if err != nil {
-		return adapter.Environmentf("cannot take over standard output: %w", err)
+		return nil, adapter.Environmentf("cannot take over standard output: %w", err)
 	}
 	signal.Ignore(syscall.SIGPIPE) // a peer that dies must not cost the files their ending
-	if err := options.Check(); err != nil {
-		return err
-	}
-	return serve.Stream(ctx, wire.NewStream(os.Stdin, os.NewFile(uintptr(out), "standard output")), options)
+	return wire.NewStream(os.Stdin, os.NewFile(uintptr(out), "standard output")), nil
 }
 
 // serveSocket prints the URL to dial, and serves the peers that do.
 func serveSocket(cmd *cobra.Command, listen serve.ListenOptions, options serve.Options) error {
-	if err := options.Check(); err != nil {
-		return err
-	}
 	listen.Log = slog.Default()
 	l, err := serve.Listen(listen)
 	if err != nil {

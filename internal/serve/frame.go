@@ -59,15 +59,19 @@ func (s *session) frame(ctx context.Context, data []byte) error {
 
 // awaitRequest reads nothing more until the request that waits, if any, has its frame.
 func (s *session) awaitRequest(ctx context.Context) error {
-	if s.request == nil {
-		return nil
+	for s.request != nil {
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-s.tick:
+			if err := s.attend(); err != nil {
+				return err
+			}
+		case <-s.pace.timer.C:
+			return s.drawDue(ctx)
+		}
 	}
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-s.pace.timer.C:
-		return s.drawDue(ctx)
-	}
+	return nil
 }
 
 // drawDue draws a free-running frame whose time has come.
@@ -96,7 +100,7 @@ func (s *session) draw(ctx context.Context, r *request) error {
 	}
 	result, record, err := s.live.Draw(r != nil && r.capture)
 	if err == nil && s.Viewer != nil {
-		err = s.Viewer.Present(result)
+		err = s.viewed(s.Viewer.Present(s.live, result))
 	}
 	s.rate.add(time.Now())
 	if err != nil || r == nil {
@@ -115,7 +119,7 @@ func (s *session) draw(ctx context.Context, r *request) error {
 		return err
 	}
 	for _, b := range r.pixels {
-		if err := s.conn.WriteBinary(ctx, result.Frame.Pixels[b]); err != nil {
+		if err := s.await(func() error { return s.conn.WriteBinary(ctx, result.Frame.Pixels[b]) }); err != nil {
 			return writeError(err)
 		}
 	}
@@ -128,6 +132,7 @@ func (s *session) sendInput(ctx context.Context) (err error) {
 	frame := s.live.Renderer.NextFrame()
 	if s.Viewer != nil {
 		input, err = s.Viewer.PollInput(frame)
+		err = s.viewed(err)
 	} else {
 		input, err = s.live.Renderer.PollInput()
 	}

@@ -48,7 +48,7 @@ func (l *Listener) admit(w http.ResponseWriter, r *http.Request) {
 	select {
 	case l.admitted <- admission{conn, hello}:
 	case <-l.open.Done():
-		conn.Close() //nolint:errcheck // nobody is left to tell
+		conn.Close()
 	}
 }
 
@@ -107,5 +107,5 @@ func (l *Listener) turnAway(conn wire.Conn, refusal *wire.Error) {
 	if message, err := json.Marshal(refusal, jsontext.AllowInvalidUTF8(true)); err == nil {
 		conn.Write(l.open, message) //nolint:errcheck // it is dropped either way
 	}
-	conn.Close() //nolint:errcheck // likewise
+	conn.Close()
 }

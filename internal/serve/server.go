@@ -4,12 +4,13 @@
 package serve
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
 	"log/slog"
+	"time"
 
-	"rendercap/adapter"
 	"rendercap/internal/job"
 	"rendercap/internal/wire"
 	"rendercap/scene"
@@ -23,13 +24,6 @@ type Options struct {
 	Viewer Viewer
 }
 
-// Viewer is a player's end of a run. It is called on the goroutine that serves.
-type Viewer interface {
-	adapter.InputSource
-	// Present shows a frame, which is valid only during the call. An error ends the run.
-	Present(*adapter.Result) error
-}
-
 // server is the state that outlives a peer.
 type server struct {
 	Options
@@ -38,6 +32,11 @@ type server struct {
 	applied    int // deltas given to the scene, rejected ones too
 	rejections int
 	rate       frameRate
+	connected  bool
+
+	tick      <-chan time.Time // when to attend to the viewer; nil without one
+	viewerErr error            // why the viewer ended the run
+	stop      context.CancelCauseFunc
 }
 
 // peerError is a fault of the peer or its connection, which leaves the run sound.
@@ -52,9 +51,14 @@ func (e *peerError) Unwrap() error { return e.err }
 // Stream serves one peer, which opens with a hello or with a scenario's header,
 // and closes conn.
 func Stream(ctx context.Context, conn wire.Conn, o Options) error {
-	defer conn.Close() //nolint:errcheck // every write has been checked
-	s := &server{Options: o}
-	first, err := conn.Read(ctx)
+	defer conn.Close()
+	s, ctx := newServer(ctx, o)
+	defer s.stop(nil)
+	var first []byte
+	err := s.await(func() (err error) {
+		first, err = conn.Read(ctx)
+		return err
+	})
 	if errors.Is(err, io.EOF) {
 		err = errors.New(`the input is empty; want a hello, or a header such as {"scenario": 1}`)
 	}
@@ -70,23 +74,31 @@ func Stream(ctx context.Context, conn wire.Conn, o Options) error {
 	if err != nil && ctx.Err() != nil {
 		err = job.ErrInterrupted
 	}
-	farewell(ctx, conn, err)
+	s.farewell(ctx, conn, err)
 	return s.close(err)
 }
 
 // Peers serves the peers of l, one after another, on one scene. It ends well
 // when ctx is done or the run has drawn its last frame.
 func Peers(ctx context.Context, l *Listener, o Options) error {
-	s := &server{Options: o}
+	s, ctx := newServer(ctx, o)
+	defer s.stop(nil)
 	for s.live == nil || !s.live.Done() {
-		conn, hello, err := l.Accept(ctx)
+		var conn wire.Conn
+		var g greeting
+		err := s.await(func() (err error) {
+			conn, g.Hello, err = l.Accept(ctx)
+			return err
+		})
 		if err == nil {
-			err = s.serve(ctx, conn, greeting{Hello: hello})
-			farewell(ctx, conn, err)
+			err = s.serve(ctx, conn, g)
+		}
+		if conn != nil {
+			s.farewell(ctx, conn, err)
 			_ = conn.Close() // the peer may be gone already
 		}
 		switch {
-		case ctx.Err() != nil:
+		case ctx.Err() != nil: // which a viewer's end brings too
 			return s.close(nil)
 		case errors.As(err, new(*peerError)):
 			slog.Warn("a peer was dropped", "cause", err)
@@ -102,10 +114,16 @@ func (s *server) serve(ctx context.Context, conn wire.Conn, g greeting) error {
 	if err := s.admit(g); err != nil {
 		return err
 	}
+	s.connected = true
+	defer func() { s.connected = false }()
 	return newSession(s, conn, g).run(ctx)
 }
 
+// close ends the run. What ended the viewer comes before the cause, which follows from it.
 func (s *server) close(cause error) error {
+	if cause = cmp.Or(s.viewerErr, cause); errors.Is(cause, ErrViewerClosed) {
+		cause = nil
+	}
 	if s.live == nil {
 		return cause
 	}
@@ -113,7 +131,13 @@ func (s *server) close(cause error) error {
 }
 
 // farewell tells the peer what ended its session, if it still listens.
-func farewell(ctx context.Context, conn wire.Conn, cause error) {
+func (s *server) farewell(ctx context.Context, conn wire.Conn, cause error) {
+	if s.viewerErr != nil { // ctx has ended with it
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), time.Second)
+		defer cancel()
+		cause = s.viewerErr
+	}
 	if cause == nil {
 		return
 	}
@@ -122,6 +146,8 @@ func farewell(ctx context.Context, conn wire.Conn, cause error) {
 		code = e.code
 	} else if errors.As(cause, new(*scene.GlyphMiss)) {
 		code = wire.ErrorGlyphMiss
+	} else if errors.Is(cause, ErrViewerClosed) {
+		code = wire.ErrorClosed
 	}
 	_ = send(ctx, conn, &wire.Error{Type: wire.TypeError, Code: code, Message: cause.Error(), Fatal: true})
 }

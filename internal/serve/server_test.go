@@ -2,12 +2,14 @@ package serve
 
 import (
 	"errors"
+	"io"
 	"math"
 	"strings"
 	"testing"
 	"time"
 
 	"rendercap/adapter"
+	"rendercap/internal/job"
 	"rendercap/internal/wire"
 )
 
@@ -23,7 +25,9 @@ func (*closingViewer) PollInput(frame int) (adapter.Input, error) {
 	return adapter.Input{"jump": 1}, nil
 }
 
-func (v *closingViewer) Present(r *adapter.Result) error {
+func (*closingViewer) Attend(*job.Live, bool) error { return nil }
+
+func (v *closingViewer) Present(_ *job.Live, r *adapter.Result) error {
 	if v.shown++; r.Plan.Frame == 2 {
 		return errViewerClosed
 	}
@@ -40,6 +44,35 @@ func TestViewerSeesFramesAndGivesInput(t *testing.T) {
 	}
 	if got := out.String(); strings.Count(got, `"input"`) != 1 || !strings.Contains(got, `"frame":1,"actions":{"jump":1}`) {
 		t.Errorf("got %s", got)
+	}
+}
+
+// leavingViewer is closed once it has been attended to a few times.
+type leavingViewer struct {
+	closingViewer
+	attended int
+}
+
+func (v *leavingViewer) Attend(*job.Live, bool) error {
+	if v.attended++; v.attended == 3 {
+		return ErrViewerClosed
+	}
+	return nil
+}
+
+func TestAStalledPeerDoesNotHoldTheViewer(t *testing.T) {
+	for name, says := range map[string]string{"silent": "", "deaf": `{"type": "hello", "protocol": 1}`} {
+		o := Options{Viewer: new(leavingViewer)}
+		o.Settings.Adapter = new("null")
+		unread, out := io.Pipe()
+		unwritten, in := io.Pipe()
+		if says == "" {
+			go io.Copy(io.Discard, unread) //nolint:errcheck // it ends with the stream
+		}
+		if err := Stream(t.Context(), wire.NewStream(io.MultiReader(strings.NewReader(says), unwritten), out), o); err != nil {
+			t.Errorf("a %s peer: %v", name, err)
+		}
+		in.Close()
 	}
 }
 

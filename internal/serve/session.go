@@ -90,6 +90,8 @@ func (s *session) run(ctx context.Context) error {
 		select {
 		case <-ctx.Done():
 			err = ctx.Err()
+		case <-s.tick:
+			err = s.attend()
 		case <-due:
 			err = s.drawDue(ctx)
 		case m := <-inbox:
@@ -161,7 +163,9 @@ func (s *session) refuse(ctx context.Context, cause error) error {
 	return s.send(ctx, &wire.Error{Type: wire.TypeError, Code: wire.ErrorBadMessage, Message: cause.Error()})
 }
 
-func (s *session) send(ctx context.Context, message any) error { return send(ctx, s.conn, message) }
+func (s *session) send(ctx context.Context, message any) error {
+	return s.await(func() error { return send(ctx, s.conn, message) })
+}
 
 // send writes one of package wire's messages.
 func send(ctx context.Context, conn wire.Conn, message any) error {

@@ -186,4 +186,5 @@ const (
 	ErrorBusy         = "busy"
 	ErrorGlyphMiss    = "glyph_miss"
 	ErrorEnvironment  = "environment"
+	ErrorClosed       = "closed"
 )

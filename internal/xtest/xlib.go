@@ -5,6 +5,7 @@ package xtest
 /*
 #cgo LDFLAGS: -lX11
 #include <stdlib.h>
+#include <X11/Xatom.h>
 #include <X11/Xlib.h>
 #include <X11/Xutil.h>
 
@@ -43,23 +44,38 @@ static void setState(Display *d, Window w, long state) {
 import "C"
 
 import (
+	"fmt"
 	"image"
 	"unsafe"
 )
 
 func init() { C.prepare() }
 
-// connected calls do with a connection, and waits until the display has obeyed.
+// connect returns a connection. Closing it waits until the display has obeyed.
+func (d *Display) connect() *C.Display {
+	d.t.Helper()
+	name := C.CString(d.name)
+	defer C.free(unsafe.Pointer(name))
+	connection := C.XOpenDisplay(name)
+	if connection == nil {
+		d.t.Fatalf("cannot connect to the display %s", d.name)
+	}
+	return connection
+}
+
 func (w *Window) connected(do func(*C.Display, C.Window)) {
 	w.t.Helper()
-	name := C.CString(w.name)
-	defer C.free(unsafe.Pointer(name))
-	d := C.XOpenDisplay(name)
-	if d == nil {
-		w.t.Fatalf("cannot connect to the display %s", w.name)
-	}
+	d := w.connect()
 	defer C.XCloseDisplay(d)
 	do(d, C.Window(w.ID))
+}
+
+// SetDPI sets the density for programs that start later. 96 is a scale of 1.
+func (d *Display) SetDPI(dpi int) {
+	connection, text := d.connect(), fmt.Appendf(nil, "Xft.dpi: %d\n", dpi)
+	defer C.XCloseDisplay(connection)
+	C.XChangeProperty(connection, C.XDefaultRootWindow(connection), C.XA_RESOURCE_MANAGER, C.XA_STRING, 8,
+		C.PropModeReplace, (*C.uchar)(&text[0]), C.int(len(text)))
 }
 
 // Pixels returns what the window shows, without the pointer.

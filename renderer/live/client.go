@@ -22,7 +22,8 @@ import (
 
 // Errors that end a [Client]. Match them with errors.Is.
 var (
-	// ErrClosed follows [Client.Close], or a launched renderer's exit with code 0.
+	// ErrClosed follows [Client.Close], the closing of the renderer's window, or a
+	// launched renderer's exit with code 0.
 	ErrClosed = errors.New("the session is closed")
 	// ErrGlyphMiss means that a layer's bank was not resident. The fault is the
 	// scene's, so the renderer is not restarted.

@@ -209,6 +209,8 @@ func (r reply) failure() error {
 	switch {
 	case e.Code == wire.ErrorGlyphMiss:
 		return finalError{fmt.Errorf("%w: %s", ErrGlyphMiss, e.Message)}
+	case e.Code == wire.ErrorClosed:
+		return finalError{ErrClosed}
 	case e.Code == wire.ErrorUnauthorized || e.Code == wire.ErrorIncompatible:
 		return finalError{err}
 	}
