@@ -29,10 +29,14 @@ type LiveOptions struct {
 // engine returns the engine of a run with complete settings s.
 func (o LiveOptions) engine(s Settings) (adapter.Engine, error) {
 	if o.Engine != nil && *s.Adapter != "vulkan" {
-		return nil, fmt.Errorf("a window needs --adapter vulkan, not %s", *s.Adapter)
+		return nil, errWindowAdapter(*s.Adapter)
 	}
 	engine, err := engineChoice{*s.Adapter, orZero(s.InputScript)}.open()
 	return cmp.Or(o.Engine, engine), err
+}
+
+func errWindowAdapter(name string) error {
+	return fmt.Errorf("a window needs --adapter vulkan, not %s", name)
 }
 
 // Peer is what the source of a [Live] run's deltas asks of it.

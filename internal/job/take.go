@@ -138,11 +138,26 @@ func (t *Take) Close() { t.content.close() }
 // StartLive is [StartLive] with the Take's settings. The Take's own deltas place
 // the camera, and size and AA are only the first values, which ops may change.
 func (t *Take) StartLive(o LiveOptions) (*Live, error) {
+	return StartLive(o.forTakes(), Peer{Header: t.Settings.header()})
+}
+
+// CheckForTakes refuses what [Take.StartLive] would, before there is a window to start it in.
+func (o LiveOptions) CheckForTakes() error {
+	if o.Settings.Export != nil || o.Settings.ExportFrames != nil || o.Settings.Reference != nil {
+		return errors.New("a window cannot export; use --record FILE, then: rendercap capture FILE --export engine-native")
+	}
+	if name := o.Settings.Adapter; name != nil && *name != "vulkan" {
+		return errWindowAdapter(*name)
+	}
+	o = o.forTakes()
+	o.Settings.Kinds = nil // an excerpt has a folder of its own
+	return o.Check()
+}
+
+// forTakes leaves out the settings that each take brings with it.
+func (o LiveOptions) forTakes() LiveOptions {
 	s := &o.Settings
 	s.Size, s.AA, s.Animation = nil, nil, nil
 	s.Eye, s.Target, s.FOV, s.Camera, s.Orbit = nil, nil, nil, nil, nil
-	if err := o.Check(); err != nil {
-		return nil, err
-	}
-	return StartLive(o, Peer{Header: t.Settings.header()})
+	return o
 }

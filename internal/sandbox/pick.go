@@ -30,20 +30,28 @@ func (s *sandbox) pick(at mgl32.Vec2) {
 
 // describe returns what is known of an object in the frame on show; nil if there is none.
 func (s *sandbox) describe(id scene.ObjectID) []string {
+	if id == 0 {
+		return nil
+	}
 	world := s.live.Renderer.Scene()
+	draws := s.result.Plan.Draws
+	at := slices.IndexFunc(draws, func(d adapter.Draw) bool { return d.Object == id })
+	pipeline := "not drawn in this frame"
+	if at >= 0 {
+		d := &draws[at]
+		pipeline = strings.Join(append([]string{fmt.Sprintf("pipeline key %d: %s", d.Key, d.Phase)}, d.Key.State().Features...), " ")
+	}
 	o := world.Object(id)
 	if o == nil {
-		return nil
+		if at < 0 {
+			return nil
+		}
+		d := &draws[at]
+		return []string{fmt.Sprintf("layer with id %d, of tile scene %d", id, d.Mesh), fmt.Sprintf("glyph bank %d", d.Material), pipeline}
 	}
 	material := "the default material"
 	if m, ok := world.Asset(o.Material).(*scene.Material); ok {
 		material = named("material", int64(o.Material), m.Name)
-	}
-	pipeline := "not drawn in this frame"
-	draws := s.result.Plan.Draws
-	if i := slices.IndexFunc(draws, func(d adapter.Draw) bool { return d.Object == id }); i >= 0 {
-		key := draws[i].Key
-		pipeline = strings.Join(append([]string{fmt.Sprintf("pipeline key %d: %s", key, draws[i].Phase)}, key.State().Features...), " ")
 	}
 	lines := []string{
 		named("object", int64(id), o.Name), material, pipeline,

@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"fmt"
 	"log/slog"
 	"os"
 	"slices"
@@ -65,6 +66,16 @@ func (s *sandbox) reload() {
 	}
 }
 
+// loadTake reads the input at path, and watches it from now on.
+func (s *sandbox) loadTake(path string, given job.Settings) (*job.Take, error) {
+	input, inputErr := os.Stat(path)
+	if record, err := os.Stat(s.Record); err == nil && inputErr == nil && os.SameFile(input, record) {
+		return nil, fmt.Errorf("%s cannot be both the input and the file of --record", path)
+	}
+	s.watch.start(path)
+	return job.LoadTake(path, given, Defaults())
+}
+
 // load has the input at path follow the present one, unless it is broken. Either
 // way that file is the one watched, so mending it shows it.
 func (s *sandbox) load(path string) bool {
@@ -75,10 +86,9 @@ func (s *sandbox) load(path string) bool {
 	}
 	o := s.live.Renderer.Options()
 	given.Size, given.GlyphSlots = &job.Size{o.Width, o.Height}, &o.GlyphSlots
-	s.watch.start(path)
 	s.display.fault, s.display.stale = "", true
 
-	take, err := job.LoadTake(path, given, Defaults())
+	take, err := s.loadTake(path, given)
 	if err == nil && take.Flaw != nil && p.take != nil && p.take.Flaw == nil {
 		err = take.Flaw
 		take.Close()

@@ -6,7 +6,6 @@ package sandbox
 import (
 	"cmp"
 	"context"
-	"errors"
 	"io"
 	"log/slog"
 	"time"
@@ -74,12 +73,12 @@ type sandbox struct {
 // Run shows the input until the window closes, ctx is done or the last frame is
 // drawn; none of these is an error. The Summary holds even with an error.
 func Run(ctx context.Context, o Options, open Opener) (Summary, error) {
-	if given := o.Settings; given.Export != nil || given.ExportFrames != nil || given.Reference != nil {
-		return Summary{}, errors.New("view cannot export; use --record FILE, then: rendercap capture FILE --export engine-native")
+	run := job.LiveOptions{Settings: o.Settings, Record: o.Record, Overwrite: o.Overwrite}
+	if err := run.CheckForTakes(); err != nil {
+		return Summary{}, err
 	}
 	s := &sandbox{Options: o, aa: o.Settings.AA, display: display{quiet: !o.HUD, help: true}}
-	s.watch.start(o.Path)
-	take, err := job.LoadTake(o.Path, o.Settings, Defaults())
+	take, err := s.loadTake(o.Path, o.Settings)
 	if err != nil {
 		return Summary{}, err
 	}
@@ -92,8 +91,8 @@ func Run(ctx context.Context, o Options, open Opener) (Summary, error) {
 		return Summary{}, err
 	}
 	defer s.window.Close()
-	s.live, err = take.StartLive(job.LiveOptions{Settings: o.Settings, Record: o.Record, Overwrite: o.Overwrite, Engine: s.presenter})
-	if err != nil {
+	run.Engine = s.presenter
+	if s.live, err = take.StartLive(run); err != nil {
 		return Summary{}, err
 	}
 	if err = s.live.CreateFiles(); err == nil {
