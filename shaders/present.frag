@@ -19,7 +19,8 @@ vec3 shade(vec4 v, ivec2 at) {
     if (VIEW == VIEW_NORMAL) return v.xyz == vec3(0) ? vec3(0) : v.xyz * 0.5 + 0.5;
     if (VIEW == VIEW_MOTION) {
         float speed = length(v.xy); // half bright at one pixel a frame
-        return speed > 1e-3 ? hue(atan(v.y, v.x) / (2.0 * PI)) * speed / (speed + 1.0) : vec3(0);
+        // Red, green and blue lie a third of a turn apart, from +x towards +y.
+        return clamp(v.xy * mat3x2(1, 0, -0.5, 0.866, -0.5, -0.866) + 0.5 * speed, 0.0, speed) / (speed + 1.0);
     }
     // From red for no history, through green, to blue for 32 frames.
     float age = log2(max(texelFetch(traceImage, at, 0).w, 1.0)) / 5.0;
