@@ -52,7 +52,7 @@ func TestOverlaySaysItsContent(t *testing.T) {
 		Keys: []Key{{"space", "pause"}, {"f", "frame all"}}, Detail: []string{"object 9"}, Notice: "saved", Fault: "bad \xff byte",
 	}, window))
 	for _, want := range []string{
-		"frame 7", "3 draws  2 calls  32 triangles", "2 errors, 0 warnings", "5.0 ms",
+		"frame 7", "3 draws  2 batches  32 triangles", "2 errors, 0 warnings", "5.0 ms",
 		"f      frame all", "object 9", "saved", "bad \ufffd byte",
 	} {
 		if !strings.Contains(got, want) {

@@ -36,35 +36,40 @@ type page struct {
 	layers     []scene.LayerData
 }
 
+// compose leaves the top left corner alone, since scenes put their own text there.
 func (p *page) compose(c *Content, g *graph) {
 	var notes []line
 	if !c.Quiet {
-		p.help(c.Keys, p.statistics(c, g))
+		p.sidebar(p.statistics(c, g), g, help(c.Keys))
 		for _, text := range c.Detail {
 			notes = append(notes, p.wrap(text, plain)...)
 		}
 		notes = append(notes, p.wrap(c.Notice, accent)...)
 	}
 	notes = append(notes, p.wrap(c.Fault, bad)...)
-	p.panel(0, p.size[1]-p.cell[1]*len(notes), notes, 0)
+	p.panel(0, p.size[1]-p.cell[1]*len(notes), notes, widest(notes))
 }
 
-// statistics fills the top left corner, and returns the size that it took.
-func (p *page) statistics(c *Content, g *graph) [2]int {
+// sidebar fills the top right corner: some lines, the graph, and more lines.
+func (p *page) sidebar(above []line, g *graph, below []line) {
+	lines := slices.Concat(above, make([]line, graphRows), below)
+	columns := max(widest(lines), graphFrames*barWidth(p.cell)/p.cell[0]+1)
+	x := max(p.size[0]-(columns+2)*p.cell[0], 0)
+	p.panel(x, 0, lines, columns)
+	p.add(scene.LayerData{Glyphs: barBank, Columns: graphFrames, Tiles: g.tiles(p.cell[1])}, x+p.cell[0], len(above)*p.cell[1], good)
+}
+
+func (p *page) statistics(c *Content, g *graph) []line {
 	lines := append(p.wrap(c.Status, plain), validation(c))
 	if c.Result != nil {
 		plan := c.Result.Plan
-		lines = append(lines, line{fmt.Sprintf("%d draws  %d calls  %d triangles", len(plan.Draws), len(plan.Batches), triangles(plan)), dim})
+		lines = append(lines, line{fmt.Sprintf("%d draws  %d batches  %d triangles", len(plan.Draws), len(plan.Batches), triangles(plan)), dim})
 	}
-	if len(g.times) == 0 {
-		return p.panel(0, 0, lines, 0)
+	if len(g.times) > 0 {
+		lines = append(lines, line{fmt.Sprintf("%.1f ms  worst %.1f  graph to %.0f",
+			g.times[len(g.times)-1].Seconds()*1e3, slices.Max(g.times).Seconds()*1e3, g.top().Seconds()*1e3), dim})
 	}
-	lines = append(lines, line{fmt.Sprintf("%.1f ms  worst %.1f  top %.0f",
-		g.times[len(g.times)-1].Seconds()*1e3, slices.Max(g.times).Seconds()*1e3, g.top().Seconds()*1e3), dim})
-	top := len(lines) * p.cell[1]
-	size := p.panel(0, 0, append(lines, make([]line, graphRows)...), graphFrames*barWidth(p.cell)/p.cell[0]+1)
-	p.add(scene.LayerData{Glyphs: barBank, Columns: graphFrames, Tiles: g.tiles(p.cell[1])}, p.cell[0], top, good)
-	return size
+	return lines
 }
 
 func validation(c *Content) line {
@@ -90,29 +95,23 @@ func triangles(plan *adapter.Plan) (n int) {
 	return n
 }
 
-// help fills the top right corner, or goes below the statistics in a narrow window.
-func (p *page) help(keys []Key, taken [2]int) {
+func help(keys []Key) (lines []line) {
 	column := 0
 	for _, k := range keys {
 		column = max(column, utf8.RuneCountInString(k.Keys))
 	}
-	var lines []line
 	for _, k := range keys {
 		lines = append(lines, line{fmt.Sprintf("%-*s  %s", column, k.Keys, k.Does), dim})
 	}
-	if x := p.size[0] - (widest(lines)+2)*p.cell[0]; x >= taken[0] {
-		p.panel(x, 0, lines, 0)
-	} else {
-		p.panel(0, taken[1], lines, 0)
-	}
+	return lines
 }
 
-// panel draws lines on a shade of at least some columns, and returns its size.
-func (p *page) panel(x, y int, lines []line, columns int) [2]int {
+// panel draws lines on a shade that leaves a cell to each side of some columns.
+func (p *page) panel(x, y int, lines []line, columns int) {
 	if len(lines) == 0 {
-		return [2]int{}
+		return
 	}
-	columns = max(columns, widest(lines)) + 2
+	columns += 2
 	solid := slices.Repeat([]int32{int32(p.cell[1])}, columns*len(lines))
 	p.add(scene.LayerData{Glyphs: solidBank, Columns: columns, Tiles: solid}, x, y, shade)
 	for i := 0; i < len(lines); {
@@ -122,7 +121,6 @@ func (p *page) panel(x, y int, lines []line, columns int) [2]int {
 		}
 		p.add(scene.LayerData{Glyphs: textBank, Text: &text}, x+p.cell[0], y+first*p.cell[1], lines[first].color)
 	}
-	return [2]int{columns * p.cell[0], len(lines) * p.cell[1]}
 }
 
 func (p *page) add(l scene.LayerData, x, y int, color mgl32.Vec4) {
