@@ -169,6 +169,13 @@ func TestViewRecordingReplays(t *testing.T) {
 		recorded("0.125")
 	})
 	after("taa", func() { v.Key("t", "space") })
+	after("minimising", func() {
+		v.Minimize()
+		writeBeside(t, v.input, "stage.json", strings.Replace(stage, "0.8, 0.2", "0.0625, 0.1", 1))
+		recorded("0.0625")
+		v.Restore()
+		recorded(`"op":"cut"`)
+	})
 	after("a pause", func() { v.Key("space", "w") })
 	after("a step under taa", func() { v.Key("period") })
 	v.sees("the last frame", last)

@@ -52,6 +52,8 @@ func (s *sandbox) describe(id scene.ObjectID) []string {
 	material := "the default material"
 	if m, ok := world.Asset(o.Material).(*scene.Material); ok {
 		material = named("material", int64(o.Material), m.Name)
+	} else if o.Mesh == scene.NoAsset {
+		material = "no material"
 	}
 	lines := []string{
 		named("object", int64(id), o.Name), material, pipeline,
