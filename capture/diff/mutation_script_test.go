@@ -63,6 +63,8 @@ var actions = []action{
 	{op: `"tile_scene","asset":203,"layers":[{"id":50,"glyphs":100,"columns":1,"tiles":[0],"zoom":8,"opacity":#}]`, object: 50, frame: 5},
 	{op: `"unbind_scene"`, object: 50, frame: 6},
 	{op: `"clear"`, object: 1, frame: 7},
+	{op: `"clock","time":#`, values: []string{"0.35", "0.8"}, frame: 6},
+	{op: `"output","aa":#`, values: []string{`"msaa"`, `"taa"`}, frame: 7},
 }
 
 func (a action) kind() string { return strings.Split(a.op, `"`)[1] }

@@ -71,7 +71,7 @@ func pair(a, b []*step, identity func(*step) string, join func(x, y *step)) (res
 	return restA, slices.DeleteFunc(slices.Clone(b), func(y *step) bool { return joined[y] })
 }
 
-func (s *step) wording() string { return s.Kind + string(s.SHA256) + string(s.Fields) }
+func (s *step) wording() string { return s.Kind + s.SHA256 + string(s.Fields) }
 
 func (s *step) content() string { return fmt.Sprint(s.rejected, s.wording()) }
 

@@ -87,7 +87,7 @@ func (w *world) loadBank(k key, op *step) {
 	}
 	w.slots[slot] = k.id
 	w.reset(k, "glyph bank", op)
-	w.set(k, "content", string(op.SHA256), op)
+	w.set(k, "content", op.SHA256, op)
 }
 
 func (w *world) setTileScene(k key, op *step) error {

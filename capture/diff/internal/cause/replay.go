@@ -58,7 +58,7 @@ func (s *side) apply(op *step) error {
 		k := key{class: environment}
 		s.setAll(k, op, "studio")
 		if op.SHA256 != "" || op.fields["studio"] != nil {
-			s.set(k, "map", string(op.SHA256), op)
+			s.set(k, "map", op.SHA256, op)
 		}
 	case "spawn", "update", "light", "fx_create", "fx_update":
 		s.setObject(id, op)
@@ -73,7 +73,7 @@ func (s *side) apply(op *step) error {
 		s.releaseUnused(s.remove(id.id, op, nil), op)
 	case "mesh", "texture", "skin":
 		s.reset(assetID, op.Kind, op)
-		s.set(assetID, "content", string(op.SHA256), op)
+		s.set(assetID, "content", op.SHA256, op)
 		s.setAll(assetID, op, "asset")
 	case "material":
 		return s.setMaterial(assetID, op)
