@@ -77,6 +77,8 @@ type Config struct {
 	Validation Validation
 	// InFlight is the number of slots, at least 1.
 	InFlight int
+	// Profile asks for Frame.Passes, which may slow frames a little.
+	Profile bool
 }
 
 // Device describes what a started engine runs on.

@@ -15,6 +15,17 @@ type Frame struct {
 	// Messages are the validation messages that the frame and the commits
 	// before it caused.
 	Messages []Message
+	// Recording is the part of Submit that went on recording commands; 0 if unknown.
+	Recording time.Duration
+	// Passes lists the device's work in order, if Config.Profile is set and the engine can tell.
+	Passes []PassTime
+}
+
+// PassTime is the time that the device spent on one pass. The copy of the
+// frame's buffers to the host is named "readback".
+type PassTime struct {
+	Name string
+	Took time.Duration
 }
 
 // Severity grades a validation message.

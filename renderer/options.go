@@ -36,6 +36,8 @@ type Options struct {
 	// Reference is how many samples each exported frame's Result.Reference has.
 	// Zero draws none.
 	Reference int
+	// Profile asks the engine for each frame's adapter.Frame.Passes.
+	Profile bool
 }
 
 // MaxReference is the most samples that a reference can have.

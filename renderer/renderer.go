@@ -65,7 +65,7 @@ func New(engine adapter.Engine, o Options) (*Renderer, error) {
 	if err := o.fit(info); err != nil {
 		return nil, err
 	}
-	config := adapter.Config{Device: o.Device, Validation: o.Validation, InFlight: o.InFlight}
+	config := adapter.Config{Device: o.Device, Validation: o.Validation, InFlight: o.InFlight, Profile: o.Profile}
 	if o.Reference > 0 {
 		config.InFlight++ // the sampler's
 	}

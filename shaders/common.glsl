@@ -33,6 +33,7 @@ const bool BACKDROP = (MODE & 32u) != 0u;      // there are layers behind the sc
 const bool OVERLAY = (MODE & 64u) != 0u;       // there are layers in front of it
 const bool ENVIRONMENT_MAP = (MODE & 128u) != 0u; // in place of the studio
 const bool BARE = (MODE & 256u) != 0u;         // a screen pass takes the scene to be empty; see history.glsl
+const bool FLOOR = (MODE & 512u) != 0u;        // meshes are one colour, for benchmarks
 const uint VIEW = (MODE >> 12) & 7u;           // what a window shows; see present.frag
 
 // Where each pass writes each buffer.
@@ -60,6 +61,7 @@ layout(set = 0, binding = 0) uniform Frame {
     mat4 previousToClip; // from the previous frame's scene space
     mat4 toView;         // a rotation
     mat4 skyToPrevious;  // from (clip x, clip y, 1, 0) to the previous frame's clip space
+    mat3x4 toEye;        // from (pixel x, pixel y, 1) to a direction towards the eye, in scene space
     vec4 background;     // linear, premultiplied
     vec4 displayBackground;
     vec4 forward;        // the view axis; w is 1 if the camera is orthographic

@@ -8,7 +8,10 @@ const vec3 KEY_BOX = vec3(0.48, 0.64, 0.6), RIM_BOX = vec3(-0.8, 0.36, -0.48), F
 // softBox is a spherical Gaussian of fixed power. Spreads add under blurring.
 float softBox(vec3 direction, vec3 axis, float spread) {
     float sharpness = 1.0 / spread;
-    return sharpness * exp(sharpness * (dot(direction, axis) - 1.0));
+    // exp(x) as the 64th power of a quadratic: within 0.0001, and far cheaper in software.
+    float x = max(sharpness * (dot(direction, axis) - 1.0) / 64.0, -0.25), e = 1.0 + x * (1.0 + 0.5 * x);
+    e *= e, e *= e, e *= e, e *= e, e *= e, e *= e;
+    return sharpness * e;
 }
 
 // toEnvironment takes a direction from world space to the environment's.

@@ -43,7 +43,7 @@ vec3 ambient(Surface s) {
     vec3 single = max(s.f0 * fit.x + fit.y, 0.0);
     float lost = 1.0 - fit.x - fit.y;
     vec3 average = mix(s.f0, vec3(1), 1.0 / 21.0);
-    vec3 multiple = lost * single * average / (1.0 - average * lost);
+    vec3 again = average * lost, multiple = single * again / (1.0 - again);
     vec3 mirror = normalize(mix(reflect(-s.toEye, s.normal), s.normal, 0.45 * alpha));
     vec3 scattered = multiple + s.diffuse * (1.0 - single - multiple);
     return s.occlusion * frame.environment.z * (single * environmentRadiance(mirror, s.roughness) + scattered * environmentIrradiance(s.normal));

@@ -76,13 +76,13 @@ void main() {
     if (VERTEX_COLOR) base *= vColor;
     if (COLOR_MAP) base *= texture(colorMap, uvOf(0));
 
-    vec3 toEye = -unit(mix(vPosition, frame.forward.xyz, frame.forward.w), frame.forward.xyz);
+    vec3 toEye = normalize((frame.toEye * vec3(gl_FragCoord.xy, 1)).xyz);
     vec3 normal = shadingNormal(toEye);
     vec3 light = toHalf(frame.exposure * (UNLIT ? base.rgb : lit(base.rgb, normal, toEye)));
     if (ALPHA_TEST && base.a < batch.cutoff) discard;
 
     vec4 hdr = vec4(light, 1) * (BLEND ? clamp(base.a, 0.0, 1.0) : 1.0);
-    outColor = DIRECT ? vec4(encodeSRGB(toneCurve(light)), 1) : hdr;
+    outColor = FLOOR ? vec4(1) : DIRECT ? vec4(encodeSRGB(toneCurve(light)), 1) : hdr;
     outHDR = hdr;
     outDepth = dot(vPosition, frame.forward.xyz);
     outNormal = vec4(mat3(frame.toView) * normal, 0);

@@ -10,6 +10,7 @@ import (
 // assets holds the device's copy of the scene's assets.
 type assets struct {
 	meshes      map[scene.AssetID]*mesh
+	shapes      map[scene.Hash]*mesh // the meshes, by content
 	materials   map[scene.AssetID]*material
 	textures    map[scene.AssetID]*texture
 	banks       map[scene.AssetID]*bank
@@ -27,7 +28,7 @@ func (e *Engine) startAssets() error {
 	e.assets = assets{
 		meshes: map[scene.AssetID]*mesh{}, materials: map[scene.AssetID]*material{},
 		textures: map[scene.AssetID]*texture{}, samplers: map[vk.SamplerInfo]vk.Sampler{},
-		banks: map[scene.AssetID]*bank{},
+		banks: map[scene.AssetID]*bank{}, shapes: map[scene.Hash]*mesh{},
 		white: texture{source: &scene.Texture{Width: 1, Height: 1, Pixels: []byte{255, 255, 255, 255}}},
 	}
 	var err error
@@ -53,8 +54,7 @@ func (e *Engine) commitAssets(changes []scene.AssetChange) error {
 		e.dropAsset(c.ID)
 		switch a := c.Asset.(type) {
 		case *scene.Mesh:
-			e.meshes[c.ID] = &mesh{source: a}
-			if err := e.uploadMesh(e.meshes[c.ID]); err != nil {
+			if err := e.addMesh(c.ID, a); err != nil {
 				return fmt.Errorf("mesh %d: %w", c.ID, err)
 			}
 		case *scene.Texture:
@@ -91,9 +91,8 @@ func (e *Engine) dropAsset(id scene.AssetID) {
 	if id == scene.EnvironmentAsset {
 		e.retireEnvironment()
 	}
-	if m := e.meshes[id]; m != nil {
-		e.retireMesh(m)
-		delete(e.meshes, id)
+	if e.meshes[id] != nil {
+		e.dropMesh(id)
 	}
 	if t := e.textures[id]; t != nil {
 		e.retireTexture(t)
@@ -110,7 +109,7 @@ func (e *Engine) dropAsset(id scene.AssetID) {
 }
 
 func (e *Engine) stopAssets() {
-	for _, m := range e.meshes {
+	for _, m := range e.shapes {
 		e.retireMesh(m)
 	}
 	for _, t := range e.textures {

@@ -48,7 +48,14 @@ func linkMesh(k pipelineKey, info *vk.PipelineInfo) (inputs, varyings locations)
 			inputs |= 1 << i
 		}
 	}
+	if k.mode&modeFloor != 0 {
+		inputs, info.Attributes = 1<<attrPosition, info.Attributes[:1]
+	}
 	varyings = inputs
+	differentiates := k.key.Has(adapter.KeyFlat) || k.key.Has(adapter.KeyNormalMap) && !k.key.Has(adapter.KeyTangents)
+	if !differentiates && !writes.has(outDepth) && k.mode&modeSunOnly != 0 {
+		varyings &^= 1 << attrPosition
+	}
 
 	inputs |= 7 << inTransform
 	if writes.has(outID) || k.key.Has(adapter.KeySkinned|adapter.KeyMorphed) {
@@ -70,7 +77,7 @@ func linkMesh(k pipelineKey, info *vk.PipelineInfo) (inputs, varyings locations)
 	return inputs, varyings
 }
 
-// drawMeshes draws a batch with one instanced call, and fills in its block.
+// drawMeshes draws a batch, and fills in its block.
 func (r *recorder) drawMeshes(b adapter.Batch, block *batchBlock) error {
 	d := &r.plan.Draws[b.First]
 	mesh, material := r.meshes[d.Mesh], r.materials[d.Material]
@@ -79,7 +86,11 @@ func (r *recorder) drawMeshes(b adapter.Batch, block *batchBlock) error {
 	}
 	var needs mode
 	*block, needs = materialBlock(material.source, mesh.source)
-	if err := r.bindPipeline(meshProgram, d.Key, needs); err != nil {
+	key, culls := d.Key, r.hidesBackFaces(mesh, r.plan.Draws[b.First:][:b.Count])
+	if culls {
+		key |= adapter.KeyCullBack
+	}
+	if err := r.bindPipeline(meshProgram, key, needs); err != nil {
 		return err
 	}
 	c, deformation := r.commands, mesh.set
@@ -94,7 +105,11 @@ func (r *recorder) drawMeshes(b adapter.Batch, block *batchBlock) error {
 		c.Draw(int(d.Count), b.First, b.Count)
 		return nil
 	}
-	c.BindIndices(mesh.buffer.handle, mesh.offsets[attrCount])
-	c.DrawIndexed(int(d.Count), b.First, b.Count)
+	if culls {
+		r.drawFrontFaces(mesh, b)
+	} else {
+		c.BindIndices(mesh.buffer.handle, mesh.offsets[attrCount])
+		c.DrawIndexed(0, int(d.Count), b.First, b.Count)
+	}
 	return nil
 }

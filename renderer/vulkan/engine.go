@@ -27,6 +27,7 @@ type Engine struct {
 	targets  targets
 	slots    []*slot
 	display  *display // nil without a window
+	floor    mode     // modeFloor or none
 	pipelines
 	assets
 
@@ -57,7 +58,7 @@ func (e *Engine) Start(c adapter.Config) (adapter.Device, error) {
 	}
 	physical, err := e.connect(listener, c.Device)
 	if err == nil {
-		err = failure(e.openDevice(physical, c.InFlight))
+		err = failure(e.openDevice(physical, c))
 	}
 	if err != nil {
 		e.release()
@@ -93,7 +94,7 @@ func (e *Engine) connect(listener vk.Listener, want string) (_ *vk.PhysicalDevic
 	return devices[best], nil
 }
 
-func (e *Engine) openDevice(physical *vk.PhysicalDevice, slots int) (err error) {
+func (e *Engine) openDevice(physical *vk.PhysicalDevice, c adapter.Config) (err error) {
 	g := &e.gpu
 	if g.Device, err = vk.NewDevice(physical); err != nil {
 		return err
@@ -108,12 +109,17 @@ func (e *Engine) openDevice(physical *vk.PhysicalDevice, slots int) (err error) 
 	if e.upload.staging, err = g.newBuffer(stagingBytes, vk.BufferSource, forUpload); err != nil {
 		return err
 	}
-	for range slots {
+	for range c.InFlight {
 		s, err := e.newSlot()
 		if err != nil {
 			return err
 		}
 		e.slots = append(e.slots, s)
+		if c.Profile {
+			if s.stamps, err = g.NewStamps(len(frameSteps) + 1); err != nil {
+				return err
+			}
+		}
 	}
 	if e.display != nil {
 		if e.display.slot, err = e.newSlot(); err != nil {
@@ -136,7 +142,7 @@ func (e *Engine) Commit(c *scene.Commit) error {
 
 // Submit implements [adapter.Engine].
 func (e *Engine) Submit(index int, plan *adapter.Plan) error {
-	s := e.slots[index]
+	s, began := e.slots[index], time.Now()
 	e.gpu.collect(s.serial)
 	e.recorder = recorder{Engine: e, slot: s, plan: plan}
 	if err := e.recorder.record(); err != nil {
@@ -145,6 +151,7 @@ func (e *Engine) Submit(index int, plan *adapter.Plan) error {
 	if e.recorded != nil {
 		e.recorded(&e.recorder)
 	}
+	s.frame.Recording = time.Since(began)
 	err := s.commands.Submit()
 	e.gpu.submitted++
 	s.serial, s.frame.Messages = e.gpu.submitted, e.log.take()
@@ -157,7 +164,7 @@ func (e *Engine) Wait(index int) (*adapter.Frame, error) {
 	if err := await(s.commands); err != nil {
 		return nil, failure(err)
 	}
-	return &s.frame, nil
+	return &s.frame, failure(s.readStamps())
 }
 
 // Stop implements [adapter.Engine].

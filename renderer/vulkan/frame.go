@@ -10,32 +10,39 @@ import (
 
 // record records the frame: its passes in order, then the readback.
 func (r *recorder) record() error {
-	r.mode, r.draws = frameMode(r.plan), frameBuffers(r.plan)
+	r.mode, r.draws = frameMode(r.plan)|r.floor, frameBuffers(r.plan)
 	r.targets.resize(&r.gpu, r.plan.Width, r.plan.Height)
 	if err := r.open(); err != nil {
 		return err
 	}
+	if r.frame.Passes = r.frame.Passes[:0]; r.stamps != nil {
+		r.commands.Stamp(r.stamps, 0)
+	}
 	for _, step := range frameSteps {
-		if err := step(r); err != nil {
+		if err := step.run(r); err != nil {
 			return err
 		}
+		r.stamp(step.name)
 	}
 	return nil
 }
 
 // frameSteps are the parts of a frame. Each does nothing if the plan has no use for it.
-var frameSteps = [...]func(*recorder) error{
-	(*recorder).rotateHistory,
-	(*recorder).skyPass,
-	(*recorder).backdropPass,
-	(*recorder).scenePass,
-	(*recorder).multisamplePass,
-	(*recorder).coverPass,
-	(*recorder).taaPass,
-	(*recorder).exportPass,
-	(*recorder).overlayPass,
-	(*recorder).compositePass,
-	(*recorder).readBack,
+var frameSteps = [...]struct {
+	name string
+	run  func(*recorder) error
+}{
+	{"history", (*recorder).rotateHistory},
+	{"sky", (*recorder).skyPass},
+	{"backdrop", (*recorder).backdropPass},
+	{"scene", (*recorder).scenePass},
+	{"multisample", (*recorder).multisamplePass},
+	{"cover", (*recorder).coverPass},
+	{"taa", (*recorder).taaPass},
+	{"export", (*recorder).exportPass},
+	{"overlay", (*recorder).overlayPass},
+	{"composite", (*recorder).compositePass},
+	{"readback", (*recorder).readBack},
 }
 
 func frameMode(p *adapter.Plan) mode {

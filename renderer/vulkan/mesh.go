@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"rendercap/renderer/vulkan/internal/facing"
 	"rendercap/renderer/vulkan/internal/vk"
 	"rendercap/scene"
 )
@@ -21,21 +22,45 @@ const (
 )
 
 // mesh keeps each attribute in an array of its own, so that a pipeline fetches
-// only what it reads.
+// only what it reads. Assets of equal content share one.
 type mesh struct {
 	source *scene.Mesh
+	users  int
+	facing *facing.Mesh // nil unless it is dense and rigid
 	buffer *buffer
-	// offsets are in bytes: each attribute's, then the indices'. An absent
-	// attribute has the positions' offset.
-	offsets     [attrCount + 1]int
+	// offsets are in bytes: each attribute's, then those of the indices as given
+	// and as clustered. An absent attribute has the positions' offset.
+	offsets     [attrCount + 2]int
 	deformation *buffer
 	set         vk.DescriptorSet // of deformation; 0 for a rigid mesh
+}
+
+func (e *Engine) addMesh(id scene.AssetID, source *scene.Mesh) (err error) {
+	m := e.shapes[source.Digest()]
+	if m == nil {
+		m = &mesh{source: source}
+		e.shapes[source.Digest()] = m
+		err = e.uploadMesh(m)
+	}
+	e.meshes[id] = m
+	m.users++
+	return err
+}
+
+func (e *Engine) dropMesh(id scene.AssetID) {
+	m := e.meshes[id]
+	delete(e.meshes, id)
+	if m.users--; m.users == 0 {
+		delete(e.shapes, m.source.Digest())
+		e.retireMesh(m)
+	}
 }
 
 func (e *Engine) uploadMesh(m *mesh) (err error) {
 	s := m.source
 	parts := [...][]byte{
-		bytesOf(s.Positions), bytesOf(s.Normals), bytesOf(s.Tangents), bytesOf(s.UV0), bytesOf(s.UV1), bytesOf(s.Colors), bytesOf(s.Indices),
+		bytesOf(s.Positions), bytesOf(s.Normals), bytesOf(s.Tangents), bytesOf(s.UV0), bytesOf(s.UV1), bytesOf(s.Colors),
+		bytesOf(s.Indices), bytesOf(m.analyse()),
 	}
 	size := 0
 	for i, part := range parts {

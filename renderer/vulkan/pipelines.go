@@ -22,6 +22,7 @@ const (
 	modeOverlay
 	modeEnvironmentMap
 	modeBare
+	modeFloor
 
 	modeViewShift = 12
 )

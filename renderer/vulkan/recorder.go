@@ -37,7 +37,8 @@ type recorder struct {
 	written   [targetCount]bool // by the passes so far
 	pass      vk.PassInfo       // the one begun
 	bound     pipelineKey
-	inputSets int // how many of slot.inputs are taken
+	worked    bool // the current step has used a target
+	inputSets int  // how many of slot.inputs are taken
 }
 
 // open fills the slot's data and starts its commands.
@@ -111,6 +112,7 @@ func (r *recorder) use(t target, access vk.Access) (*image, error) {
 	im, err := r.targets.image(&r.gpu, t)
 	if err == nil {
 		im.ready(r.commands, access)
+		r.worked = true
 	}
 	return im, err
 }

@@ -13,7 +13,8 @@ import (
 // slot is what one frame in flight has to itself.
 type slot struct {
 	commands *vk.Commands
-	serial   uint64 // gpu.submitted once the slot's last frame was submitted
+	stamps   *vk.Stamps // nil unless profiling
+	serial   uint64     // gpu.submitted once the slot's last frame was submitted
 	set      vk.DescriptorSet
 	inputs   []vk.DescriptorSet // for the passes that read targets
 	readback [targetCount]*buffer
@@ -98,7 +99,7 @@ func (r *recorder) fill() error {
 }
 
 func (s *slot) destroy(g *gpu) {
-	g.Destroy(s.commands)
+	g.Destroy(s.commands, s.stamps)
 	g.freeBuffer(s.data)
 	for _, b := range s.readback {
 		g.freeBuffer(b)

@@ -20,6 +20,7 @@ type lightBlock struct{ position, direction, color, cone mgl32.Vec4 }
 type frameBlock struct {
 	toClip, previousToClip, toView mgl32.Mat4
 	skyToPrevious                  mgl32.Mat4
+	toEye                          [3]mgl32.Vec4
 	background, displayBackground  mgl32.Vec4
 	forward                        mgl32.Vec4
 	size, jitter                   mgl32.Vec2
@@ -93,11 +94,21 @@ func (b *frameBlock) set(p *adapter.Plan) {
 	b.environment = mgl32.Vec3{float32(cos), float32(sin), p.Environment.Intensity}
 	unproject := mgl32.Diag4(mgl32.Vec4{1 / c.Projection[0], 1 / c.Projection[5], -1, 0})
 	b.skyToPrevious = b.previousToClip.Mul4(rotation.Transpose()).Mul4(unproject)
+	b.toEye = eyeRays(c, &rotation, b.size)
 	b.planes, b.history = mgl32.Vec2{c.Near, c.Far}, historyOf(p.History)
 	b.lightCount = uint32(len(p.Lights))
 	for i := range p.Lights {
 		b.lights[i] = lightOf(&p.Lights[i], eye)
 	}
+}
+
+// eyeRays returns the frame block's toEye, for a frame's size in pixels.
+func eyeRays(c *adapter.Camera, rotation *mgl32.Mat4, size mgl32.Vec2) [3]mgl32.Vec4 {
+	perspective := 1 - c.Projection[15]
+	across := rotation.Row(0).Mul(-2 * perspective / (c.Projection[0] * size[0]))
+	down := rotation.Row(1).Mul(2 * perspective / (c.Projection[5] * size[1]))
+	centre := size.Mul(0.5).Add(c.Jitter)
+	return [...]mgl32.Vec4{across, down, rotation.Row(2).Sub(across.Mul(centre[0])).Sub(down.Mul(centre[1]))}
 }
 
 // historyOf returns one of the shaders' HISTORY_ values.

@@ -38,10 +38,14 @@ extern PFN_vkCmdEndRenderPass p_vkCmdEndRenderPass;
 static inline void vkCmdEndRenderPass(VkCommandBuffer commandBuffer) { p_vkCmdEndRenderPass(commandBuffer); }
 extern PFN_vkCmdPipelineBarrier p_vkCmdPipelineBarrier;
 static inline void vkCmdPipelineBarrier(VkCommandBuffer commandBuffer, VkPipelineStageFlags srcStageMask, VkPipelineStageFlags dstStageMask, VkDependencyFlags dependencyFlags, uint32_t memoryBarrierCount, const VkMemoryBarrier* pMemoryBarriers, uint32_t bufferMemoryBarrierCount, const VkBufferMemoryBarrier* pBufferMemoryBarriers, uint32_t imageMemoryBarrierCount, const VkImageMemoryBarrier* pImageMemoryBarriers) { p_vkCmdPipelineBarrier(commandBuffer, srcStageMask, dstStageMask, dependencyFlags, memoryBarrierCount, pMemoryBarriers, bufferMemoryBarrierCount, pBufferMemoryBarriers, imageMemoryBarrierCount, pImageMemoryBarriers); }
+extern PFN_vkCmdResetQueryPool p_vkCmdResetQueryPool;
+static inline void vkCmdResetQueryPool(VkCommandBuffer commandBuffer, VkQueryPool queryPool, uint32_t firstQuery, uint32_t queryCount) { p_vkCmdResetQueryPool(commandBuffer, queryPool, firstQuery, queryCount); }
 extern PFN_vkCmdSetScissor p_vkCmdSetScissor;
 static inline void vkCmdSetScissor(VkCommandBuffer commandBuffer, uint32_t firstScissor, uint32_t scissorCount, const VkRect2D* pScissors) { p_vkCmdSetScissor(commandBuffer, firstScissor, scissorCount, pScissors); }
 extern PFN_vkCmdSetViewport p_vkCmdSetViewport;
 static inline void vkCmdSetViewport(VkCommandBuffer commandBuffer, uint32_t firstViewport, uint32_t viewportCount, const VkViewport* pViewports) { p_vkCmdSetViewport(commandBuffer, firstViewport, viewportCount, pViewports); }
+extern PFN_vkCmdWriteTimestamp p_vkCmdWriteTimestamp;
+static inline void vkCmdWriteTimestamp(VkCommandBuffer commandBuffer, VkPipelineStageFlagBits pipelineStage, VkQueryPool queryPool, uint32_t query) { p_vkCmdWriteTimestamp(commandBuffer, pipelineStage, queryPool, query); }
 extern PFN_vkCreateBuffer p_vkCreateBuffer;
 static inline VkResult vkCreateBuffer(VkDevice device, const VkBufferCreateInfo* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkBuffer* pBuffer) { return p_vkCreateBuffer(device, pCreateInfo, pAllocator, pBuffer); }
 extern PFN_vkCreateCommandPool p_vkCreateCommandPool;
@@ -68,6 +72,8 @@ extern PFN_vkCreatePipelineCache p_vkCreatePipelineCache;
 static inline VkResult vkCreatePipelineCache(VkDevice device, const VkPipelineCacheCreateInfo* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkPipelineCache* pPipelineCache) { return p_vkCreatePipelineCache(device, pCreateInfo, pAllocator, pPipelineCache); }
 extern PFN_vkCreatePipelineLayout p_vkCreatePipelineLayout;
 static inline VkResult vkCreatePipelineLayout(VkDevice device, const VkPipelineLayoutCreateInfo* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkPipelineLayout* pPipelineLayout) { return p_vkCreatePipelineLayout(device, pCreateInfo, pAllocator, pPipelineLayout); }
+extern PFN_vkCreateQueryPool p_vkCreateQueryPool;
+static inline VkResult vkCreateQueryPool(VkDevice device, const VkQueryPoolCreateInfo* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkQueryPool* pQueryPool) { return p_vkCreateQueryPool(device, pCreateInfo, pAllocator, pQueryPool); }
 extern PFN_vkCreateRenderPass p_vkCreateRenderPass;
 static inline VkResult vkCreateRenderPass(VkDevice device, const VkRenderPassCreateInfo* pCreateInfo, const VkAllocationCallbacks* pAllocator, VkRenderPass* pRenderPass) { return p_vkCreateRenderPass(device, pCreateInfo, pAllocator, pRenderPass); }
 extern PFN_vkCreateSampler p_vkCreateSampler;
@@ -104,6 +110,8 @@ extern PFN_vkDestroyPipelineCache p_vkDestroyPipelineCache;
 static inline void vkDestroyPipelineCache(VkDevice device, VkPipelineCache pipelineCache, const VkAllocationCallbacks* pAllocator) { p_vkDestroyPipelineCache(device, pipelineCache, pAllocator); }
 extern PFN_vkDestroyPipelineLayout p_vkDestroyPipelineLayout;
 static inline void vkDestroyPipelineLayout(VkDevice device, VkPipelineLayout pipelineLayout, const VkAllocationCallbacks* pAllocator) { p_vkDestroyPipelineLayout(device, pipelineLayout, pAllocator); }
+extern PFN_vkDestroyQueryPool p_vkDestroyQueryPool;
+static inline void vkDestroyQueryPool(VkDevice device, VkQueryPool queryPool, const VkAllocationCallbacks* pAllocator) { p_vkDestroyQueryPool(device, queryPool, pAllocator); }
 extern PFN_vkDestroyRenderPass p_vkDestroyRenderPass;
 static inline void vkDestroyRenderPass(VkDevice device, VkRenderPass renderPass, const VkAllocationCallbacks* pAllocator) { p_vkDestroyRenderPass(device, renderPass, pAllocator); }
 extern PFN_vkDestroySampler p_vkDestroySampler;
@@ -152,6 +160,8 @@ extern PFN_vkGetPhysicalDeviceSurfaceSupportKHR p_vkGetPhysicalDeviceSurfaceSupp
 static inline VkResult vkGetPhysicalDeviceSurfaceSupportKHR(VkPhysicalDevice physicalDevice, uint32_t queueFamilyIndex, VkSurfaceKHR surface, VkBool32* pSupported) { return p_vkGetPhysicalDeviceSurfaceSupportKHR(physicalDevice, queueFamilyIndex, surface, pSupported); }
 extern PFN_vkGetPipelineCacheData p_vkGetPipelineCacheData;
 static inline VkResult vkGetPipelineCacheData(VkDevice device, VkPipelineCache pipelineCache, size_t* pDataSize, void* pData) { return p_vkGetPipelineCacheData(device, pipelineCache, pDataSize, pData); }
+extern PFN_vkGetQueryPoolResults p_vkGetQueryPoolResults;
+static inline VkResult vkGetQueryPoolResults(VkDevice device, VkQueryPool queryPool, uint32_t firstQuery, uint32_t queryCount, size_t dataSize, void* pData, VkDeviceSize stride, VkQueryResultFlags flags) { return p_vkGetQueryPoolResults(device, queryPool, firstQuery, queryCount, dataSize, pData, stride, flags); }
 extern PFN_vkGetSwapchainImagesKHR p_vkGetSwapchainImagesKHR;
 static inline VkResult vkGetSwapchainImagesKHR(VkDevice device, VkSwapchainKHR swapchain, uint32_t* pSwapchainImageCount, VkImage* pSwapchainImages) { return p_vkGetSwapchainImagesKHR(device, swapchain, pSwapchainImageCount, pSwapchainImages); }
 extern PFN_vkMapMemory p_vkMapMemory;

@@ -176,7 +176,7 @@ func (c *Commands) Draw(vertices, firstInstance, instances int) {
 	C.vkCmdDraw(c.buffer, C.uint32_t(vertices), C.uint32_t(instances), 0, C.uint32_t(firstInstance))
 }
 
-// DrawIndexed draws the first of the bound indices.
-func (c *Commands) DrawIndexed(indices, firstInstance, instances int) {
-	C.vkCmdDrawIndexed(c.buffer, C.uint32_t(indices), C.uint32_t(instances), 0, 0, C.uint32_t(firstInstance))
+// DrawIndexed draws a run of the bound indices.
+func (c *Commands) DrawIndexed(first, indices, firstInstance, instances int) {
+	C.vkCmdDrawIndexed(c.buffer, C.uint32_t(indices), C.uint32_t(instances), C.uint32_t(first), 0, C.uint32_t(firstInstance))
 }

@@ -112,9 +112,11 @@ type PhysicalDevice struct {
 	MaxStorageBytes int
 	MemoryTypes     []MemoryFlags
 
-	handle  C.VkPhysicalDevice
-	family  int            // of the graphics queue
-	surface C.VkSurfaceKHR // to present to, if any
+	handle          C.VkPhysicalDevice
+	family          int // of the graphics queue
+	tickBits        int // of that queue's timestamps
+	tickNanoseconds float64
+	surface         C.VkSurfaceKHR // to present to, if any
 }
 
 // PhysicalDevices lists the devices.
@@ -169,7 +171,7 @@ func describe(a *arena, h C.VkPhysicalDevice) *PhysicalDevice {
 	})
 	for i, f := range families {
 		if d.family < 0 && f.queueFlags&C.VK_QUEUE_GRAPHICS_BIT != 0 {
-			d.family = i
+			d.family, d.tickBits, d.tickNanoseconds = i, int(f.timestampValidBits), float64(p.limits.timestampPeriod)
 		}
 	}
 	features, depth := put(a, C.VkPhysicalDeviceFeatures{}), put(a, C.VkFormatProperties{})
