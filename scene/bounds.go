@@ -37,14 +37,15 @@ func (b Box) Transform(m *mgl32.Mat4) Box {
 	if b.Empty() {
 		return b
 	}
-	var out Box
-	c, e := b.Center(), b.Max.Sub(b.Min).Mul(0.5)
+	// Scalars stay in registers, which vectors do not; every object comes here in every frame.
+	cx, cy, cz := (b.Min[0]+b.Max[0])*0.5, (b.Min[1]+b.Max[1])*0.5, (b.Min[2]+b.Max[2])*0.5
+	ex, ey, ez := (b.Max[0]-b.Min[0])*0.5, (b.Max[1]-b.Min[1])*0.5, (b.Max[2]-b.Min[2])*0.5
 	for i := range 3 {
-		mid := m[i]*c[0] + m[4+i]*c[1] + m[8+i]*c[2] + m[12+i]
-		half := abs(m[i])*e[0] + abs(m[4+i])*e[1] + abs(m[8+i])*e[2]
-		out.Min[i], out.Max[i] = mid-half, mid+half
+		mid := m[i]*cx + m[4+i]*cy + m[8+i]*cz + m[12+i]
+		half := abs(m[i])*ex + abs(m[4+i])*ey + abs(m[8+i])*ez
+		b.Min[i], b.Max[i] = mid-half, mid+half
 	}
-	return out
+	return b
 }
 
 func abs(v float32) float32 { return math.Float32frombits(math.Float32bits(v) &^ (1 << 31)) }

@@ -1,8 +1,10 @@
 package scene
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
+	"unsafe"
 
 	"github.com/go-gl/mathgl/mgl32"
 )
@@ -105,7 +107,8 @@ func (d *LayerData) build(index int) (Layer, error) {
 		return l, err
 	}
 	if d.Text == nil {
-		cells, err := makeCells(d.Columns, d.Tiles, d.Flips)
+		cells := make([]Cell, len(d.Tiles))
+		err := packCells(cells, d.Columns, d.Tiles, d.Flips)
 		if err == nil {
 			l.setCells(d.Columns, cells)
 		}
@@ -137,12 +140,19 @@ func (l *Layer) data() LayerData {
 	return d
 }
 
-// hash takes the cells by their sum, so its cost does not grow with them.
-func (l *Layer) hash(d *digester) {
-	hashSlice(d, []int64{int64(l.ID), int64(l.Glyphs), int64(l.Columns), int64(l.Rows), int64(l.lineCap)})
-	hashSlice(d, []bool{l.Front, l.Wrap, l.Hidden, l.IsText})
-	hashSlice(d, []mgl32.Vec2{l.Position, l.Scroll, {l.Zoom, l.Opacity}})
-	hashSlice(d, l.Color[:])
-	hashSlice(d, []byte(l.Name))
-	hashSlice(d, l.cellsSum[:])
+// appendContent appends what stands for l in a hash. It takes the cells by their
+// sum, so its cost does not grow with them.
+func (l *Layer) appendContent(b []byte) []byte {
+	b = appendSlice(b, []int64{int64(l.ID), int64(l.Glyphs), int64(l.Columns), int64(l.Rows), int64(l.lineCap)})
+	b = appendSlice(b, []bool{l.Front, l.Wrap, l.Hidden, l.IsText})
+	b = appendSlice(b, []mgl32.Vec2{l.Position, l.Scroll, {l.Zoom, l.Opacity}})
+	b = appendSlice(b, l.Color[:])
+	b = appendSlice(b, []byte(l.Name))
+	return appendSlice(b, l.cellsSum[:])
+}
+
+// appendSlice appends what hashSlice would hash.
+func appendSlice[T any](b []byte, values []T) []byte {
+	b = binary.LittleEndian.AppendUint64(b, uint64(len(values)))
+	return append(b, unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(*new(T))))...)
 }

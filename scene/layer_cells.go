@@ -1,6 +1,8 @@
 package scene
 
 import (
+	"crypto/sha256"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"slices"
@@ -61,40 +63,39 @@ func checkGrid(columns, rows int) error {
 	return firstError(limit.LayerSide.Check(max(columns, rows)), limit.LayerCells.Check(columns*rows))
 }
 
-// makeCells checks and packs rows of tiles.
-func makeCells(columns int, tiles []int32, flips Flips) ([]Cell, error) {
+// packCells checks rows of tiles, and packs them into as many cells.
+func packCells(cells []Cell, columns int, tiles []int32, flips Flips) error {
 	switch {
 	case len(tiles) == 0:
-		return nil, errors.New("there are no tiles")
+		return errors.New("there are no tiles")
 	case columns < 1:
-		return nil, fmt.Errorf("columns is %d; it must be at least 1", columns)
+		return fmt.Errorf("columns is %d; it must be at least 1", columns)
 	case len(tiles)%columns != 0:
-		return nil, fmt.Errorf("%d tiles do not make whole rows of %d columns", len(tiles), columns)
+		return fmt.Errorf("%d tiles do not make whole rows of %d columns", len(tiles), columns)
 	case len(flips) != 0 && len(flips) != len(tiles):
-		return nil, fmt.Errorf("%d flips for %d tiles", len(flips), len(tiles))
+		return fmt.Errorf("%d flips for %d tiles", len(flips), len(tiles))
 	}
 	if err := checkGrid(columns, len(tiles)/columns); err != nil {
-		return nil, err
+		return err
 	}
-	cells := make([]Cell, len(tiles))
 	for i, tile := range tiles {
 		if last := CellTileMask.Tile(); tile < -1 || tile > last {
-			return nil, fmt.Errorf("tiles[%d] is %d; want -1 (empty) to %d", i, tile, last)
+			return fmt.Errorf("tiles[%d] is %d; want -1 (empty) to %d", i, tile, last)
 		}
 		cells[i] = Cell(tile + 1)
 	}
 	for i, f := range flips {
 		if f > 7 {
-			return nil, fmt.Errorf("flips[%d] is %d; want a sum of 1 (x), 2 (y) and 4 (diagonal)", i, f)
+			return fmt.Errorf("flips[%d] is %d; want a sum of 1 (x), 2 (y) and 4 (diagonal)", i, f)
 		}
 		if cells[i] != 0 {
 			cells[i] |= Cell(f) << flipShift
 		}
 	}
-	return cells, nil
+	return nil
 }
 
-// splitCells undoes makeCells.
+// splitCells undoes packCells.
 func splitCells(cells []Cell) ([]int32, Flips) {
 	tiles, flips := make([]int32, len(cells)), make(Flips, len(cells))
 	for i, c := range cells {
@@ -112,13 +113,13 @@ const hashBlock = 128
 
 // sumBlocks hands each block that overlaps Cells[from:to] to add.
 func (l *Layer) sumBlocks(from, to int, add func(Hash)) {
-	h := hasher{make([]byte, 0, 5+4*hashBlock)}
+	block := [5 + 4*hashBlock]byte{'C'}
 	for start := from - from%hashBlock; start < to; start += hashBlock {
-		h.start('C', uint32(start))
+		text := binary.LittleEndian.AppendUint32(block[:1], uint32(start))
 		for _, c := range l.Cells[start:min(start+hashBlock, len(l.Cells))] {
-			h.words(uint32(c))
+			text = binary.LittleEndian.AppendUint32(text, uint32(c))
 		}
-		add(h.sum())
+		add(sha256.Sum256(text))
 	}
 }
 

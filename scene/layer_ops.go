@@ -55,7 +55,7 @@ func (op *UpdateLayer) apply(s *Scene) error {
 		}
 		other.Revision = s.nextRevision()
 	}
-	s.editLayer(op.Asset, func() { *l, other = other, *l })
+	s.editLayer(layerEdit{asset: op.Asset, layer: l, other: other})
 	return nil
 }
 
@@ -68,18 +68,16 @@ func (op *EditTiles) apply(s *Scene) error {
 		return errors.New("the layer holds text; set it with the layer op")
 	}
 	at, columns := op.At, cmp.Or(op.Columns, len(op.Tiles))
-	patch, err := makeCells(columns, op.Tiles, op.Flips)
-	if err != nil {
+	first := len(s.tx.cells)
+	s.tx.cells = append(s.tx.cells, make([]Cell, len(op.Tiles))...)
+	patch := s.tx.cells[first:]
+	if err := packCells(patch, columns, op.Tiles, op.Flips); err != nil {
 		return err
 	}
 	if rows := len(patch) / columns; min(at[0], at[1]) < 0 || at[0] > l.Columns-columns || at[1] > l.Rows-rows {
 		return fmt.Errorf("%dx%d tiles at (%d, %d) do not fit in the layer's %dx%d", columns, rows, at[0], at[1], l.Columns, l.Rows)
 	}
-	revision := s.nextRevision()
-	s.editLayer(op.Asset, func() {
-		l.swapCells(at, columns, patch)
-		l.Revision, revision = revision, l.Revision
-	})
+	s.editLayer(layerEdit{asset: op.Asset, layer: l, patch: patch, at: at, columns: columns, revision: s.nextRevision()})
 	return nil
 }
 
@@ -94,13 +92,32 @@ func (s *Scene) layer(id AssetID, index int) (*Layer, error) {
 	return &t.layers[index], nil
 }
 
-// editLayer changes a tile scene by calling swap, and calls it again to undo.
-func (s *Scene) editLayer(id AssetID, swap func()) {
-	edit := func() {
-		s.sum.sub(s.hasher.asset(id, s.assets[id]))
-		swap()
-		s.sum.add(s.hasher.asset(id, s.assets[id]))
+// layerEdit is what a layer is to exchange: a patch of cells and the revision or,
+// if there is no patch, its whole self for other. Doing that twice changes nothing.
+type layerEdit struct {
+	asset AssetID
+	layer *Layer
+	other Layer
+
+	patch    []Cell
+	at       [2]int
+	columns  int
+	revision uint64
+}
+
+// editLayer changes a tile scene, undoably.
+func (s *Scene) editLayer(e layerEdit) {
+	s.swapLayer(&e)
+	s.tx.steps, s.tx.layers = append(s.tx.steps, inLayers), append(s.tx.layers, e)
+}
+
+func (s *Scene) swapLayer(e *layerEdit) {
+	s.sum.sub(s.hasher.asset(e.asset, s.assets[e.asset]))
+	if l := e.layer; e.patch == nil {
+		*l, e.other = e.other, *l
+	} else {
+		l.swapCells(e.at, e.columns, e.patch)
+		l.Revision, e.revision = e.revision, l.Revision
 	}
-	edit()
-	s.onRollback(edit)
+	s.sum.add(s.hasher.asset(e.asset, s.assets[e.asset]))
 }

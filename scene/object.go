@@ -71,13 +71,19 @@ type node struct {
 
 // putObject stores o in n, or in a new node if n is nil, undoably.
 func (s *Scene) putObject(n *node, o *Object) {
-	if !s.tx.derived {
-		o.Changed = s.tx.at
-	}
+	s.stamp(o)
 	s.saveObject(o.ID, n)
 	s.storeObject(n, o)
 }
 
+// stamp notes that the op being applied changes o.
+func (s *Scene) stamp(o *Object) {
+	if !s.tx.derived {
+		o.Changed = s.tx.at
+	}
+}
+
+// storeObject copies o into n, whose Weights and Matrix keep their own memory.
 func (s *Scene) storeObject(n *node, o *Object) {
 	if n == nil {
 		n = &node{index: len(s.dense)}
@@ -101,8 +107,15 @@ func (s *Scene) storeObject(n *node, o *Object) {
 	s.particles += o.particleRoom() - n.particleRoom()
 	own := n.Weights[:0]
 	own = append(own, o.Weights...)
+	matrix := n.Matrix
 	n.Object = *o
 	n.Weights = own
+	if o.Matrix != nil {
+		if matrix == nil {
+			matrix = new(mgl32.Mat4)
+		}
+		*matrix, n.Matrix = *o.Matrix, matrix
+	}
 }
 
 // dropObject takes out a node that has no children.

@@ -75,12 +75,24 @@ func (op *Spawn) apply(s *Scene) error {
 }
 
 func (op *Update) apply(s *Scene) error {
-	n, err := s.node(op.ID)
+	n, err := s.finder.find(s, op.ID)
 	if err != nil {
 		return err
 	}
+	if n.Matrix == nil && op.OnlyMoves() {
+		s.savePose(n)
+		s.markStale(n)
+		s.stamp(&n.Object)
+		return op.setPose(&n.Object)
+	}
 	o := n.Object
 	return op.set(s, n, &o)
+}
+
+// OnlyMoves reports whether p sets nothing but Position, Rotation and Scale.
+func (p *Props) OnlyMoves() bool {
+	return p.Name == nil && p.Parent == nil && p.Mesh == nil && p.Material == nil && p.Skin == nil &&
+		p.Matrix == nil && p.Visible == nil && p.Weights == nil
 }
 
 func (op *Remove) apply(s *Scene) error {
@@ -174,11 +186,11 @@ func (p *Props) setPose(o *Object) error {
 	case p.Matrix != nil && trs:
 		return errors.New("give matrix, or position, rotation and scale, but not both")
 	case p.Matrix != nil:
-		m := *p.Matrix
+		m := p.Matrix
 		if !finite(m[:]) || m.Row(3) != (mgl32.Vec4{0, 0, 0, 1}) {
 			return errors.New("matrix must be finite, column-major and affine")
 		}
-		o.Matrix = &m
+		o.Matrix = m
 		o.Position, o.Rotation, o.Scale = mgl32.Vec3{}, mgl32.Vec4{0, 0, 0, 1}, mgl32.Vec3{1, 1, 1}
 	case trs:
 		o.Matrix = nil

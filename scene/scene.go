@@ -30,6 +30,7 @@ type Scene struct {
 	breaks  Breaks
 	tx      transaction
 	hasher  hasher
+	finder  finder
 
 	revision       uint64    // the last Layer.Revision given out
 	committedSlots []AssetID // the slot table after the last delta

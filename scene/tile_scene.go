@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"slices"
@@ -71,11 +72,20 @@ func (*liveTiles) noun() string { return "tile scene" }
 func (*liveTiles) seal() error  { return nil }
 
 // Digest equals that of a TileScene with the same layers.
-func (t *liveTiles) Digest() Hash { return digest(t.hash) }
+// Every edit calls it, so it keeps to the stack.
+func (t *liveTiles) Digest() (sum Hash) {
+	var content [512]byte
+	h := sha256.New()
+	for i := range t.layers {
+		h.Write(t.layers[i].appendContent(content[:0]))
+	}
+	h.Sum(sum[:0])
+	return sum
+}
 
 func (t *liveTiles) hash(d *digester) {
 	for i := range t.layers {
-		t.layers[i].hash(d)
+		d.Write(t.layers[i].appendContent(nil))
 	}
 }
 

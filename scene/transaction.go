@@ -1,14 +1,21 @@
 package scene
 
+import "github.com/go-gl/mathgl/mgl32"
+
 // transaction is the undo log of the delta being applied. Its slices are
-// reused, so a delta that only moves objects allocates nothing.
+// reused, so a delta that only moves objects or edits layers allocates nothing.
 type transaction struct {
 	at        Origin
 	derived   bool
 	time      float64 // of the next frame, in seconds
 	steps     []step
+	undos     []func()
+	poses     []savedPose
 	objects   []savedObject
-	weights   []float32 // backs the Weights of objects
+	weights   []float32    // backs the Weights of objects
+	matrices  []mgl32.Mat4 // backs their Matrix
+	layers    []layerEdit
+	cells     []Cell // backs the patches of layers
 	camera    Camera
 	pinChecks []pinCheck
 	touched   []AssetChange // assets as they were when first touched
@@ -18,8 +25,23 @@ type transaction struct {
 	commit    Commit
 }
 
-// step undoes one change. A nil step stands for the last of objects.
-type step func()
+// step says which list of the transaction holds what undoes a change.
+type step uint8
+
+const (
+	inUndos step = iota
+	inPoses
+	inObjects
+	inLayers
+)
+
+// savedPose is all that a move changes: a third of an Object, and no pointers.
+type savedPose struct {
+	id              ObjectID
+	position, scale mgl32.Vec3
+	rotation        mgl32.Vec4
+	changed         Origin
+}
 
 type savedObject struct {
 	Object
@@ -36,14 +58,23 @@ type pinCheck struct {
 func (s *Scene) begin(d *Delta) {
 	s.tx.at, s.tx.derived, s.tx.camera = Origin{Delta: d.Index}, d.Derived, s.camera
 	s.tx.time, s.tx.commit.Clock, s.tx.commit.Output = d.Time, SetClock{}, SetOutput{}
+	s.finder.next = 0
 }
 
-func (s *Scene) onRollback(undo func()) { s.tx.steps = append(s.tx.steps, undo) }
+func (s *Scene) onRollback(undo func()) {
+	s.tx.steps, s.tx.undos = append(s.tx.steps, inUndos), append(s.tx.undos, undo)
+}
+
+// savePose logs the pose of n, which has no Matrix.
+func (s *Scene) savePose(n *node) {
+	s.tx.steps = append(s.tx.steps, inPoses)
+	s.tx.poses = append(s.tx.poses, savedPose{n.ID, n.Position, n.Scale, n.Rotation, n.Changed})
+}
 
 // saveObject logs the state of n, or the absence of id if n is nil.
 func (s *Scene) saveObject(id ObjectID, n *node) {
 	tx := &s.tx
-	tx.steps = append(tx.steps, nil)
+	tx.steps = append(tx.steps, inObjects)
 	if n == nil {
 		tx.objects = append(tx.objects, savedObject{Object: Object{ID: id}})
 		return
@@ -53,6 +84,10 @@ func (s *Scene) saveObject(id ObjectID, n *node) {
 		start := len(tx.weights)
 		tx.weights = append(tx.weights, n.Weights...)
 		tx.objects[len(tx.objects)-1].Weights = tx.weights[start:]
+	}
+	if n.Matrix != nil {
+		tx.matrices = append(tx.matrices, *n.Matrix)
+		tx.objects[len(tx.objects)-1].Matrix = &tx.matrices[len(tx.matrices)-1]
 	}
 }
 
@@ -70,21 +105,36 @@ func (s *Scene) touchAsset(id AssetID) {
 
 func (s *Scene) rollback() {
 	tx := &s.tx
-	next := len(tx.objects)
-	for i := len(tx.steps) - 1; i >= 0; i-- {
-		if undo := tx.steps[i]; undo != nil {
-			undo()
-			continue
-		}
-		next--
-		if saved := &tx.objects[next]; saved.existed {
-			s.storeObject(s.nodes[saved.ID], &saved.Object)
-		} else {
-			s.dropObject(s.nodes[saved.ID])
+	for len(tx.steps) > 0 {
+		switch pop(&tx.steps) {
+		case inUndos:
+			pop(&tx.undos)()
+		case inPoses:
+			saved := pop(&tx.poses)
+			n := s.nodes[saved.id]
+			s.markStale(n)
+			n.Position, n.Rotation, n.Scale, n.Changed = saved.position, saved.rotation, saved.scale, saved.changed
+		case inObjects:
+			if saved := pop(&tx.objects); saved.existed {
+				s.storeObject(s.nodes[saved.ID], &saved.Object)
+			} else {
+				s.dropObject(s.nodes[saved.ID])
+			}
+		case inLayers:
+			edit := pop(&tx.layers)
+			s.swapLayer(&edit)
 		}
 	}
 	s.camera = tx.camera
 	tx.end()
+}
+
+// pop takes the last element off a list, and leaves no reference to it there.
+func pop[T any](list *[]T) (last T) {
+	n := len(*list) - 1
+	last, (*list)[n] = (*list)[n], last
+	*list = (*list)[:n]
+	return last
 }
 
 func (s *Scene) commit(d *Delta) *Commit {
@@ -103,10 +153,13 @@ func (s *Scene) commit(d *Delta) *Commit {
 
 // end empties the log, and lets go of the assets that only it still holds.
 func (tx *transaction) end() {
-	clear(tx.steps)
+	clear(tx.undos)
+	clear(tx.layers)
 	clear(tx.touched)
 	tx.seen, tx.placed, tx.binds = nil, false, false
-	tx.steps, tx.objects, tx.weights = tx.steps[:0], tx.objects[:0], tx.weights[:0]
+	tx.steps, tx.undos, tx.poses = tx.steps[:0], tx.undos[:0], tx.poses[:0]
+	tx.objects, tx.weights, tx.matrices = tx.objects[:0], tx.weights[:0], tx.matrices[:0]
+	tx.layers, tx.cells = tx.layers[:0], tx.cells[:0]
 	tx.pinChecks, tx.touched = tx.pinChecks[:0], tx.touched[:0]
 }
 
