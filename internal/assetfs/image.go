@@ -10,6 +10,7 @@ import (
 	_ "image/jpeg" // registers the format
 	_ "image/png"  // registers the format
 
+	"rendercap/internal/codec/pngfast"
 	"rendercap/internal/limit"
 	"rendercap/scene"
 )
@@ -26,6 +27,13 @@ func DecodeImage(data []byte) (*scene.Texture, error) {
 	}
 	if err := limit.Image(size.Width, size.Height); err != nil {
 		return nil, err
+	}
+	if eightBit := size.ColorModel == color.RGBAModel || size.ColorModel == color.NRGBAModel; format == "png" && eightBit {
+		img, err := pngfast.Decode(data)
+		if err != nil {
+			return nil, fmt.Errorf("cannot decode the png image: %w", err)
+		}
+		return &scene.Texture{Width: img.Width, Height: img.Height, Pixels: img.Pixels}, nil
 	}
 	img, _, err := image.Decode(bytes.NewReader(data))
 	if err != nil {

@@ -79,6 +79,7 @@ func (e *Engine) commitAssets(changes []scene.AssetChange) error {
 			unbound = append(unbound, m)
 		}
 	}
+	defer e.upload.mips.Release()
 	for _, m := range unbound {
 		if err := e.bindMaps(m); err != nil {
 			return err

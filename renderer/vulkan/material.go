@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math/bits"
 
-	"rendercap/internal/mipmap"
 	"rendercap/renderer/vulkan/internal/vk"
 	"rendercap/scene"
 )
@@ -78,19 +77,14 @@ func (e *Engine) sampled(t *texture, isSRGB bool, info vk.SamplerInfo) (d vk.Des
 		im, format = &t.srgb, vk.RGBA8SRGB
 	}
 	if *im == nil {
-		w, h, pixels := t.source.Width, t.source.Height, t.source.Pixels
+		w, h := t.source.Width, t.source.Height
 		if *im, err = e.gpu.newImage(vk.ImageInfo{
 			Width: w, Height: h, Levels: bits.Len(uint(max(w, h))), Samples: 1, Format: format, Usage: vk.ImageSampled | vk.ImageTarget,
 		}); err != nil {
 			return d, err
 		}
-		for level := range (*im).Levels {
-			if level > 0 {
-				pixels, w, h = mipmap.Halve(pixels, w, h, isSRGB), max(w/2, 1), max(h/2, 1)
-			}
-			if err := e.upload.fillLevel(*im, level, pixels); err != nil {
-				return d, err
-			}
+		if err := e.upload.fillTexture(*im, t.source.Pixels); err != nil {
+			return d, err
 		}
 	}
 	d.View = (*im).view

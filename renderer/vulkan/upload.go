@@ -1,6 +1,11 @@
 package vulkan
 
-import "rendercap/renderer/vulkan/internal/vk"
+import (
+	"sync"
+
+	"rendercap/internal/mipmap"
+	"rendercap/renderer/vulkan/internal/vk"
+)
 
 // stagingBytes bounds the host memory that uploads take, whatever their size.
 const stagingBytes = 4 << 20
@@ -11,6 +16,7 @@ type uploader struct {
 	staging   *buffer
 	used      int
 	recording bool
+	mips      mipmap.Chain // shared by the textures of one commit
 }
 
 // stage copies as many whole units of data as fit, and says where they are.
@@ -55,6 +61,20 @@ func (u *uploader) fillBuffer(b *buffer, offset int, data []byte) error {
 		data, offset = data[s.size:], offset+s.size
 	}
 	return nil
+}
+
+// fillTexture fills every level of an RGBA image. The smaller ones are made
+// while the first is copied.
+func (u *uploader) fillTexture(im *image, pixels []byte) error {
+	var smaller [][]byte
+	var making sync.WaitGroup
+	making.Go(func() { smaller = u.mips.Make(pixels, im.Width, im.Height, im.Format == vk.RGBA8SRGB) })
+	err := u.fillLevel(im, 0, pixels)
+	making.Wait()
+	for i := 0; i < len(smaller) && err == nil; i++ {
+		err = u.fillLevel(im, i+1, smaller[i])
+	}
+	return err
 }
 
 // fillLevel fills one mip level. After the last, the image can be sampled.

@@ -65,6 +65,7 @@ type loader struct {
 	vec3s     memo[natural, []mgl32.Vec3]
 	vec4s     memo[natural, []mgl32.Vec4]
 	lists     memo[listKey, []uint32]
+	geometry  memo[string, *scene.Mesh]
 	meshes    memo[natural, *shape]
 	materials memo[natural, *surface]
 	images    memo[natural, scene.AssetID]

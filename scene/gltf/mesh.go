@@ -1,6 +1,10 @@
 package gltf
 
-import "rendercap/scene"
+import (
+	"fmt"
+
+	"rendercap/scene"
+)
 
 // part is a primitive.
 type part struct {
@@ -69,12 +73,23 @@ func (l *loader) primitive(p *primitive, at pointer) (part, error) {
 			l.warn(at, "the material needs TEXCOORD_%d, which the primitive lacks", set)
 		}
 	}
-	l.tasks.start(func() error {
-		m.Digest()
-		return nil
-	})
+	m = l.share(p, m)
 	id := l.model.addAsset(func(id scene.AssetID, _ Placement) scene.Op { return &scene.SetMesh{Asset: id, Mesh: m} })
 	return part{id, s.id, at, len(m.Targets), jointsUsed(m.Influences)}, nil
+}
+
+// share returns the first mesh that was read from the same accessors as p's, m,
+// so that geometry repeated under many materials is checked and hashed once.
+func (l *loader) share(p *primitive, m *scene.Mesh) *scene.Mesh {
+	key := fmt.Sprint(p.Attributes, or(p.Indices, -1), or(p.Mode, defaultMode), p.Targets) // maps print sorted
+	first, _ := l.geometry.get(key, func() (*scene.Mesh, error) {
+		l.tasks.start(func() error {
+			m.Digest()
+			return nil
+		})
+		return m, nil
+	})
+	return first
 }
 
 func (l *loader) vertices(p *primitive, at pointer) (*scene.Mesh, error) {
