@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"rendercap/adapter"
+	"rendercap/internal/movejson"
 	"rendercap/scene"
 )
 
@@ -50,8 +51,8 @@ type Op struct {
 	Fields jsontext.Value `json:",embed"`
 }
 
-// logLine returns a delta's line, with its line end.
-func logLine(frame int, d *scene.Delta, version uint64, rejected *adapter.Rejected) ([]byte, error) {
+// appendLogLine appends a delta's line, with its line end.
+func appendLogLine(line []byte, frame int, d *scene.Delta, version uint64, rejected *adapter.Rejected) ([]byte, error) {
 	entry := Delta{
 		Frame: frame, Index: d.Index, Derived: d.Derived, Base: d.Base, Expect: d.Expect,
 		Status: Applied, Version: version, OpCount: len(d.Ops),
@@ -59,14 +60,36 @@ func logLine(frame int, d *scene.Delta, version uint64, rejected *adapter.Reject
 	if rejected != nil {
 		entry.Status, entry.Rejection = Rejected, new(rejection(rejected))
 	}
-	if !d.Derived || rejected != nil || len(d.Ops) <= maxDerivedOps {
-		var err error
-		if entry.Ops, err = logOps(d.Ops); err != nil {
-			return nil, err
+	head, err := json.Marshal(&entry, encoding)
+	if err != nil {
+		return nil, err
+	}
+	line = append(line, head...)
+	if d.Derived && rejected == nil && len(d.Ops) > maxDerivedOps {
+		return append(line, '\n'), nil
+	}
+	line = append(line[:len(line)-1], `,"ops":[`...) // in place of the closing brace
+	for i, op := range d.Ops {
+		if i > 0 {
+			line = append(line, ',')
+		}
+		if line, err = appendOp(line, op); err != nil {
+			return nil, fmt.Errorf("op %d: %w", i, err)
 		}
 	}
-	line, err := json.Marshal(&entry, encoding)
-	return append(line, '\n'), err
+	return append(line, "]}\n"...), nil
+}
+
+func appendOp(line []byte, op scene.Op) ([]byte, error) {
+	if longer, ok := movejson.Append(line, op); ok {
+		return longer, nil
+	}
+	logged, err := logOp(op)
+	if err != nil {
+		return nil, err
+	}
+	text, err := json.Marshal(&logged, encoding)
+	return append(line, text...), err
 }
 
 func logOps(ops []scene.Op) ([]Op, error) {

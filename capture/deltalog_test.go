@@ -10,7 +10,7 @@ import (
 func TestTheLogKeepsLayersAndGroupsButNoPixels(t *testing.T) {
 	bank := &scene.GlyphBank{Width: 2, Height: 1, Pixels: make([]byte, 8), Tile: [2]int{1, 1}}
 	cube := must(scene.Shape("cube"))
-	line := must(logLine(0, &scene.Delta{Ops: []scene.Op{
+	line := must(appendLogLine(nil, 0, &scene.Delta{Ops: []scene.Op{
 		&scene.SetGlyphBank{Asset: 1, Slot: new(3), GlyphBank: bank},
 		&scene.SetTileScene{Asset: 2, TileScene: &scene.TileScene{Layers: []scene.LayerData{{Glyphs: 1, Columns: 2, Tiles: []int32{1, -1}}}}},
 		&scene.Group{Name: "model", ID: 9, File: "/home/user/duck.glb", Ops: []scene.Op{&scene.SetMesh{Asset: 3, Mesh: cube}}},

@@ -54,6 +54,7 @@ type encoder struct {
 	exr    exr.Encoder
 	export enginenative.Encoder
 	text   bytes.Buffer
+	record []byte
 	// normals takes 4096 packed normals, and the last one's unused channel.
 	normals [4096*6 + 2]byte
 }

@@ -101,14 +101,15 @@ func TestKindsLeaveNothingBehind(t *testing.T) {
 	equal(t, "files", len(must(os.ReadDir(filepath.Join(dir, framesDir)))), 0)
 }
 
-func TestClipsAndEnvironmentsAppearByHashAlone(t *testing.T) {
+func TestClipsAndEnvironmentsAppearWithoutTheirBulk(t *testing.T) {
 	clip := &scene.Clip{Name: "walk", Channels: []scene.Channel{{Object: 1, Path: "scale", Times: []float32{0}, Values: []float32{1, 1, 1}}}}
 	sky := &scene.EnvironmentMap{Width: 2, Height: 1, Pixels: make([]float32, 6)}
-	line := must(logLine(0, &scene.Delta{Ops: []scene.Op{
+	line := must(appendLogLine(nil, 0, &scene.Delta{Ops: []scene.Op{
 		&scene.SetClip{Asset: 1, Clip: clip}, &scene.SetEnvironment{Intensity: new(float32(2)), EnvironmentMap: sky},
 	}}, 1, nil))
 	check(t, validate("delta", line))
-	want := fmt.Sprintf(`[{"op":"clip","sha256":"%s","asset":1},{"op":"environment","sha256":"%s","intensity":2}]`, clip.Digest(), sky.Digest())
+	want := fmt.Sprintf(`[{"op":"clip","sha256":"%s","asset":1,"name":"walk","duration":0,"channels":[{"object":1,"path":"scale","sha256":"%s"}]},`+
+		`{"op":"environment","sha256":"%s","intensity":2}]`, clip.Digest(), (&scene.Clip{Channels: clip.Channels}).Digest(), sky.Digest())
 	if !strings.Contains(string(line), want) {
 		t.Errorf("%s is missing from %s", want, line)
 	}

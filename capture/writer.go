@@ -26,6 +26,7 @@ import (
 type Writer struct {
 	dir       folder
 	lock, log *os.File
+	line      []byte // the last of the log
 
 	mu      sync.Mutex
 	run     Run // only Frames changes before Close
@@ -101,13 +102,15 @@ func (w *Writer) release() {
 	_ = w.dir.Close()
 }
 
-// Delta appends a line to the log. The line is in the file on return.
+// Delta appends a line to the log. The line is in the file on return. Calls
+// must not overlap each other.
 func (w *Writer) Delta(frame int, d *scene.Delta, version uint64, rejected *adapter.Rejected) error {
-	line, err := logLine(frame, d, version, rejected)
+	var err error
+	w.line, err = appendLogLine(w.line[:0], frame, d, version, rejected)
 	if err != nil {
 		err = fmt.Errorf("cannot log delta %d: %w", d.Index, err)
 	} else {
-		_, err = w.log.Write(line)
+		_, err = w.log.Write(w.line)
 		err = w.dir.writeError(deltasFile, err)
 	}
 	w.mu.Lock()
@@ -206,7 +209,12 @@ func (w *Writer) writeFrame(enc *encoder, res *adapter.Result) error {
 			return err
 		}
 	}
-	return putRecords(w.dir, enc, RecordPath(p.Frame), 1, func(int) *Record { return r })
+	var ok bool
+	if enc.record, ok = r.appendJSON(enc.record[:0]); !ok {
+		return putRecords(w.dir, enc, RecordPath(p.Frame), 1, func(int) *Record { return r }) // names the fault
+	}
+	enc.record = append(enc.record, '\n')
+	return w.dir.putBytes(RecordPath(p.Frame), enc.record)
 }
 
 // putRecords writes a file of n records, one to a line.

@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"rendercap/internal/limit"
+	"rendercap/internal/movejson"
 	"rendercap/scene"
 )
 
@@ -115,12 +116,15 @@ func appendOp(list []byte, op scene.Op) ([]byte, error) {
 	if lacksContent(reflect.ValueOf(op)) {
 		return nil, fmt.Errorf("%s: it has no content", op.Kind())
 	}
+	if len(list) > 0 && list[len(list)-1] == '}' {
+		list = append(list, ',')
+	}
+	if longer, ok := movejson.Append(list, op); ok {
+		return longer, nil
+	}
 	keys, err := json.Marshal(op)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", op.Kind(), err)
-	}
-	if len(list) > 0 && list[len(list)-1] == '}' {
-		list = append(list, ',')
 	}
 	list = append(append(append(list, `{"op":"`...), op.Kind()...), '"')
 	if len(keys) > len("{}") {

@@ -48,6 +48,7 @@ func opsOfEveryKind() []scene.Op {
 			}},
 		}},
 		&scene.Update{ID: 2, Props: scene.Props{Material: new(scene.NoAsset), Weights: []float32{}}},
+		&scene.Update{ID: 2, Props: scene.Props{Position: &mgl32.Vec3{0.1, 0, -1}}},
 		&scene.Release{Asset: -5},
 		&scene.Spawn{ID: 3},
 		&scene.Remove{ID: 3},
