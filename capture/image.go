@@ -5,7 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
-	"os"
+	"time"
 
 	"rendercap/adapter"
 	"rendercap/capture/enginenative"
@@ -54,13 +54,15 @@ type encoder struct {
 	exr    exr.Encoder
 	export enginenative.Encoder
 	text   bytes.Buffer
-	record []byte
+	// writing is the time that the frame has spent in the file system.
+	writing time.Duration
+	record  []byte
 	// normals takes 4096 packed normals, and the last one's unused channel.
 	normals [4096*6 + 2]byte
 }
 
 // encode writes an engine's pixels as the buffer's file.
-func (e *encoder) encode(w *os.File, b adapter.Buffer, width, height int, pixels []byte) error {
+func (e *encoder) encode(w timedFile, b adapter.Buffer, width, height int, pixels []byte) error {
 	if b == adapter.Color {
 		return e.png.Encode(w, width, height, pixels)
 	}

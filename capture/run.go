@@ -3,6 +3,8 @@
 package capture
 
 import (
+	"time"
+
 	"github.com/go-gl/mathgl/mgl32"
 
 	"rendercap/adapter"
@@ -101,6 +103,9 @@ type Options struct {
 	// Overwrite allows a folder that holds a capture, and deletes that capture.
 	Overwrite bool
 	Run       Run
+	// Timed, if not nil, is told at the end of each [Writer.Frame] how long the
+	// file system took over the images and records, and how long the rest did.
+	Timed func(frame int, encode, write time.Duration)
 }
 
 // End says how a run ended.

@@ -26,6 +26,7 @@ import (
 type Writer struct {
 	dir       folder
 	lock, log *os.File
+	timed     func(frame int, encode, write time.Duration)
 	line      []byte // the last of the log
 
 	mu      sync.Mutex
@@ -61,7 +62,7 @@ func Create(dir string, o Options) (*Writer, error) {
 	if err != nil {
 		return nil, adapter.Environmentf("cannot open the capture's folder: %w", err)
 	}
-	w := &Writer{dir: folder{root}, run: beginRun(o.Run)}
+	w := &Writer{dir: folder{root}, run: beginRun(o.Run), timed: o.Timed}
 	w.summary.count(o.Run.Device.Startup)
 	if err := w.start(o.Overwrite); err != nil {
 		w.release()
@@ -128,8 +129,12 @@ func (w *Writer) Delta(frame int, d *scene.Delta, version uint64, rejected *adap
 // render-frame record. After an error the frame has no files. Frames may be
 // written concurrently and in any order.
 func (w *Writer) Frame(res *adapter.Result) error {
-	enc := w.takeEncoder()
+	enc, began := w.takeEncoder(), time.Now()
+	enc.writing = 0
 	err := w.writeFrame(enc, res)
+	if w.timed != nil {
+		w.timed(res.Plan.Frame, time.Since(began)-enc.writing, enc.writing)
+	}
 	if err != nil {
 		for b := range res.Plan.Buffers.All() {
 			_ = w.dir.Remove(path.Join(framesDir, imageName(res.Plan.Frame, b))) // most were never written
@@ -176,7 +181,7 @@ func (w *Writer) writeFrame(enc *encoder, res *adapter.Result) error {
 				p.Frame, len(pixels), b, p.Width, p.Height, want)
 		}
 		a := Artifact{p.Frame, imageName(p.Frame, b), p.Width, p.Height, enc.hash(b, pixels)}
-		err := w.dir.put(path.Join(framesDir, a.Path), func(file *os.File) error {
+		err := enc.put(w.dir, path.Join(framesDir, a.Path), func(file timedFile) error {
 			return enc.encode(file, b, p.Width, p.Height, pixels)
 		})
 		if err != nil {
@@ -230,6 +235,7 @@ func putRecords[T any, P enveloped[T]](dir folder, enc *encoder, name string, n 
 		}
 		enc.text.WriteByte('\n')
 	}
+	defer addSince(&enc.writing, time.Now())
 	return dir.putBytes(name, enc.text.Bytes())
 }
 

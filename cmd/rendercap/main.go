@@ -26,6 +26,7 @@ var commands = []func() *cobra.Command{
 	diffCommand,
 	bisectCommand,
 	testCommand,
+	benchCommand,
 	doctorCommand,
 }
 

@@ -24,7 +24,7 @@ import (
 func (s *Settings) Bind(fs *pflag.FlagSet, defaults Settings) {
 	d := defaults
 	bind(fs, "size", "image size in pixels, as `WxH`", &s.Size, d.Size, parseSize)
-	bind(fs, "frames", "render `N` frames", &s.Frames, d.Frames, upTo(maxFrames))
+	bind(fs, "frames", "render `N` frames", &s.Frames, d.Frames, upTo(MaxFrames))
 	bind(fs, "fps", "`F` frames to a second of scene time", &s.FPS, d.FPS, between(0.001, 1e6))
 	bind(fs, "time", "the time of frame 0, in `SECONDS`", &s.Time, d.Time, between(0.0, 1e9))
 	bind(fs, "animation", "loop the model's animation `NAME_OR_INDEX`, or none (default: the first)", &s.Animation, d.Animation, parseText)
@@ -140,8 +140,8 @@ func between[T float32 | float64](low, high T) func(string) (T, error) {
 	}
 }
 
-// maxFrames is as many frames as six-digit file names can number.
-const maxFrames = 1_000_000
+// MaxFrames is as many frames as six-digit file names can number.
+const MaxFrames = 1_000_000
 
 func upTo(most int) func(string) (int, error) {
 	return func(text string) (int, error) {

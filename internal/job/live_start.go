@@ -61,7 +61,7 @@ func (o LiveOptions) Check() error {
 	if _, err := os.Lstat(o.Record); err == nil && !o.Overwrite {
 		return fmt.Errorf("--record: %s exists; choose another name, or pass --overwrite", o.Record)
 	}
-	s.Frames = cmp.Or(s.Frames, new(maxFrames))
+	s.Frames = cmp.Or(s.Frames, new(MaxFrames))
 	s, err := new(Input).Resolve(s)
 	if err != nil {
 		return err
@@ -86,7 +86,7 @@ func StartLive(o LiveOptions, p Peer) (*Live, error) {
 	if orZero(o.Settings.Orbit) && l.Frames == 0 {
 		return nil, errors.New("--orbit makes one turn over the run, so it needs --frames")
 	}
-	header.Frames = new(cmp.Or(l.Frames, maxFrames))
+	header.Frames = new(cmp.Or(l.Frames, MaxFrames))
 	in := &Input{Name: "live", Header: func(Settings) (Settings, error) { return header, nil }}
 	if l.job, err = startEmpty(in, o, p); err != nil {
 		return nil, err

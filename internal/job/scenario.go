@@ -51,8 +51,8 @@ func (f script) header(given Settings) (Settings, error) {
 		if err != nil {
 			return Settings{}, err
 		}
-		if frames > maxFrames {
-			return Settings{}, fmt.Errorf("%s: it has a delta for frame %d, but a run has at most %d frames", f.path, frames-1, maxFrames)
+		if frames > MaxFrames {
+			return Settings{}, fmt.Errorf("%s: it has a delta for frame %d, but a run has at most %d frames", f.path, frames-1, MaxFrames)
 		}
 		s.Frames = &frames
 	}

@@ -1,0 +1,99 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"rendercap/adapter"
+	"rendercap/internal/bench"
+	"rendercap/internal/bench/workload"
+	"rendercap/internal/job"
+)
+
+// notForBench lists the rendering flags that bench has no use for.
+var notForBench = []string{"export", "export-frames", "reference", "input-script"}
+
+type benchFlags struct {
+	bench.Options
+	workload string
+	scale    int
+	asJSON   bool
+}
+
+func benchCommand() *cobra.Command {
+	var f benchFlags
+	cmd := &cobra.Command{
+		Use:   "bench [INPUT]",
+		Short: "Measure frame latency and throughput",
+		Long: `Draw INPUT, a built-in workload or the demo in several runs, each after a
+warm-up: pipelined for throughput, a frame at a time for latency, and once more
+for the device's passes. With -o, writing a capture is measured too. The exit
+code is 1 if a figure is worse than the baseline's by more than the threshold.`,
+		Example: `  rendercap bench Duck.glb --orbit --buffers color
+  rendercap bench Duck.glb --orbit -o out --trace trace.json --csv frames.csv
+  rendercap bench --workload objects --scale 100000 --cpuprofile cpu.pprof
+  rendercap bench level.json --json > before.json
+  rendercap bench level.json --baseline before.json --threshold 5`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error { return runBench(cmd, args, &f) },
+	}
+	fs := cmd.Flags()
+	fs.StringVar(&f.workload, "workload", "", "draw the built-in scene `NAME`: "+workload.Names())
+	fs.IntVar(&f.scale, "scale", 0, "the workload's `N` objects, triangles, figures, or cells in a layer")
+	fs.IntVar(&f.Warmup, "warmup", bench.DefaultWarmup, "draw `N` frames before those that are timed")
+	fs.BoolVar(&f.Floor, "floor", false, "shade every mesh with one constant colour")
+	fs.BoolVar(&f.Detail, "detail", true, "make the run that times passes, encoding and writing")
+	fs.StringVarP(&f.Dir, "output", "o", "", "also measure writing a capture to `DIR`, which must be new or empty")
+	fs.BoolVar(&f.Overwrite, "overwrite", false, "replace the capture that DIR holds")
+	fs.BoolVar(&f.asJSON, "json", false, "print the report as JSON")
+
+	defaults, rendering := job.Defaults(), &pflag.FlagSet{}
+	defaults.Validation, defaults.Frames = new(adapter.ValidationOff), new(bench.DefaultFrames)
+	f.Settings.Bind(rendering, defaults)
+	rendering.Lookup("frames").Usage = "time `N` frames; for a scenario, all after the warm-up"
+	rendering.VisitAll(func(flag *pflag.Flag) {
+		if !slices.Contains(notForBench, flag.Name) {
+			fs.AddFlag(flag)
+		}
+	})
+	return cmd
+}
+
+// chooseInput sets the input or the workload.
+func (f *benchFlags) chooseInput(fs *pflag.FlagSet, args []string) error {
+	var scale *int
+	if fs.Changed("scale") {
+		scale = &f.scale
+	}
+	switch generated := fs.Changed("workload"); {
+	case generated && len(args) > 0:
+		return errors.New("give INPUT or --workload, but not both")
+	case generated:
+		w, err := workload.Find(f.workload, scale)
+		f.Workload = &w
+		return err
+	case scale != nil:
+		return errors.New("--scale sizes a built-in scene, so it needs --workload")
+	}
+	f.Input = inputArgument(args)
+	return nil
+}
+
+func runBench(cmd *cobra.Command, args []string, f *benchFlags) error {
+	if err := f.chooseInput(cmd.Flags(), args); err != nil {
+		return err
+	}
+	// The bar moves only between runs, so that drawing it is not measured.
+	bar := newProgress(len(f.Runs()), "runs")
+	f.Ran = bar.step
+	report, err := bench.Measure(cmd.Context(), f.Options)
+	bar.clear()
+	if err != nil {
+		return err
+	}
+	return cmp.Or(report.WriteJSON(cmd.OutOrStdout()), report.Verdict())
+}
