@@ -23,6 +23,7 @@ type Input struct {
 	Load func(Settings) (Content, error)
 
 	ownCamera bool // its deltas place the camera, and Load ignores the camera flags
+	isModel   bool // its first delta stores every asset that it has
 }
 
 // Content is a loaded input.
@@ -53,8 +54,9 @@ func Open(path string) *Input {
 	switch strings.ToLower(filepath.Ext(path)) {
 	case ".gltf", ".glb":
 		return &Input{
-			Name: filepath.Base(path),
-			Load: func(s Settings) (Content, error) { return loadModel(path, s) },
+			Name:    filepath.Base(path),
+			Load:    func(s Settings) (Content, error) { return loadModel(path, s) },
+			isModel: true,
 		}
 	}
 	return script{path: path}.input(filepath.Base(path))

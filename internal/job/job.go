@@ -27,6 +27,8 @@ type Job struct {
 // Start loads the input, starts the engine and hashes the modules, all at once.
 // A fault in the input is reported before one in the environment. After success
 // the caller calls [Job.Capture] or [Job.Close].
+//
+// The scene of a model is only for drawing: its textures may lose their pixels.
 func Start(in *Input, given Settings) (*Job, error) { return start(in, given, engineChoice.open) }
 
 func start(in *Input, given Settings, newEngine func(engineChoice) (adapter.Engine, error)) (*Job, error) {
@@ -65,6 +67,10 @@ func start(in *Input, given Settings, newEngine func(engineChoice) (adapter.Engi
 	}
 	if in.ownCamera {
 		j.Source = override(&overruled{j.Source, s}, j.Renderer.Scene(), s)
+	}
+	// A host's job may be played in a window, which can save the scene.
+	if _, hosted := engine.(*lease); in.isModel && *s.Adapter == "vulkan" && !hosted {
+		j.Source = &shedding{Source: j.Source}
 	}
 	j.Source = j.environment.over(j.Source)
 	logWarnings(j.Warnings)

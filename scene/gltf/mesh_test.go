@@ -137,3 +137,16 @@ func TestBadGeometryIsRefused(t *testing.T) {
 	f := newFixture(t)
 	refused(t, f.primitive(`"attributes":{"POSITION":0,"NORMAL":%d}`, f.zeros(2)).save(), gltf.Options{}, "/NORMAL", "POSITION has 3")
 }
+
+func TestOnlyPrimitivesOfTheSameAccessorsShareAMesh(t *testing.T) {
+	f := newFixture(t)
+	l := f.set(`"materials":[{}],"meshes":[{"primitives":[
+		{"attributes":{"POSITION":0}}, {"attributes":{"POSITION":0},"material":0},
+		{"attributes":{"POSITION":0},"mode":0}, {"attributes":{"POSITION":0,"NORMAL":0}},
+		{"attributes":{"POSITION":0},"indices":%d}, {"attributes":{"POSITION":0},"targets":[{"POSITION":0}]}]}]`,
+		f.accessor([]uint8{2, 1, 0}, u8, "SCALAR", 3)).load()
+	first := l.Asset(l.Object(2).Mesh)
+	for id := scene.ObjectID(3); id <= 7; id++ {
+		equal(t, fmt.Sprint("object ", id, " shares"), l.Asset(l.Object(id).Mesh) == first, id == 3)
+	}
+}
