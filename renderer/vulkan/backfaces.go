@@ -58,7 +58,7 @@ func (r *recorder) drawFrontFaces(m *mesh, b adapter.Batch) {
 	r.commands.BindIndices(m.buffer.handle, m.offsets[attrCount+1])
 	for i := b.First; i < b.First+b.Count; i++ {
 		for first, count := range m.facing.Runs(eyeInObject(&r.plan.Camera, &r.plan.Draws[i].Transform)) {
-			r.commands.DrawIndexed(first, count, i, 1)
+			r.drawIndexed(first, count, i, 1)
 		}
 	}
 }

@@ -109,7 +109,20 @@ func (r *recorder) drawMeshes(b adapter.Batch, block *batchBlock) error {
 		r.drawFrontFaces(mesh, b)
 	} else {
 		c.BindIndices(mesh.buffer.handle, mesh.offsets[attrCount])
-		c.DrawIndexed(0, int(d.Count), b.First, b.Count)
+		r.drawIndexed(0, int(d.Count), b.First, b.Count)
 	}
 	return nil
+}
+
+// maxBacklog bounds the triangles that a software driver has set up but not yet
+// drawn, at some 250 bytes each. A lower bound idles its threads more often.
+const maxBacklog = 3 * 330_000
+
+func (r *recorder) drawIndexed(first, indices, firstInstance, instances int) {
+	if r.backlog > maxBacklog && r.gpu.Software() {
+		r.commands.CatchUp()
+		r.backlog = 0
+	}
+	r.backlog += indices * instances
+	r.commands.DrawIndexed(first, indices, firstInstance, instances)
 }

@@ -118,8 +118,9 @@ func (r *recorder) presentPass(p *screen.Picture, im *screenImage) error {
 	if p.View == screen.ID {
 		program = presentIDProgram
 	}
+	drawn := &r.recorder.written // by the last frame
 	for _, t := range reads {
-		if t != noTarget && !r.Engine.recorder.written[t] {
+		if t != noTarget && !drawn[t] {
 			reads, program, view = [textureBindings]target{}, presentProgram, modeBare
 		}
 	}

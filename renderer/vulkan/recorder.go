@@ -37,6 +37,7 @@ type recorder struct {
 	written   [targetCount]bool // by the passes so far
 	pass      vk.PassInfo       // the one begun
 	bound     pipelineKey
+	backlog   int  // indices drawn since the driver last caught up
 	worked    bool // the current step has used a target
 	inputSets int  // how many of slot.inputs are taken
 }

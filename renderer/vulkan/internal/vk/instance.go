@@ -119,6 +119,9 @@ type PhysicalDevice struct {
 	surface         C.VkSurfaceKHR // to present to, if any
 }
 
+// Software reports whether the device is the host's processor.
+func (p *PhysicalDevice) Software() bool { return p.Type == "cpu" }
+
 // PhysicalDevices lists the devices.
 func (in *Instance) PhysicalDevices() ([]*PhysicalDevice, error) {
 	var a arena

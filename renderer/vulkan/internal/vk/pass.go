@@ -76,12 +76,23 @@ func (d *Device) CreateRenderPass(info PassInfo) (RenderPass, error) {
 	if info.Samples > 1 {
 		subpass.pResolveAttachments = put(a, add(Attachment{info.Colors[0].Format, Overwrite}, 1, true, ColorAttachment.layout))
 	}
+	var dependencies []C.VkSubpassDependency
+	if d.Software() { // for CatchUp
+		stage := ColorAttachment.stages
+		dependencies = append(dependencies, C.VkSubpassDependency{srcStageMask: stage, dstStageMask: stage, dependencyFlags: C.VK_DEPENDENCY_BY_REGION_BIT})
+	}
 	var h C.VkRenderPass
 	err := check("vkCreateRenderPass", C.vkCreateRenderPass(d.device, put(a, C.VkRenderPassCreateInfo{
 		sType: C.VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO, attachmentCount: size(images), pAttachments: first(images),
-		subpassCount: 1, pSubpasses: subpass,
+		subpassCount: 1, pSubpasses: subpass, dependencyCount: size(dependencies), pDependencies: put(a, dependencies...),
 	}), nil, &h))
 	return RenderPass(h), err
+}
+
+// CatchUp has a software driver finish the draws so far in the pass begun.
+func (c *Commands) CatchUp() {
+	stage := ColorAttachment.stages
+	C.vkCmdPipelineBarrier(c.buffer, stage, stage, C.VK_DEPENDENCY_BY_REGION_BIT, 0, nil, 0, nil, 0, nil)
 }
 
 // CreateFramebuffer binds a pass's images, in the order of PassInfo.
