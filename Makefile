@@ -1,4 +1,4 @@
-# `make demo` and `make test` install the system packages they lack.
+# `make demo`, `make test` and `make bench` install the system packages they lack.
 
 GO ?= go
 # Build tags: headless builds a program with no window, which needs no X library;
@@ -11,7 +11,16 @@ LINT_VERSION := v2.15.0
 LINT_DIR := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/rendercap/golangci-lint-$(LINT_VERSION)
 LINT ?= $(LINT_DIR)/golangci-lint
 
-.PHONY: build demo test lint shaders
+# For bench: folders or files of glTF models, the names to keep of them (with
+# commas between; all if empty), the peers' drivers, and a Python that has pygfx.
+MODELS ?=
+ONLY ?=
+PEERS ?= ../shared/peers
+PYTHON ?= python3
+ROUNDS ?= 3
+FRAMES ?= 100
+
+.PHONY: build demo test bench lint shaders
 
 build:
 	@tools/setup.sh build $(WINDOW)
@@ -25,6 +34,12 @@ demo:
 test:
 	@tools/setup.sh build window run shaders test
 	$(GO) test -tags '$(TAGS)' $(TESTFLAGS) ./...
+
+bench:
+	$(if $(MODELS),,$(error name a folder of glTF models: make bench MODELS=DIR))
+	@tools/setup.sh build $(WINDOW) run bench
+	@$(MAKE) --no-print-directory build >&2
+	@$(GO) run ./tools/bench -peers '$(PEERS)' -python '$(PYTHON)' -rounds $(ROUNDS) -frames $(FRAMES) -only '$(ONLY)' $(MODELS)
 
 lint: $(LINT)
 	@tools/setup.sh build window

@@ -11,6 +11,7 @@ Usage: tools/setup.sh [--dry-run] PURPOSE...
   run      the Vulkan loader, the lavapipe driver and the validation layers
   shaders  the GLSL compiler
   test     the outside tools that tests compare against, and an X server with xdotool
+  bench    f3d, and an X server for it
 
 --dry-run names the missing packages and installs nothing.
 TEXT
@@ -27,6 +28,7 @@ for argument in "$@"; do
     run) wanted+=(libvulkan1 mesa-vulkan-drivers vulkan-validationlayers) ;;
     shaders) wanted+=(glslc) ;;
     test) wanted+=(openexr openimageio-tools chromium xvfb xdotool) ;;
+    bench) wanted+=(f3d xvfb xauth) ;;
     --dry-run) dry_run=true ;;
     -h | --help) usage; exit 0 ;;
     *) say "unknown purpose '$argument'; see tools/setup.sh --help"; exit 2 ;;
