@@ -40,6 +40,7 @@ type Decoder struct {
 
 	index, frame int // of the next delta, and of the last
 	models       map[string]*gltf.Model
+	moves        moves
 	warnings     []string
 }
 
@@ -66,6 +67,8 @@ func (d *Decoder) Op(data jsontext.Value) (scene.Op, error) {
 // fails to decode takes no Index and does not move the stream's frame.
 func (d *Decoder) Delta(data []byte) (frame int, delta *scene.Delta, err error) {
 	var w wireDelta
+	// Room for the ops, of which none is shorter than that.
+	w.Ops = slices.Grow(w.Ops, min(bytes.Count(data, []byte(`"op"`)), len(data)/len(`{"op":"cut"}`)))
 	if err := d.unmarshal(data, &w, 3); err != nil {
 		return 0, nil, explain(err, data)
 	}
@@ -99,6 +102,7 @@ func nextFrame(given *int, last int) (int, error) {
 // unmarshal decodes data, in which ops are objects nested opDepth deep.
 func (d *Decoder) unmarshal(data []byte, v any, opDepth int) error {
 	defer clear(d.models)
+	d.moves = moves{} // or a delta that is kept would keep others
 	if err := limit.MessageBytes.Check(len(data)); err != nil {
 		return at("", err)
 	}
@@ -109,12 +113,17 @@ func (d *Decoder) unmarshal(data []byte, v any, opDepth int) error {
 	return json.Unmarshal(data, v, d.json)
 }
 
-// noHooks spares updates, the bulk of most streams, the search for a hook at
+// noHooks spares updates the search for a hook at
 // every value.
 var noHooks = json.WithUnmarshalers(nil)
 
 func (d *Decoder) decodeOp(dec *jsontext.Decoder, op *scene.Op) error {
 	text := upcoming(dec)
+	if move := d.moves.decode(text); move != nil {
+		*op = move
+		_, err := dec.ReadValue() // checks the grammar
+		return err
+	}
 	kind, unknown := kindOf(text)
 	if unknown != nil {
 		// A syntax error, if there is one, is the better explanation.
@@ -186,16 +195,11 @@ func kindOf(text []byte) (*opKind, error) {
 
 // leadingName returns the name of an op whose first key is "op", undecoded.
 func leadingName(text []byte) []byte {
-	for _, token := range [...]string{`{`, `"op"`, `:`, `"`} {
-		for len(text) > 0 && text[0] <= ' ' {
-			text = text[1:]
-		}
-		if len(text) < len(token) || string(text[:len(token)]) != token {
-			return nil
-		}
-		text = text[len(token):]
+	s := scanner(text)
+	if !s.take(`{`) || !s.take(`"op"`) || !s.take(`:`) || !s.take(`"`) {
+		return nil
 	}
-	name, _, _ := bytes.Cut(text, []byte(`"`))
+	name, _, _ := bytes.Cut(s, []byte(`"`))
 	return name
 }
 

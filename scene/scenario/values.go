@@ -129,6 +129,9 @@ func clearNulls(op scene.Op, text []byte) error {
 
 // checkRequired names a key that the object in text lacks.
 func checkRequired(text []byte, required []string) error {
+	if len(required) == 0 {
+		return nil
+	}
 	missing := slices.Clone(required)
 	err := members(text, func(key string, _ *jsontext.Decoder) bool {
 		missing = slices.DeleteFunc(missing, func(k string) bool { return k == key })

@@ -1,0 +1,119 @@
+package scenario
+
+import (
+	"bytes"
+	"strconv"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"rendercap/scene"
+)
+
+// moves decodes the bulk of most streams, updates that only move an object,
+// without reflection and with one allocation for all those of a delta.
+type moves struct{ free []move }
+
+// move is an update and the memory that it points to.
+type move struct {
+	scene.Update
+	position, scale mgl32.Vec3
+	rotation        mgl32.Vec4
+}
+
+// shortestMove bounds the number of moves in a text.
+const shortestMove = len(`{"op":"update","id":1}`)
+
+// decode returns the move that text begins with, or nil if that is anything else
+// or has any fault, which is then for the general decoder to explain. It leaves the
+// check of JSON's grammar for numbers to the caller.
+func (ms *moves) decode(text []byte) *scene.Update {
+	s := scanner(text)
+	if !s.take(`{`) || !s.take(`"op"`) || !s.take(`:`) || !s.take(`"update"`) {
+		return nil
+	}
+	if len(ms.free) == 0 {
+		ms.free = make([]move, 1+min(bytes.Count(s, []byte(`"update"`)), len(s)/shortestMove))
+	}
+	m := &ms.free[0]
+	*m = move{}
+	for s.take(`,`) {
+		var ok bool
+		switch {
+		case m.ID == 0 && s.take(`"id"`):
+			m.ID, ok = s.id()
+		case m.Position == nil && s.take(`"position"`):
+			m.Position, ok = &m.position, s.floats(m.position[:])
+		case m.Rotation == nil && s.take(`"rotation"`):
+			m.Rotation, ok = &m.rotation, s.floats(m.rotation[:])
+		case m.Scale == nil && s.take(`"scale"`):
+			m.Scale, ok = &m.scale, s.floats(m.scale[:])
+		}
+		if !ok {
+			return nil
+		}
+	}
+	if m.ID == 0 || !s.take(`}`) {
+		return nil
+	}
+	ms.free = ms.free[1:]
+	return &m.Update
+}
+
+// scanner is the text that is still to be read.
+type scanner []byte
+
+func (s *scanner) skipSpace() {
+	for len(*s) > 0 && (*s)[0] <= ' ' {
+		*s = (*s)[1:]
+	}
+}
+
+// take reads token if it comes next.
+func (s *scanner) take(token string) bool {
+	s.skipSpace()
+	if len(*s) < len(token) || string((*s)[:len(token)]) != token {
+		return false
+	}
+	*s = (*s)[len(token):]
+	return true
+}
+
+// number reads the characters that a number may have.
+func (s *scanner) number() []byte {
+	s.skipSpace()
+	text, n := *s, 0
+	for ; n < len(text); n++ {
+		if c := text[n]; c-'0' > 9 && c != '.' && c != '-' && c != '+' && c != 'e' && c != 'E' {
+			break
+		}
+	}
+	*s = text[n:]
+	return text[:n]
+}
+
+// id reads a colon and an id above 0.
+func (s *scanner) id() (scene.ObjectID, bool) {
+	if !s.take(`:`) {
+		return 0, false
+	}
+	id, err := strconv.ParseUint(string(s.number()), 10, 32)
+	return scene.ObjectID(id), err == nil && id > 0
+}
+
+// floats reads a colon and an array that fills out.
+func (s *scanner) floats(out []float32) bool {
+	if !s.take(`:`) || !s.take(`[`) {
+		return false
+	}
+	for i := range out {
+		if i > 0 && !s.take(`,`) {
+			return false
+		}
+		v, err := strconv.ParseFloat(string(s.number()), 32)
+		if err != nil {
+			return false
+		}
+		out[i] = float32(v)
+	}
+	return s.take(`]`)
+}
