@@ -79,6 +79,9 @@ func (c *Commands) Wait(timeout time.Duration) error {
 }
 
 // ImageBarrier orders two accesses to an image, and changes its layout.
+// Inlined into another package, it would put the barrier on the Go heap.
+//
+//go:noinline
 func (c *Commands) ImageBarrier(image Image, f Format, from, to Access) {
 	C.vkCmdPipelineBarrier(c.buffer, max(from.stages, C.VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT), to.stages, 0, 0, nil, 0, nil,
 		1, put(c.scratch.reset(), C.VkImageMemoryBarrier{
@@ -90,6 +93,8 @@ func (c *Commands) ImageBarrier(image Image, f Format, from, to Access) {
 }
 
 // MemoryBarrier orders two accesses to buffers.
+//
+//go:noinline
 func (c *Commands) MemoryBarrier(from, to Access) {
 	C.vkCmdPipelineBarrier(c.buffer, from.stages, to.stages, 0, 1, put(c.scratch.reset(), C.VkMemoryBarrier{
 		sType: C.VK_STRUCTURE_TYPE_MEMORY_BARRIER, srcAccessMask: from.access, dstAccessMask: to.access,
