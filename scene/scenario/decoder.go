@@ -160,7 +160,8 @@ func (d *Decoder) decodeOp(dec *jsontext.Decoder, op *scene.Op) error {
 
 // kindOf finds the kind of the op that text begins with.
 func kindOf(text []byte) (*opKind, error) {
-	if kind := kindNamed(leadingName(text)); kind != nil {
+	s := scanner(text)
+	if kind := kindNamed(s.opName()); kind != nil {
 		return kind, nil
 	}
 	if !bytes.HasPrefix(text, []byte("{")) {
@@ -191,16 +192,6 @@ func kindOf(text []byte) (*opKind, error) {
 		names[i] = ops[i].name
 	}
 	return nil, at("/op", oneOf("op", name, names...))
-}
-
-// leadingName returns the name of an op whose first key is "op", undecoded.
-func leadingName(text []byte) []byte {
-	s := scanner(text)
-	if !s.take(`{`) || !s.take(`"op"`) || !s.take(`:`) || !s.take(`"`) {
-		return nil
-	}
-	name, _, _ := bytes.Cut(s, []byte(`"`))
-	return name
 }
 
 func kindNamed(name []byte) *opKind {

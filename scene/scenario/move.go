@@ -2,7 +2,6 @@ package scenario
 
 import (
 	"bytes"
-	"strconv"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -28,7 +27,7 @@ const shortestMove = len(`{"op":"update","id":1}`)
 // check of JSON's grammar for numbers to the caller.
 func (ms *moves) decode(text []byte) *scene.Update {
 	s := scanner(text)
-	if !s.take(`{`) || !s.take(`"op"`) || !s.take(`:`) || !s.take(`"update"`) {
+	if string(s.opName()) != "update" {
 		return nil
 	}
 	if len(ms.free) == 0 {
@@ -57,63 +56,4 @@ func (ms *moves) decode(text []byte) *scene.Update {
 	}
 	ms.free = ms.free[1:]
 	return &m.Update
-}
-
-// scanner is the text that is still to be read.
-type scanner []byte
-
-func (s *scanner) skipSpace() {
-	for len(*s) > 0 && (*s)[0] <= ' ' {
-		*s = (*s)[1:]
-	}
-}
-
-// take reads token if it comes next.
-func (s *scanner) take(token string) bool {
-	s.skipSpace()
-	if len(*s) < len(token) || string((*s)[:len(token)]) != token {
-		return false
-	}
-	*s = (*s)[len(token):]
-	return true
-}
-
-// number reads the characters that a number may have.
-func (s *scanner) number() []byte {
-	s.skipSpace()
-	text, n := *s, 0
-	for ; n < len(text); n++ {
-		if c := text[n]; c-'0' > 9 && c != '.' && c != '-' && c != '+' && c != 'e' && c != 'E' {
-			break
-		}
-	}
-	*s = text[n:]
-	return text[:n]
-}
-
-// id reads a colon and an id above 0.
-func (s *scanner) id() (scene.ObjectID, bool) {
-	if !s.take(`:`) {
-		return 0, false
-	}
-	id, err := strconv.ParseUint(string(s.number()), 10, 32)
-	return scene.ObjectID(id), err == nil && id > 0
-}
-
-// floats reads a colon and an array that fills out.
-func (s *scanner) floats(out []float32) bool {
-	if !s.take(`:`) || !s.take(`[`) {
-		return false
-	}
-	for i := range out {
-		if i > 0 && !s.take(`,`) {
-			return false
-		}
-		v, err := strconv.ParseFloat(string(s.number()), 32)
-		if err != nil {
-			return false
-		}
-		out[i] = float32(v)
-	}
-	return s.take(`]`)
 }

@@ -129,7 +129,7 @@ func clearNulls(op scene.Op, text []byte) error {
 
 // checkRequired names a key that the object in text lacks.
 func checkRequired(text []byte, required []string) error {
-	if len(required) == 0 {
+	if len(required) == 0 || leadsWith(text, required) {
 		return nil
 	}
 	missing := slices.Clone(required)
@@ -141,6 +141,22 @@ func checkRequired(text []byte, required []string) error {
 		return nil //nolint:nilerr // decoding reports a syntax error, in its place
 	}
 	return fmt.Errorf("the key %q is missing", missing[0])
+}
+
+// leadsWith reports whether an op begins as most do: with its name, and then
+// these keys, each with a number. That is much cheaper than to search it.
+func leadsWith(text []byte, keys []string) bool {
+	s := scanner(text)
+	if s.opName() == nil {
+		return false
+	}
+	for _, key := range keys {
+		if !s.take(`,`) || !s.take(`"`+key+`"`) || !s.take(`:`) {
+			return false
+		}
+		s.number()
+	}
+	return true
 }
 
 // members visits the keys of the object that text begins with, until visit
