@@ -3,6 +3,8 @@ package main
 import (
 	"cmp"
 	"errors"
+	"fmt"
+	"log/slog"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -19,9 +21,12 @@ var notForBench = []string{"export", "export-frames", "reference", "input-script
 
 type benchFlags struct {
 	bench.Options
-	workload string
-	scale    int
-	asJSON   bool
+	workload  string
+	scale     int
+	asJSON    bool
+	artifacts bench.Artifacts
+	baseline  string
+	threshold float64
 }
 
 func benchCommand() *cobra.Command {
@@ -50,6 +55,12 @@ code is 1 if a figure is worse than the baseline's by more than the threshold.`,
 	fs.StringVarP(&f.Dir, "output", "o", "", "also measure writing a capture to `DIR`, which must be new or empty")
 	fs.BoolVar(&f.Overwrite, "overwrite", false, "replace the capture that DIR holds")
 	fs.BoolVar(&f.asJSON, "json", false, "print the report as JSON")
+	fs.StringVar(&f.artifacts.CSV, "csv", "", "write each frame's times to `FILE`")
+	fs.StringVar(&f.artifacts.Trace, "trace", "", "write a Chrome trace, which Perfetto opens, to `FILE`")
+	fs.StringVar(&f.artifacts.CPUProfile, "cpuprofile", "", "write a pprof profile of CPU time to `FILE`")
+	fs.StringVar(&f.artifacts.MemProfile, "memprofile", "", "write a pprof profile of allocations to `FILE`")
+	fs.StringVar(&f.baseline, "baseline", "", "compare with `FILE`, the output of an earlier --json")
+	fs.Float64Var(&f.threshold, "threshold", 10, "let a figure be `PERCENT` worse than the baseline's")
 
 	defaults, rendering := job.Defaults(), &pflag.FlagSet{}
 	defaults.Validation, defaults.Frames = new(adapter.ValidationOff), new(bench.DefaultFrames)
@@ -83,17 +94,49 @@ func (f *benchFlags) chooseInput(fs *pflag.FlagSet, args []string) error {
 	return nil
 }
 
+// readBaseline returns nil if none is asked for.
+func (f *benchFlags) readBaseline(fs *pflag.FlagSet) (*bench.Report, error) {
+	switch given := fs.Changed("baseline"); {
+	case !given && fs.Changed("threshold"):
+		return nil, errors.New("--threshold judges a comparison, so it needs --baseline")
+	case !given:
+		return nil, nil
+	case f.baseline == "":
+		return nil, errors.New("--baseline needs a file")
+	case !(f.threshold >= 0 && f.threshold <= 1e6):
+		return nil, fmt.Errorf("--threshold is %g; want a percentage from 0 to 1000000", f.threshold)
+	}
+	return bench.ReadReport(f.baseline)
+}
+
 func runBench(cmd *cobra.Command, args []string, f *benchFlags) error {
 	if err := f.chooseInput(cmd.Flags(), args); err != nil {
 		return err
 	}
-	// The bar moves only between runs, so that drawing it is not measured.
-	bar := newProgress(len(f.Runs()), "runs")
-	f.Ran = bar.step
-	report, err := bench.Measure(cmd.Context(), f.Options)
-	bar.clear()
+	baseline, err := f.readBaseline(cmd.Flags())
 	if err != nil {
 		return err
 	}
-	return cmp.Or(report.WriteJSON(cmd.OutOrStdout()), report.Verdict())
+	slog.SetDefault(slog.New(&once{Handler: slog.Default().Handler()}))
+	// The bar moves only between runs, so that drawing it is not measured.
+	bar := newProgress(len(f.Runs()), "runs")
+	f.Ran = bar.step
+	report, err := f.artifacts.Measure(cmd.Context(), f.Options)
+	bar.clear()
+	if report == nil {
+		return err
+	}
+	if baseline != nil {
+		err = cmp.Or(err, report.Compare(baseline, f.threshold))
+	}
+	write := report.WriteText
+	if f.asJSON {
+		write = report.WriteJSON
+		if baseline != nil {
+			for _, d := range report.Baseline.Differences {
+				slog.Warn("the baseline is not like for like: " + d.String())
+			}
+		}
+	}
+	return cmp.Or(write(cmd.OutOrStdout()), err, report.Verdict())
 }

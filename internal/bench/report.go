@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"fmt"
 	"io"
 	"runtime"
 	"slices"
@@ -33,9 +34,10 @@ type Report struct {
 	PeakRSS     int64   `json:"peak_rss_bytes" doc:"The process's peak resident memory by the end of the first run; 0 if unknown."`
 	Allocations float64 `json:"allocations_per_frame" doc:"Objects put on the Go heap for each frame, pipelined, with nothing written."`
 
-	Setup    Setup    `json:"setup"`
-	Warnings []string `json:"warnings"`
-	Batches  []Batch  `json:"batches" doc:"The figures of ten consecutive stretches of the frames, for use as a baseline; empty for a short run."`
+	Setup     Setup       `json:"setup"`
+	Warnings  []string    `json:"warnings"`
+	Jackknife []Replicate `json:"jackknife" doc:"The figures with each tenth of the frames left out in turn, for use as a baseline; empty for a short run."`
+	Baseline  *Comparison `json:"baseline,omitzero" doc:"Only with --baseline."`
 
 	runs []*run
 }
@@ -60,8 +62,8 @@ type Setup struct {
 	Version  string           `json:"tool_version"`
 }
 
-// Batch holds the figures that a baseline is compared by.
-type Batch struct {
+// Replicate holds the figures that have an interval, over all frames but one block.
+type Replicate struct {
 	FPS        float64 `json:"fps"`
 	FPSToFiles float64 `json:"fps_to_files,omitzero"`
 	LatencyP50 float64 `json:"latency_p50_ms"`
@@ -84,8 +86,8 @@ func newReport(o *Options, runs []*run, warnings []string) *Report {
 	if o.Workload != nil {
 		r.Setup.Scale = o.Workload.Scale
 	}
-	if len(first.samples) >= batches*fewestBatch {
-		r.Batches = make([]Batch, batches)
+	if len(first.samples) >= blocks*smallestBlock {
+		r.Jackknife = make([]Replicate, blocks)
 	}
 	for _, run := range runs {
 		r.add(run)
@@ -98,19 +100,19 @@ func (r *Report) add(run *run) {
 	switch run.name {
 	case runFiles:
 		r.FPSToFiles = run.fps()
-		for i := range r.Batches {
-			r.Batches[i].FPSToFiles = run.batchFPS(i)
+		for i := range r.Jackknife {
+			r.Jackknife[i].FPSToFiles = run.fpsWithout(i)
 		}
 	case runThroughput:
 		r.FPS, r.Allocations = run.fps(), float64(run.allocations)/float64(len(run.samples))
-		for i := range r.Batches {
-			r.Batches[i].FPS = run.batchFPS(i)
+		for i := range r.Jackknife {
+			r.Jackknife[i].FPS = run.fpsWithout(i)
 		}
 	case runLatency:
 		r.Latency, r.Host = summarize(run.samples, (*sample).latency), summarize(run.samples, (*sample).host)
 		r.Stages = append(r.Stages, run.parts(drawStages)...)
-		for i := range r.Batches {
-			b, samples := &r.Batches[i], batch(run.samples, i)
+		for i := range r.Jackknife {
+			b, samples := &r.Jackknife[i], run.without(i)
 			latency := summarize(samples, (*sample).latency)
 			b.LatencyP50, b.LatencyP95, b.HostP50 = latency.P50, latency.P95, summarize(samples, (*sample).host).P50
 		}
@@ -159,6 +161,9 @@ func (r *Report) Verdict() error {
 	}
 	if worst.surprises > 0 {
 		reasons = append(reasons, job.Count(int(worst.surprises), "delta")+" did not apply or fail as declared; check gives the cause")
+	}
+	if slower := r.Baseline.regressions(); slower != nil {
+		reasons = append(reasons, fmt.Sprintf("worse than the baseline by more than %g%%: %s", r.Baseline.Threshold, strings.Join(slower, ", ")))
 	}
 	if reasons == nil {
 		return nil

@@ -61,7 +61,7 @@ func (r *run) measure(ctx context.Context, o *Options) error {
 	}
 	rec.count(r.about.Device.Startup)
 	rec.count(shutdown)
-	r.about.Warnings, r.faults = j.Warnings, faults{rec.validationErrors.Load(), rec.surprises}
+	r.faults = faults{rec.validationErrors.Load(), rec.surprises}
 	return err
 }
 
@@ -73,7 +73,7 @@ func (r *run) play(ctx context.Context, j *job.Job, rec *recorder) (err error) {
 		j.Renderer.Watch(rec)
 		draw = func(frames int) (err error) {
 			for i := 0; i < frames && err == nil; i++ {
-				err = cmp.Or(ctx.Err(), drawOne(j, rec))
+				err = drawOne(ctx, j, rec)
 			}
 			return err
 		}
@@ -99,7 +99,10 @@ func (r *run) play(ctx context.Context, j *job.Job, rec *recorder) (err error) {
 }
 
 // drawOne applies the next frame's deltas and waits for its pixels, as a live run does.
-func drawOne(j *job.Job, rec *recorder) error {
+func drawOne(ctx context.Context, j *job.Job, rec *recorder) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 	for {
 		d, err := rec.Next(j.Renderer.NextFrame())
 		if err != nil {

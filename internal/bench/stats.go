@@ -39,39 +39,42 @@ func summarize(samples []sample, of func(*sample) time.Duration) Times {
 }
 
 // Neighbouring frames are slow together, so frames are not independent draws.
-// Long stretches of a run nearly are, and a figure's uncertainty is taken from
-// how it varies between those: the method of batch means.
+// Long blocks of them nearly are. A figure's uncertainty comes from how it moves
+// when each block is left out in turn: the block jackknife.
 const (
-	batches     = 10
-	student     = 2.262 // t for 95%, two-sided, with batches-1 degrees of freedom
-	fewestBatch = 3     // frames
+	blocks        = 10
+	student       = 2.262 // t for 95%, two-sided, with blocks-1 degrees of freedom
+	smallestBlock = 3     // frames
 )
 
-// batch returns the i-th of a run's consecutive stretches.
-func batch[T any](frames []T, i int) []T {
-	return frames[i*len(frames)/batches : (i+1)*len(frames)/batches]
+// block returns the bounds of the i-th block of a run's frames.
+func (r *run) block(i int) (from, to int) {
+	return i * len(r.samples) / blocks, (i + 1) * len(r.samples) / blocks
 }
 
-// batchFPS returns the rate at which the i-th stretch of frames was finished.
-func (r *run) batchFPS(i int) float64 {
-	ends, from := sorted(r.samples, func(s *sample) time.Duration { return s.end }), r.start
-	if i > 0 {
-		from = slices.Max(batch(ends, i-1))
-	}
-	own := batch(ends, i)
-	return float64(len(own)) / max(slices.Max(own)-from, 1).Seconds()
+// without returns the samples outside the i-th block.
+func (r *run) without(i int) []sample {
+	from, to := r.block(i)
+	return slices.Concat(r.samples[:from], r.samples[to:])
+}
+
+// fpsWithout returns the rate at which frames were finished outside the i-th block.
+func (r *run) fpsWithout(i int) float64 {
+	from, to := r.block(i)
+	ends := append([]time.Duration{r.start}, sorted(r.samples, func(s *sample) time.Duration { return s.end })...)
+	return float64(len(r.samples)-(to-from)) / (r.elapsed - (ends[to] - ends[from])).Seconds()
 }
 
 // margin returns the factor by which the ratio of two runs' figures is uncertain,
-// at 95%, from that ratio in each batch. Pairing the batches, which drew the same
-// frames, takes out what the scene itself varies by.
-func margin(ratios [batches]float64) float64 {
+// at 95%, from that ratio without each block. Both runs lose the same frames,
+// which takes out what the scene itself varies by.
+func margin(ratios [blocks]float64) float64 {
 	var mean, squares float64
 	for _, r := range ratios {
-		mean += math.Log(r) / batches
+		mean += math.Log(r) / blocks
 	}
 	for _, r := range ratios {
 		squares += (math.Log(r) - mean) * (math.Log(r) - mean)
 	}
-	return math.Exp(student * math.Sqrt(squares/(batches-1)/batches))
+	return math.Exp(student * math.Sqrt(squares*(blocks-1)/blocks))
 }

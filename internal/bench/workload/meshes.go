@@ -42,7 +42,7 @@ func objects(n int) script {
 	return s
 }
 
-// triangles is a turning torus of n triangles.
+// triangles is a turning torus of n triangles, rounded up to close it.
 func triangles(n int) script {
 	const ring, tube = 1, 0.4 // radii, in metres
 	rows := max(3, int(math.Sqrt(float64(n)/2*tube/ring)))
@@ -51,7 +51,6 @@ func triangles(n int) script {
 		normal = out.Mul(up[0]).Add(mgl32.Vec3{0, up[2], 0})
 		return out.Mul(ring).Add(normal.Mul(tube)), normal
 	})
-	mesh.Indices = mesh.Indices[:3*n]
 
 	props, turn := drawn(0), new(mgl32.Vec4)
 	props.Rotation = turn
