@@ -16,6 +16,7 @@ type steered struct {
 	// op gives a frame's op, or nil to leave the scene alone.
 	op     func(frame int) scene.Op
 	placed int // frames that have had their op
+	delta  scene.Delta
 }
 
 func (s *steered) Next(frame int) (*scene.Delta, error) {
@@ -30,7 +31,8 @@ func (s *steered) Next(frame int) (*scene.Delta, error) {
 	if op == nil {
 		return nil, nil
 	}
-	return &scene.Delta{Index: derivedIndex, Derived: true, Ops: []scene.Op{op}}, nil
+	s.delta = scene.Delta{Index: derivedIndex, Derived: true, Ops: append(s.delta.Ops[:0], op)}
+	return &s.delta, nil
 }
 
 // override returns source with the camera flags of s laid over its own camera.
