@@ -63,6 +63,13 @@ func checkGrid(columns, rows int) error {
 	return firstError(limit.LayerSide.Check(max(columns, rows)), limit.LayerCells.Check(columns*rows))
 }
 
+// layOut counts cells that the delta is about to make. A few bytes of text can
+// ask for millions, so the size of the message does not bound them.
+func (s *Scene) layOut(cells int) error {
+	s.tx.laidOut += cells
+	return limit.DeltaCells.Check(s.tx.laidOut)
+}
+
 // packCells checks rows of tiles, and packs them into as many cells.
 func packCells(cells []Cell, columns int, tiles []int32, flips Flips) error {
 	switch {

@@ -50,6 +50,9 @@ func (op *UpdateLayer) apply(s *Scene) error {
 		return fmt.Errorf("layer %d holds tiles, not text", op.Layer)
 	}
 	if op.Text != nil && *op.Text != l.text {
+		if err := s.layOut(textCells(*op.Text, l.lineCap)); err != nil {
+			return err
+		}
 		if err := other.setText(*op.Text); err != nil {
 			return err
 		}

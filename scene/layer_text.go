@@ -12,8 +12,7 @@ func (l *Layer) setText(text string) error {
 	if !utf8.ValidString(text) {
 		return errors.New("text is not UTF-8")
 	}
-	columns, rows := max(l.lineCap, 1), 1
-	flowText(text, l.lineCap, func(x, y int, _ rune) { columns, rows = max(columns, x+1), y+1 })
+	columns, rows := measureText(text, l.lineCap)
 	if err := checkGrid(columns, rows); err != nil {
 		return err
 	}
@@ -22,6 +21,21 @@ func (l *Layer) setText(text string) error {
 	l.text = text
 	l.setCells(columns, cells)
 	return nil
+}
+
+// measureText returns the size of the grid that text takes.
+func measureText(text string, lineCap int) (columns, rows int) {
+	columns, rows = max(lineCap, 1), 1
+	flowText(text, lineCap, func(x, y int, _ rune) { columns, rows = max(columns, x+1), y+1 })
+	return columns, rows
+}
+
+// textCells counts the cells that text takes: none if it will be refused.
+func textCells(text string, lineCap int) int {
+	if columns, rows := measureText(text, lineCap); checkGrid(columns, rows) == nil {
+		return columns * rows
+	}
+	return 0
 }
 
 // flowText gives each character its cell. A line breaks at a line feed, and

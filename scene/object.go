@@ -67,6 +67,7 @@ type node struct {
 	index      int // in Scene.dense
 	staleIndex int // in Scene.stale, plus one; 0 while hash is in the sum
 	hash       Hash
+	below      int // at least the levels of descendants; exact after height
 }
 
 // putObject stores o in n, or in a new node if n is nil, undoably.
@@ -160,6 +161,9 @@ func (n *node) link(parent *node) {
 		n.next.prev = n
 	}
 	parent.child = n
+	for ; n.parent != nil && n.parent.below <= n.below; n = n.parent {
+		n.parent.below = n.below + 1
+	}
 }
 
 func (n *node) unlink() {
@@ -176,9 +180,9 @@ func (n *node) unlink() {
 
 // height counts the levels from n down to its deepest descendant.
 func (n *node) height() int {
-	below := 0
+	n.below = 0
 	for c := n.child; c != nil; c = c.next {
-		below = max(below, c.height())
+		n.below = max(n.below, c.height())
 	}
-	return below + 1
+	return n.below + 1
 }

@@ -222,15 +222,18 @@ func (s *Scene) checkParent(n *node, id ObjectID) error {
 	if err != nil {
 		return err
 	}
-	depth := 1
-	if n != nil {
-		depth = n.height()
-	}
+	depth := 0
 	for up := parent; up != nil; up = up.parent {
 		if up == n {
 			return reject(CodeParentCycle, "object %d would be its own ancestor", n.ID)
 		}
 		depth++
 	}
-	return limit.Nesting.Check(depth)
+	if n == nil {
+		return limit.Nesting.Check(depth + 1)
+	}
+	if limit.Nesting.Check(depth+n.below+1) == nil {
+		return nil // which spares a walk over all below n
+	}
+	return limit.Nesting.Check(depth + n.height())
 }

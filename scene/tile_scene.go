@@ -31,6 +31,9 @@ func (op *SetTileScene) apply(s *Scene) error {
 	if op.TileScene == nil {
 		return errors.New("the tile scene has no content")
 	}
+	if err := s.layOut(op.cells()); err != nil {
+		return err
+	}
 	if err := op.seal(); err != nil {
 		return err
 	}
@@ -50,8 +53,19 @@ func (t *TileScene) Digest() Hash { return t.sealed.sum(t.seal()) }
 
 func (t *TileScene) seal() error { return t.sealed.do(t.build, t.built.hash) }
 
+// cells counts those of every layer.
+func (t *TileScene) cells() (n int) {
+	for i := range t.Layers {
+		l := &t.Layers[i]
+		if n += len(l.Tiles); l.Text != nil {
+			n += textCells(*l.Text, l.Columns)
+		}
+	}
+	return n
+}
+
 func (t *TileScene) build() error {
-	if err := limit.Layers.Check(len(t.Layers)); err != nil {
+	if err := firstError(limit.Layers.Check(len(t.Layers)), limit.DeltaCells.Check(t.cells())); err != nil {
 		return err
 	}
 	for i := range t.Layers {

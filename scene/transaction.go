@@ -16,6 +16,7 @@ type transaction struct {
 	matrices  []mgl32.Mat4 // backs their Matrix
 	layers    []layerEdit
 	cells     []Cell // backs the patches of layers
+	laidOut   int    // cells of new tile scenes and text
 	camera    Camera
 	pinChecks []pinCheck
 	touched   []AssetChange // assets as they were when first touched
@@ -58,7 +59,7 @@ type pinCheck struct {
 func (s *Scene) begin(d *Delta) {
 	s.tx.at, s.tx.derived, s.tx.camera = Origin{Delta: d.Index}, d.Derived, s.camera
 	s.tx.time, s.tx.commit.Clock, s.tx.commit.Output = d.Time, SetClock{}, SetOutput{}
-	s.finder.next = 0
+	s.finder.next, s.tx.laidOut = 0, 0
 }
 
 func (s *Scene) onRollback(undo func()) {

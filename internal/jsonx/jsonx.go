@@ -60,6 +60,9 @@ func Explain(err error, data []byte) error {
 	if !f.follow(err) {
 		return err
 	}
+	if bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")) {
+		f.cause = "the text is UTF-16; save it as UTF-8"
+	}
 	data = TrimBOM(data)
 	offset := int(min(max(f.offset, 0), int64(len(data))))
 	if !f.syntax {
@@ -110,6 +113,9 @@ func (f *fault) follow(err error) bool {
 			f.offset += e.ByteOffset
 			f.syntax = true
 			f.cause = syntaxCause(e)
+			if e.Err != nil && e.Err.Error() == "exceeded max depth" { // the library exports no such error
+				f.pointer, f.cause = "", "the JSON is nested past the limit of 10000 levels"
+			}
 			return true
 		case *Error:
 			if e.err == nil {

@@ -106,7 +106,7 @@ func (s *Socket) receive(ctx context.Context, want websocket.MessageType, w *byt
 				return &FramingError{err}
 			}
 			w.Write(room[:n])
-			if err == io.EOF { //nolint:errorlint // a wrapped EOF is a hang-up
+			if err == io.EOF { // a wrapped EOF is a hang-up
 				return nil
 			}
 			if err != nil {
@@ -186,7 +186,7 @@ func (s *Socket) Close() error {
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		s.ws.Close(websocket.StatusNormalClosure, "") //nolint:errcheck // closed either way
+		s.ws.Close(websocket.StatusNormalClosure, "") // closed either way
 	}()
 	select {
 	case <-done:

@@ -209,7 +209,7 @@ func (s *stream) Close() (err error) {
 			err = w.Close()
 		}
 		if r, ok := s.r.(io.Closer); ok {
-			r.Close() //nolint:errcheck // only read, and may be w
+			r.Close() // only read, and may be w
 		}
 	})
 	return err

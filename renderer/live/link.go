@@ -133,6 +133,9 @@ func (l *link) readPixels(images []wire.Image) (pixels [][]byte, _ error) {
 		if err := limit.Image(image.Width, image.Height); err != nil {
 			return nil, err
 		}
+		if len(images) > int(adapter.BufferCount) || image.Width != images[0].Width || image.Height != images[0].Height {
+			return nil, errors.New("the images are not the buffers of one frame")
+		}
 		buffer, ok := bufferNamed(image.Buffer)
 		if !ok || image.Bytes != image.Width*image.Height*buffer.PixelBytes() {
 			return nil, fmt.Errorf("%d bytes are no %dx%d %q buffer", image.Bytes, image.Width, image.Height, image.Buffer)
@@ -206,12 +209,12 @@ func (r reply) failure() error {
 		return fmt.Errorf("the renderer sent a bad error: %w", err)
 	}
 	err := fmt.Errorf("the renderer says: %s (%s)", e.Message, e.Code)
-	switch {
-	case e.Code == wire.ErrorGlyphMiss:
+	switch e.Code {
+	case wire.ErrorGlyphMiss:
 		return finalError{fmt.Errorf("%w: %s", ErrGlyphMiss, e.Message)}
-	case e.Code == wire.ErrorClosed:
+	case wire.ErrorClosed:
 		return finalError{ErrClosed}
-	case e.Code == wire.ErrorUnauthorized || e.Code == wire.ErrorIncompatible:
+	case wire.ErrorUnauthorized, wire.ErrorIncompatible:
 		return finalError{err}
 	}
 	return err

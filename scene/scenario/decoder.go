@@ -15,7 +15,6 @@ import (
 	"rendercap/internal/jsonx"
 	"rendercap/internal/limit"
 	"rendercap/scene"
-	"rendercap/scene/gltf"
 )
 
 // Options say where the files that a scenario names are read from.
@@ -39,14 +38,15 @@ type Decoder struct {
 	json    json.Options
 
 	index, frame int // of the next delta, and of the last
-	models       map[string]*gltf.Model
+	loaded       loaded
 	moves        moves
 	warnings     []string
+	warned       map[string]bool
 }
 
 // NewDecoder returns a decoder at the start of a stream.
 func NewDecoder(o Options) *Decoder {
-	d := &Decoder{options: o, dir: assetfs.New(o.Dir, o.AssetRoot), models: map[string]*gltf.Model{}}
+	d := &Decoder{options: o, dir: assetfs.New(o.Dir, o.AssetRoot), warned: map[string]bool{}}
 	d.json = json.JoinOptions(json.RejectUnknownMembers(true), json.WithUnmarshalers(json.UnmarshalFromFunc(d.decodeOp)))
 	return d
 }
@@ -101,7 +101,7 @@ func nextFrame(given *int, last int) (int, error) {
 
 // unmarshal decodes data, in which ops are objects nested opDepth deep.
 func (d *Decoder) unmarshal(data []byte, v any, opDepth int) error {
-	defer clear(d.models)
+	defer func() { d.loaded = loaded{} }()
 	d.moves = moves{} // or a delta that is kept would keep others
 	if err := limit.MessageBytes.Check(len(data)); err != nil {
 		return at("", err)

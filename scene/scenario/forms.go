@@ -3,16 +3,8 @@ package scenario
 import (
 	"cmp"
 	"errors"
-	"fmt"
-	"io/fs"
-	"path"
-	"strings"
 
-	"rendercap/internal/assetfs"
 	"rendercap/scene"
-	"rendercap/scene/envmap"
-	"rendercap/scene/font"
-	"rendercap/scene/tilefile"
 )
 
 // The ops that can name their content instead of holding it.
@@ -46,14 +38,14 @@ type (
 	}
 )
 
-func (*Decoder) mesh(w *wireMesh) (_ scene.Op, err error) {
+func (d *Decoder) mesh(w *wireMesh) (_ scene.Op, err error) {
 	switch {
 	case w.Shape == nil:
 		w.Mesh = cmp.Or(w.Mesh, new(scene.Mesh))
 	case w.Mesh != nil:
 		err = errors.New("a shape cannot go with vertex data")
 	default:
-		w.Mesh, err = scene.Shape(*w.Shape)
+		w.Mesh, err = d.loadShape(*w.Shape)
 	}
 	return &w.SetMesh, at("/shape", err)
 }
@@ -67,7 +59,7 @@ func (d *Decoder) texture(w *wireTexture) (_ scene.Op, err error) {
 	case w.Texture != nil:
 		err = errImageAndPixels
 	default:
-		w.Texture, err = load(d, *w.Image, assetfs.DecodeImage)
+		w.Texture, err = d.loadImage(*w.Image)
 	}
 	return &w.SetTexture, at("/image", err)
 }
@@ -81,7 +73,7 @@ func (d *Decoder) glyphBank(w *wireGlyphBank) (scene.Op, error) {
 	if bank.Width != 0 || bank.Height != 0 || bank.Pixels != nil {
 		return nil, at("/image", errImageAndPixels)
 	}
-	image, err := load(d, *w.Image, assetfs.DecodeImage)
+	image, err := d.loadImage(*w.Image)
 	if err != nil {
 		return nil, at("/image", err)
 	}
@@ -96,7 +88,7 @@ func (d *Decoder) tileScene(w *wireTileScene) (_ scene.Op, err error) {
 	case w.TileScene != nil:
 		err = errors.New("a file cannot go with layers")
 	default:
-		w.TileScene, err = load(d, *w.File, tilefile.Decode)
+		w.TileScene, err = d.loadTileScene(*w.File)
 	}
 	return &w.SetTileScene, at("/file", err)
 }
@@ -107,38 +99,17 @@ func (d *Decoder) environment(w *wireEnvironment) (_ scene.Op, err error) {
 	case w.EnvironmentMap != nil || w.Studio:
 		err = errors.New("a file cannot go with studio, width, height or pixels")
 	default:
-		w.EnvironmentMap, err = load(d, *w.File, envmap.Decode)
+		w.EnvironmentMap, err = d.loadPanorama(*w.File)
 	}
 	return &w.SetEnvironment, at("/file", err)
 }
 
 func (d *Decoder) font(w *wireFont) (_ scene.Op, err error) {
 	op := &scene.SetGlyphBank{Asset: w.Asset, Slot: w.Slot}
-	draw := func(ttf []byte) (*scene.GlyphBank, error) { return font.Bank(ttf, w.Size, w.Runes) }
 	if w.File == nil {
-		op.GlyphBank, err = draw(nil)
+		op.GlyphBank, err = d.loadFont(typeface{builtIn: true, size: w.Size, runes: w.Runes})
 		return op, at("", err)
 	}
-	op.GlyphBank, err = load(d, *w.File, draw)
+	op.GlyphBank, err = d.loadFont(typeface{file: *w.File, size: w.Size, runes: w.Runes})
 	return op, at("/file", err)
-}
-
-// load reads the file rel and decodes it. An error names the file.
-func load[T any](d *Decoder, rel string, decode func([]byte) (*T, error)) (*T, error) {
-	data, err := d.read(rel)
-	if err != nil {
-		return nil, err
-	}
-	v, err := decode(data)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", rel, err)
-	}
-	return v, nil
-}
-
-func (d *Decoder) read(rel string) ([]byte, error) {
-	if d.options.Files != nil {
-		return fs.ReadFile(d.options.Files, path.Join(d.options.Dir, strings.ReplaceAll(rel, `\`, "/")))
-	}
-	return d.dir.Read(rel)
 }

@@ -79,8 +79,8 @@ func (h *Header) check() error {
 	if h.FPS != nil && !(*h.FPS >= 1e-6) {
 		add("/fps", errors.New("want at least 0.000001"))
 	}
-	if c := h.Background; c != nil && !(min(c[0], c[1], c[2], c[3]) >= 0 && c[3] <= 1) {
-		add("/background", errors.New("want no negative number, and an alpha of at most 1"))
+	if c := h.Background; c != nil && !(min(c[0], c[1], c[2], c[3]) >= 0 && max(c[0], c[1], c[2], c[3]) <= 1) {
+		add("/background", errors.New("want numbers from 0 to 1"))
 	}
 	if h.Tonemap != nil {
 		add("/tonemap", oneOf("tonemap", *h.Tonemap, "none", "neutral"))

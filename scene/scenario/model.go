@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"io/fs"
 	"math"
-	"slices"
 
+	"rendercap/internal/limit"
 	"rendercap/scene"
 	"rendercap/scene/gltf"
 )
@@ -27,11 +27,15 @@ const (
 )
 
 func (d *Decoder) model(w *wireModel) (scene.Op, error) {
-	model, err := d.loadModel(w.File)
+	model, err := d.loaded.models.get(w.File, func() (*gltf.Model, error) { return d.loadModel(w.File) })
 	if err != nil {
 		return nil, at("/file", err)
 	}
 	objects, assets := idCounts(model)
+	d.loaded.objects += 1 + int(objects)
+	if err := limit.Objects.Check(d.loaded.objects); err != nil {
+		return nil, err
+	}
 	place := gltf.Placement{Parent: w.ID}
 	if place.FirstObject, err = firstID("first_id", w.FirstID, w.ID, objects, math.MaxUint32); err != nil {
 		return nil, err
@@ -77,11 +81,7 @@ func firstID[T scene.ObjectID | scene.AssetID](key string, given *T, id scene.Ob
 	return T(first), nil
 }
 
-// loadModel loads a file once for each delta, however often that places it.
 func (d *Decoder) loadModel(rel string) (*gltf.Model, error) {
-	if model := d.models[rel]; model != nil {
-		return model, nil
-	}
 	if d.options.Files != nil {
 		if _, err := d.read(rel); errors.Is(err, fs.ErrPermission) {
 			return nil, err
@@ -97,10 +97,9 @@ func (d *Decoder) loadModel(rel string) (*gltf.Model, error) {
 		return nil, err
 	}
 	for _, warning := range model.Warnings {
-		if !slices.Contains(d.warnings, warning) {
-			d.warnings = append(d.warnings, warning)
+		if !d.warned[warning] {
+			d.warnings, d.warned[warning] = append(d.warnings, warning), true
 		}
 	}
-	d.models[rel] = model
 	return model, nil
 }

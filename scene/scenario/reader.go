@@ -48,7 +48,7 @@ func Open(path string, o Options) (*Reader, error) {
 	o.Dir = cmp.Or(o.Dir, filepath.Dir(path))
 	r, err := NewReader(file, path, o)
 	if err != nil {
-		file.Close() //nolint:errcheck // only read
+		file.Close()
 		return nil, err
 	}
 	r.file = file
@@ -124,7 +124,7 @@ func CountFrames(path string) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	defer r.Close() //nolint:errcheck // only read
+	defer r.Close()
 	for last := 0; ; {
 		data, err := r.stream.next()
 		if errors.Is(err, io.EOF) {

@@ -1,0 +1,44 @@
+package scenario_test
+
+import (
+	"strings"
+	"testing"
+
+	"rendercap/internal/limit"
+	"rendercap/scene"
+	"rendercap/scene/scenario"
+)
+
+func TestADeltaMakesRepeatedContentOnce(t *testing.T) {
+	defer func(l limit.Limit) { limit.DeltaPixels = l }(limit.DeltaPixels)
+	limit.DeltaPixels.Max = 16 * 8
+	d := scenario.NewDecoder(scenario.Options{Dir: folderWith(t, nil)})
+	ops := strings.Repeat(`{"op":"mesh","asset":1,"shape":"sphere"},{"op":"texture","asset":2,"image":"tiles.png"},`, 2)
+	for range 2 {
+		_, delta, err := d.Delta([]byte(`{"ops":[` + ops + `{"op":"cut"}]}`))
+		noError(t, err)
+		if delta.Ops[0].(*scene.SetMesh).Mesh != delta.Ops[2].(*scene.SetMesh).Mesh {
+			t.Error("the sphere was made twice")
+		}
+	}
+	_, _, err := d.Delta([]byte(`{"ops":[` + ops + `{"op":"font","asset":3,"size":8,"runes":"a"}]}`))
+	if err == nil || !strings.Contains(err.Error(), limit.DeltaPixels.Name) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestUnreadableTextNamesItsCause(t *testing.T) {
+	for text, want := range map[string]string{
+		"\xff\xfe{\x00}\x00":                      "UTF-16",
+		bareHeader + strings.Repeat("[", 20000):   "nested past the limit",
+		`{"scenario":1,"background":[255,128,0]}`: "from 0 to 1",
+	} {
+		r, err := scenario.NewReader(strings.NewReader(text), "s", scenario.Options{})
+		if err == nil {
+			_, _, err = r.Read()
+		}
+		if err == nil || !strings.Contains(err.Error(), want) || len(err.Error()) > 200 {
+			t.Errorf("got %.300v, want %q", err, want)
+		}
+	}
+}
