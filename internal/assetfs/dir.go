@@ -3,6 +3,7 @@
 package assetfs
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -35,17 +36,30 @@ func (d Dir) Sub(rel string) Dir {
 // counts as a slash. It refuses URLs and absolute paths. An error names the
 // file as rel does, and holds no other path.
 func (d Dir) Read(rel string) ([]byte, error) {
+	path, err := d.Path(rel)
+	if err != nil {
+		return nil, err
+	}
+	data, err := read(path, d.root)
+	return data, named(rel, err)
+}
+
+// Path returns the path of the file rel, for a loader that opens it by itself
+// and confines it. It refuses the names that [Dir.Read] does.
+func (d Dir) Path(rel string) (string, error) {
+	if err := limit.PathBytes.Check(len(rel)); err != nil {
+		return "", named(fmt.Sprintf("%.40s...", rel), err)
+	}
 	name := slashes(rel)
 	switch {
 	case name == "":
-		return nil, errors.New("the path is empty")
+		return "", errors.New("the path is empty")
 	case absolute.MatchString(name):
-		return nil, named(rel, errors.New("an absolute path is not allowed; use a relative one"))
+		return "", named(rel, errors.New("an absolute path is not allowed; use a relative one"))
 	case scheme.MatchString(name):
-		return nil, named(rel, errors.New("a URL is not allowed; use a relative path"))
+		return "", named(rel, errors.New("a URL is not allowed; use a relative path"))
 	}
-	data, err := read(filepath.Join(d.dir, name), d.root)
-	return data, named(rel, err)
+	return filepath.Join(d.dir, name), nil
 }
 
 // ReadFile is [Dir.Read] for a path that the user gave, which may be absolute.
@@ -82,6 +96,11 @@ func pathless(err error) error {
 	}
 }
 
+var errIrregular = errors.New("not a regular file")
+
+// lfsPointer starts the file that Git leaves in place of one that Git LFS holds.
+const lfsPointer = "version https://git-lfs."
+
 func read(path, root string) ([]byte, error) {
 	f, err := open(path, root)
 	if err != nil {
@@ -92,8 +111,8 @@ func read(path, root string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !info.Mode().IsRegular() {
-		return nil, errors.New("not a regular file")
+	if !info.Mode().IsRegular() { // it was replaced since open looked
+		return nil, errIrregular
 	}
 	if err := limit.FileBytes.Check(int(info.Size())); err != nil {
 		return nil, err
@@ -102,14 +121,24 @@ func read(path, root string) ([]byte, error) {
 	if _, err := io.ReadFull(f, data); err != nil {
 		return nil, err
 	}
+	if bytes.HasPrefix(data, []byte(lfsPointer)) {
+		return nil, errors.New(`the file is a Git LFS pointer, not the content; run "git lfs pull"`)
+	}
 	return data, nil
 }
 
+// openRegular looks before it opens, since merely opening a device or a named
+// pipe has effects.
+func openRegular(path string, stat func(string) (fs.FileInfo, error), open func(string, int, fs.FileMode) (*os.File, error)) (*os.File, error) {
+	if info, err := stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, errIrregular
+	}
+	return open(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+}
+
 func open(path, root string) (*os.File, error) {
-	// Without O_NONBLOCK, opening a named pipe would wait for a writer.
-	const flags = os.O_RDONLY | syscall.O_NONBLOCK
 	if root == "" {
-		return os.OpenFile(path, flags, 0)
+		return openRegular(path, os.Stat, os.OpenFile)
 	}
 	r, err := os.OpenRoot(root)
 	if err != nil {
@@ -128,7 +157,7 @@ func open(path, root string) (*os.File, error) {
 	if err != nil || !filepath.IsLocal(rel) {
 		return nil, errors.New("the file is outside the asset root")
 	}
-	return r.OpenFile(rel, flags, 0)
+	return openRegular(rel, r.Stat, r.OpenFile)
 }
 
 // resolve follows the symbolic links in as much of an absolute path as exists.

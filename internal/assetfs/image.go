@@ -15,17 +15,35 @@ import (
 	"rendercap/scene"
 )
 
+// ImageSize returns the size in pixels of an image that is within the limits,
+// from its header alone.
+func ImageSize(data []byte) (width, height int, err error) {
+	size, _, err := imageHeader(data)
+	return size.Width, size.Height, err
+}
+
+func imageHeader(data []byte) (size image.Config, format string, err error) {
+	size, format, err = image.DecodeConfig(bytes.NewReader(data))
+	switch {
+	case errors.Is(err, image.ErrFormat):
+		err = errors.New("not a PNG, JPEG or WebP image")
+	case err != nil:
+		err = fmt.Errorf("cannot decode the %s header: %w", format, err)
+	default:
+		err = limit.Image(size.Width, size.Height)
+	}
+	return size, format, err
+}
+
 // DecodeImage decodes a PNG, JPEG or WebP file. It keeps the colour of
 // transparent texels, rounds 16-bit samples to 8 bits, and ignores colour profiles.
 func DecodeImage(data []byte) (*scene.Texture, error) {
-	size, format, err := image.DecodeConfig(bytes.NewReader(data))
-	if errors.Is(err, image.ErrFormat) {
-		return nil, errors.New("not a PNG, JPEG or WebP image")
+	size, format, err := imageHeader(data)
+	if err == nil && format == "jpeg" {
+		// A scan of a few bytes can make the decoder visit every pixel.
+		err = limit.JPEGScans.Check(bytes.Count(data, []byte("\xff\xda\x00")))
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot decode the %s header: %w", format, err)
-	}
-	if err := limit.Image(size.Width, size.Height); err != nil {
 		return nil, err
 	}
 	if eightBit := size.ColorModel == color.RGBAModel || size.ColorModel == color.NRGBAModel; format == "png" && eightBit {

@@ -6,19 +6,32 @@ import (
 	"fmt"
 	"net/url"
 	"strings"
-
-	"rendercap/internal/assetfs"
 )
 
-// fetch returns the bytes of a data URI, or of the file that a URI names.
-func fetch(dir assetfs.Dir, uri string) ([]byte, error) {
-	if !isDataURI(uri) {
-		path, err := url.PathUnescape(uri)
-		if err != nil {
-			return nil, fmt.Errorf("%q: %w; write a percent sign as %%25", uri, err)
-		}
-		return dir.Read(path)
+// fetch returns the bytes of the data URI at a place, or of the file that it names.
+func (l *loader) fetch(uri string, at pointer) ([]byte, error) {
+	if isDataURI(uri) {
+		data, err := decodeDataURI(uri)
+		return data, at.wrap(err)
 	}
+	name, err := url.PathUnescape(uri)
+	if err != nil {
+		return nil, at.errorf("%.200q: %w; write a percent sign as %%25", uri, err)
+	}
+	path, err := l.dir.Path(name)
+	if err != nil {
+		return nil, at.wrap(err)
+	}
+	return l.files.get(path, func() ([]byte, error) {
+		data, err := l.dir.Read(name)
+		if err != nil {
+			return nil, at.wrap(err)
+		}
+		return data, l.fetched.add(len(data), at)
+	})
+}
+
+func decodeDataURI(uri string) ([]byte, error) {
 	mediaType, payload, ok := strings.Cut(uri, ",")
 	if !ok || !strings.HasSuffix(mediaType, ";base64") {
 		return nil, errors.New(`the data URI lacks ";base64,"`)
@@ -30,7 +43,7 @@ func fetch(dir assetfs.Dir, uri string) ([]byte, error) {
 	return data, nil
 }
 
-func isDataURI(uri string) bool { return strings.HasPrefix(uri, "data:") }
+func isDataURI(uri string) bool { return strings.EqualFold(uri[:min(len(uri), 5)], "data:") }
 
 func (l *loader) buffer(index *natural, from pointer) ([]byte, error) {
 	b, at, err := follow(l.doc.Buffers, "buffers", index, from)
@@ -40,8 +53,8 @@ func (l *loader) buffer(index *natural, from pointer) ([]byte, error) {
 	return l.buffers.get(*index, func() ([]byte, error) {
 		data := l.bin
 		if b.URI != "" {
-			if data, err = fetch(l.dir, b.URI); err != nil {
-				return nil, at.key("uri").wrap(err)
+			if data, err = l.fetch(b.URI, at.key("uri")); err != nil {
+				return nil, err
 			}
 		} else if *index != 0 || l.bin == nil {
 			return nil, at.errorf("the buffer has no uri, and is not the binary chunk of a GLB file")

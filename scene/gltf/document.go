@@ -127,6 +127,8 @@ type primitive struct {
 	Material   *natural             `json:"material"`
 	Mode       *natural             `json:"mode"`
 	Targets    []map[string]natural `json:"targets"`
+
+	key string // see geometryKey
 }
 
 type material struct {

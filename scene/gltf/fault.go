@@ -17,7 +17,13 @@ type fault struct {
 	cause error
 }
 
-func (f *fault) Error() string { return fmt.Sprintf("%s: %v", f.at, f.cause) }
+func (f *fault) Error() string {
+	if f.at == "" {
+		return f.cause.Error()
+	}
+	return fmt.Sprintf("%s: %v", f.at, f.cause)
+}
+
 func (f *fault) Unwrap() error { return f.cause }
 
 func (p pointer) errorf(format string, args ...any) error {

@@ -32,7 +32,7 @@ var (
 
 // fixture builds a document in a folder of its own.
 type fixture struct {
-	t                *testing.T
+	t                testing.TB
 	dir              string
 	keys             map[string]jsontext.Value
 	bin              []byte
@@ -40,7 +40,7 @@ type fixture struct {
 }
 
 // newFixture starts with one node that draws triangle, which is accessor 0.
-func newFixture(t *testing.T) *fixture {
+func newFixture(t testing.TB) *fixture {
 	f := &fixture{t: t, dir: t.TempDir(), keys: map[string]jsontext.Value{}}
 	f.accessor(triangle, f32, "VEC3", 3)
 	f.set(`"asset":{"version":"2.0"},"scenes":[{"nodes":[0]}],"nodes":[{"mesh":0}]`)
@@ -135,7 +135,7 @@ func dataURI(data []byte) string {
 }
 
 // picture returns texels as a PNG file.
-func picture(t *testing.T) []byte {
+func picture(t testing.TB) []byte {
 	var b bytes.Buffer
 	testkit.Must(t, png.Encode(&b, &image.NRGBA{Pix: texels, Stride: 8, Rect: image.Rect(0, 0, 2, 1)}))
 	return b.Bytes()
@@ -147,7 +147,7 @@ type loaded struct {
 	*scene.Scene
 }
 
-func load(t *testing.T, path string, o gltf.Options) loaded {
+func load(t testing.TB, path string, o gltf.Options) loaded {
 	t.Helper()
 	m, err := gltf.Load(path, o)
 	testkit.Must(t, err)
@@ -160,7 +160,7 @@ func load(t *testing.T, path string, o gltf.Options) loaded {
 func (l loaded) mesh() *scene.Mesh         { return l.Asset(l.Object(1).Mesh).(*scene.Mesh) }
 func (l loaded) material() *scene.Material { return l.Asset(l.Object(1).Material).(*scene.Material) }
 
-func equal[T any](t *testing.T, what string, got, want T) {
+func equal[T any](t testing.TB, what string, got, want T) {
 	t.Helper()
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("%s: got %+v, want %+v", what, got, want)
@@ -168,7 +168,7 @@ func equal[T any](t *testing.T, what string, got, want T) {
 }
 
 // refused checks that loading gives one line that has the path and each of want.
-func refused(t *testing.T, path string, o gltf.Options, want ...string) {
+func refused(t testing.TB, path string, o gltf.Options, want ...string) {
 	t.Helper()
 	_, err := gltf.Load(path, o)
 	if err == nil {

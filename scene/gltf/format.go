@@ -44,8 +44,6 @@ var (
 
 	scalar, vec2, vec3, vec4 = []string{"SCALAR"}, []string{"VEC2"}, []string{"VEC3"}, []string{"VEC4"}
 
-	keyValues = limit.Limit{Name: "values in an animation sampler", Max: limit.Vertices.Max}
-
 	positionFormat = format{vec3, floats, false, limit.Vertices, smallComponents, smallComponents}
 	normalFormat   = format{vec3, floats, false, limit.Vertices, signedComponents, nil}
 	tangentFormat  = format{vec4, floats, false, limit.Vertices, signedComponents, nil}
@@ -59,10 +57,10 @@ var (
 	instanceVectorFormat   = format{types: vec3, components: floats, count: limit.Objects}
 	instanceRotationFormat = format{types: vec4, components: signedFractions, normalized: true, count: limit.Objects}
 
-	keyTimeFormat     = format{types: scalar, components: floats, count: keyValues}
-	keyVectorFormat   = format{types: vec3, components: floats, count: keyValues}
-	keyRotationFormat = format{types: vec4, components: signedFractions, normalized: true, count: keyValues}
-	keyWeightFormat   = format{types: scalar, components: signedFractions, normalized: true, count: keyValues}
+	keyTimeFormat     = format{types: scalar, components: floats, count: limit.KeyValues}
+	keyVectorFormat   = format{types: vec3, components: floats, count: limit.KeyValues}
+	keyRotationFormat = format{types: vec4, components: signedFractions, normalized: true, count: limit.KeyValues}
+	keyWeightFormat   = format{types: scalar, components: signedFractions, normalized: true, count: limit.KeyValues}
 )
 
 // quantizes reports whether KHR_mesh_quantization allows a's components.
@@ -84,7 +82,7 @@ func (l *loader) accessor(index natural, f *format, from pointer) (*accessor, po
 		err = at.key("count").errorf("must be at least 1")
 	case f.count.Check(int(a.Count)) != nil:
 		err = at.key("count").wrap(f.count.Check(int(a.Count)))
-	case f.quantizes(a) && l.doc.declares(quantization):
+	case f.quantizes(a) && l.quantized:
 	case !slices.Contains(f.components, a.ComponentType):
 		err = from.errorf("accessor %d has componentType %d; want one of %d", index, a.ComponentType, f.components)
 	case a.ComponentType != float && a.Normalized != f.normalized:

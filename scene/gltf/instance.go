@@ -66,9 +66,6 @@ func (l *loader) addMesh(index int, at pointer) error {
 	if len(d.parts) > 1 {
 		children = len(d.parts)
 	}
-	if err := limit.Objects.Check(m.span + len(instances) + max(len(instances), 1)*children); err != nil {
-		return at.key("mesh").wrap(err)
-	}
 	if len(instances) == 0 {
 		d.putOn(m)
 	}

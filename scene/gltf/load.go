@@ -13,6 +13,7 @@ import (
 
 	"rendercap/internal/assetfs"
 	"rendercap/internal/jsonx"
+	"rendercap/internal/limit"
 	"rendercap/scene"
 )
 
@@ -38,6 +39,7 @@ func Load(path string, o Options) (*Model, error) {
 	l := loader{
 		name: filepath.Base(path), dir: assetfs.New(filepath.Dir(path), o.AssetRoot),
 		bin: bin, model: &Model{}, tasks: newTasks(),
+		fetched: tally{limit: limit.ModelFiles}, pixels: tally{limit: limit.ModelPixels},
 	}
 	err = l.tasks.finish(l.load(text))
 	if f, ok := errors.AsType[*fault](err); ok {
@@ -60,17 +62,26 @@ type loader struct {
 	model *Model
 	tasks *tasks
 
+	quantized       bool // whether the file declares KHR_mesh_quantization
+	fetched, pixels tally
+	// decodes wait until every image is counted, so that a refusal comes first.
+	decodes    []func() error
+	renumbered []uint32 // scratch for trim, all zeros between calls
+
+	files     memo[string, []byte]
 	buffers   memo[natural, []byte]
 	vec2s     memo[natural, []mgl32.Vec2]
 	vec3s     memo[natural, []mgl32.Vec3]
 	vec4s     memo[natural, []mgl32.Vec4]
 	lists     memo[listKey, []uint32]
-	geometry  memo[string, *scene.Mesh]
+	geometry  memo[string, geometry]
 	meshes    memo[natural, *shape]
 	materials memo[natural, *surface]
 	images    memo[natural, scene.AssetID]
+	sources   memo[imageSource, scene.AssetID]
 	skins     memo[natural, scene.AssetID]
 	bindings  memo[[2]natural, scene.Influences]
+	matrices  memo[natural, []mgl32.Mat4]
 	numbers   memo[natural, []float32]
 
 	nodes  []nodeState // indexed as the file's nodes are
@@ -79,6 +90,9 @@ type loader struct {
 
 // load returns a *fault or a *jsonx.Error.
 func (l *loader) load(text []byte) error {
+	if err := checkLists(text); err != nil {
+		return err
+	}
 	if err := jsonx.Unmarshal(text, &l.doc, finiteFloats); err != nil {
 		// Another version has other shapes, and is then the better explanation.
 		var h header
@@ -90,6 +104,7 @@ func (l *loader) load(text []byte) error {
 	if err := l.doc.check(); err != nil {
 		return err
 	}
+	l.quantized = l.doc.declares(quantization)
 	l.warnOfIgnored()
 	if err := l.readCameras(); err != nil {
 		return err
@@ -97,7 +112,14 @@ func (l *loader) load(text []byte) error {
 	if err := l.readScene(); err != nil {
 		return err
 	}
-	return l.readAnimations()
+	if err := l.readAnimations(); err != nil {
+		return err
+	}
+	for _, decode := range l.decodes {
+		l.tasks.start(decode)
+	}
+	l.decodes, l.files = nil, nil // each image's file is garbage once decoded
+	return nil
 }
 
 var version2 = regexp.MustCompile(`^2\.[0-9]+$`)

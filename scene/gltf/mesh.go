@@ -50,46 +50,58 @@ func (l *loader) mesh(index *natural, from pointer) (*shape, error) {
 }
 
 func (l *loader) primitive(p *primitive, at pointer) (part, error) {
-	// The material comes first, so that its images decode meanwhile.
 	s, err := l.material(p.Material, at.key("material"))
 	if err != nil {
 		return part{}, err
 	}
-	m, err := l.vertices(p, at.key("attributes"))
+	g, err := l.geometry.get(p.geometryKey(), func() (geometry, error) { return l.readGeometry(p, at) })
 	if err != nil {
 		return part{}, err
 	}
-	if m.Topology, m.Indices, err = l.indices(p, len(m.Positions), at); err != nil {
-		return part{}, err
-	}
-	if m.Influences, err = l.influences(p, len(m.Positions), at.key("attributes")); err != nil {
-		return part{}, err
-	}
-	if m.Targets, err = l.targets(p, m, at.key("targets")); err != nil {
-		return part{}, err
-	}
-	for set, uv := range []int{len(m.UV0), len(m.UV1)} {
+	for set, uv := range []int{len(g.UV0), len(g.UV1)} {
 		if uv == 0 && s.usesUV(set) {
 			l.warn(at, "the material needs TEXCOORD_%d, which the primitive lacks", set)
 		}
 	}
-	m = l.share(p, m)
-	id := l.model.addAsset(func(id scene.AssetID, _ Placement) scene.Op { return &scene.SetMesh{Asset: id, Mesh: m} })
-	return part{id, s.id, at, len(m.Targets), jointsUsed(m.Influences)}, nil
+	id := l.model.addAsset(func(id scene.AssetID, _ Placement) scene.Op { return &scene.SetMesh{Asset: id, Mesh: g.Mesh} })
+	return part{id, s.id, at, len(g.Targets), g.joints}, nil
 }
 
-// share returns the first mesh that was read from the same accessors as p's, m,
-// so that geometry repeated under many materials is checked and hashed once.
-func (l *loader) share(p *primitive, m *scene.Mesh) *scene.Mesh {
-	key := fmt.Sprint(p.Attributes, or(p.Indices, -1), or(p.Mode, defaultMode), p.Targets) // maps print sorted
-	first, _ := l.geometry.get(key, func() (*scene.Mesh, error) {
-		l.tasks.start(func() error {
-			m.Digest()
-			return nil
-		})
-		return m, nil
+// geometry is what the primitives with the same accessors share, so that a mesh
+// repeated under many materials is read, checked and hashed once.
+type geometry struct {
+	*scene.Mesh
+	joints int // as in part
+}
+
+// geometryKey is equal for primitives that differ in their material alone.
+func (p *primitive) geometryKey() string {
+	if p.key == "" {
+		p.key = fmt.Sprintf("%#v %d %d %#v", p.Attributes, or(p.Indices, -1), or(p.Mode, defaultMode), p.Targets) // maps print sorted
+	}
+	return p.key
+}
+
+func (l *loader) readGeometry(p *primitive, at pointer) (none geometry, err error) {
+	m, err := l.vertices(p, at.key("attributes"))
+	if err != nil {
+		return none, err
+	}
+	if m.Topology, m.Indices, err = l.indices(p, len(m.Positions), at); err != nil {
+		return none, err
+	}
+	if m.Influences, err = l.influences(p, len(m.Positions), at.key("attributes")); err != nil {
+		return none, err
+	}
+	if m.Targets, err = l.targets(p, m, at.key("targets")); err != nil {
+		return none, err
+	}
+	m = l.trim(m)
+	l.tasks.start(func() error {
+		m.Digest()
+		return nil
 	})
-	return first
+	return geometry{m, jointsUsed(m.Influences)}, nil
 }
 
 func (l *loader) vertices(p *primitive, at pointer) (*scene.Mesh, error) {

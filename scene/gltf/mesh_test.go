@@ -3,6 +3,7 @@ package gltf_test
 import (
 	"fmt"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -85,8 +86,8 @@ func TestEveryModeAndIndexType(t *testing.T) {
 				want = append(want, order[i])
 			}
 			eachIndexType(t, order, func(f *fixture, data any, component int) {
-				f.primitive(`"attributes":{"POSITION":%d},"mode":%d,"indices":%d`, f.zeros(201), mode, f.accessor(data, component, "SCALAR", 6))
-				equal(f.t, "indices", f.load().mesh().Indices, want)
+				f.primitive(`"attributes":{"POSITION":%d},"mode":%d,"indices":%d`, f.numbered(201), mode, f.accessor(data, component, "SCALAR", 6))
+				equal(f.t, "vertices", drawn(f.load().mesh()), want)
 			})
 		})
 	}
@@ -94,8 +95,52 @@ func TestEveryModeAndIndexType(t *testing.T) {
 
 func TestIndicesPast16Bits(t *testing.T) {
 	f, want := newFixture(t), []uint32{0, 256, 1 << 16}
-	f.primitive(`"attributes":{"POSITION":%d},"indices":%d`, f.zeros(1<<16+1), f.accessor(want, u32, "SCALAR", 3))
-	equal(t, "indices", f.load().mesh().Indices, want)
+	f.primitive(`"attributes":{"POSITION":%d},"indices":%d`, f.numbered(1<<16+1), f.accessor(want, u32, "SCALAR", 3))
+	equal(t, "vertices", drawn(f.load().mesh()), want)
+}
+
+// numbered adds n positions, each with its own index as x.
+func (f *fixture) numbered(n int) int {
+	points := make([]mgl32.Vec3, n)
+	for i := range points {
+		points[i][0] = float32(i)
+	}
+	return f.accessor(points, f32, "VEC3", n)
+}
+
+// drawn returns the index in the file of each numbered vertex that m draws.
+func drawn(m *scene.Mesh) (numbers []uint32) {
+	for _, i := range m.Indices {
+		numbers = append(numbers, uint32(m.Positions[i][0]))
+	}
+	return numbers
+}
+
+func TestPrimitivesKeepOnlyTheirPartOfSharedVertices(t *testing.T) {
+	f := newFixture(t)
+	vec2s, vec4s, joints := make([]mgl32.Vec2, 9), make([]mgl32.Vec4, 9), make([][4]uint8, 9)
+	for i := range 9 {
+		vec2s[i][0], vec4s[i][0], joints[i][0] = float32(i), float32(i), uint8(i)
+	}
+	shared := fmt.Sprintf(`"attributes":{"POSITION":%[1]d,"NORMAL":%[1]d,"TEXCOORD_0":%[2]d,"TEXCOORD_1":%[2]d,
+		"TANGENT":%[3]d,"COLOR_0":%[3]d,"WEIGHTS_0":%[3]d,"JOINTS_0":%[4]d},"targets":[{"POSITION":%[1]d,"NORMAL":%[1]d,"TANGENT":%[1]d}]`,
+		f.numbered(9), f.accessor(vec2s, f32, "VEC2", 9), f.accessor(vec4s, f32, "VEC4", 9),
+		f.rawAccessor(`"bufferView":%d,"componentType":5121,"type":"VEC4","count":9`, f.view(joints, 0)))
+	lists := [][]uint32{{8, 2, 5, 5, 2, 1}, {5, 7, 8, 8, 7, 3}}
+	model := f.set(`"meshes":[{"primitives":[{%[1]s,"indices":%[2]d},{%[1]s,"indices":%[3]d}]}]`,
+		shared, f.accessor(lists[0], u32, "SCALAR", 6), f.accessor(lists[1], u32, "SCALAR", 6)).load()
+	for i, want := range lists {
+		m := model.Asset(model.Object(scene.ObjectID(2 + i)).Mesh).(*scene.Mesh)
+		equal(t, "vertices kept", len(m.Positions), 4)
+		equal(t, "vertices drawn", drawn(m), want)
+		for v, p := range m.Positions {
+			set, target := m.Influences[0], m.Targets[0]
+			equal(t, "attributes", []float32{
+				m.Normals[v][0], m.Tangents[v][0], m.UV0[v][0], m.UV1[v][0], m.Colors[v][0], set.Weights[v][0], float32(set.Joints[v][0]),
+				target.Positions[v][0], target.Normals[v][0], target.Tangents[v][0],
+			}, slices.Repeat(p[:1], 10))
+		}
+	}
 }
 
 func TestUVSetsAndColours(t *testing.T) {

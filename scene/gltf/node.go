@@ -22,9 +22,6 @@ type nodeState struct {
 
 // readScene adds the objects of the default scene, or else of the first.
 func (l *loader) readScene() error {
-	if err := limit.Objects.Check(len(l.doc.Nodes)); err != nil {
-		return pointer("/nodes").wrap(err)
-	}
 	l.model.span = len(l.doc.Nodes)
 	parents, err := l.parents()
 	if err != nil {
@@ -39,7 +36,7 @@ func (l *loader) readScene() error {
 	}
 	if l.doc.Scene == nil && len(l.doc.Scenes) == 0 {
 		l.warn("/scenes", "the file has no scene, so nothing is drawn")
-		return nil
+		return l.weigh(nil)
 	}
 	s, at, err := follow(l.doc.Scenes, "scenes", new(or(l.doc.Scene, 0)), "/scene")
 	if err != nil {
@@ -58,6 +55,11 @@ func (l *loader) readScene() error {
 			return from.errorf("node %d is listed twice", root)
 		}
 		listed[root] = true
+	}
+	if err := l.weigh(s.Nodes); err != nil {
+		return err
+	}
+	for _, root := range s.Nodes {
 		if err := l.addNode(int(root), 1); err != nil {
 			return err
 		}

@@ -63,7 +63,7 @@ func (l *loader) inverseBind(s *skin, from pointer) ([]mgl32.Mat4, error) {
 	if int(a.Count) < len(s.Joints) {
 		return nil, from.errorf("there are %d matrices for %d joints", a.Count, len(s.Joints))
 	}
-	matrices, err := vectors[mgl32.Mat4](l, a, at)
+	matrices, err := l.matrices.get(*s.InverseBindMatrices, func() ([]mgl32.Mat4, error) { return vectors[mgl32.Mat4](l, a, at) })
 	if err != nil {
 		return nil, err
 	}

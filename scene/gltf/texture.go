@@ -75,7 +75,14 @@ func known[T any](values map[natural]T, v natural, at pointer) error {
 	return nil
 }
 
-// image starts to decode an image, and returns its offset from
+// imageSource is where an image's bytes are. Exporters often list one file as
+// an image for each material that uses it.
+type imageSource struct {
+	uri  string
+	view natural // -1 if there is none
+}
+
+// image queues the decoding of an image, and returns its offset from
 // Placement.FirstAsset.
 func (l *loader) image(index *natural, from pointer) (scene.AssetID, error) {
 	img, at, err := follow(l.doc.Images, "images", index, from)
@@ -83,41 +90,47 @@ func (l *loader) image(index *natural, from pointer) (scene.AssetID, error) {
 		return 0, err
 	}
 	return l.images.get(*index, func() (scene.AssetID, error) {
-		var embedded []byte
-		if (img.URI == "") == (img.BufferView == nil) {
-			return 0, at.errorf("an image needs either a uri or a bufferView")
-		}
-		if img.BufferView != nil {
-			if embedded, _, err = l.view(img.BufferView, at.key("bufferView")); err != nil {
-				return 0, err
-			}
-		}
-		// The model keeps this variable alone, and not the file's bytes.
-		var texture *scene.Texture
-		l.tasks.start(func() (err error) {
-			texture, err = decodeImage(l.dir, img.URI, embedded, at)
-			return err
-		})
-		return l.model.addAsset(func(id scene.AssetID, _ Placement) scene.Op {
-			return &scene.SetTexture{Asset: id, Texture: texture}
-		}), nil
+		source := imageSource{img.URI, or(img.BufferView, -1)}
+		return l.sources.get(source, func() (scene.AssetID, error) { return l.addImage(source, at) })
 	})
 }
 
-// decodeImage decodes and hashes the image at uri, or in data if uri is empty.
-func decodeImage(dir assetfs.Dir, uri string, data []byte, at pointer) (t *scene.Texture, err error) {
-	if uri != "" {
+func (l *loader) addImage(s imageSource, at pointer) (id scene.AssetID, err error) {
+	var data []byte
+	switch {
+	case (s.uri == "") == (s.view < 0):
+		err = at.errorf("an image needs either a uri or a bufferView")
+	case s.uri == "":
+		data, _, err = l.view(&s.view, at.key("bufferView"))
+	default:
 		at = at.key("uri")
-		if data, err = fetch(dir, uri); err != nil {
-			return nil, at.wrap(err)
-		}
+		data, err = l.fetch(s.uri, at)
 	}
-	if t, err = assetfs.DecodeImage(data); err != nil {
-		if uri != "" && !isDataURI(uri) {
-			return nil, at.errorf("%q: %w", uri, err)
-		}
-		return nil, at.wrap(err)
+	if err != nil {
+		return 0, err
 	}
-	t.Digest()
-	return t, nil
+	width, height, err := assetfs.ImageSize(data)
+	if err != nil {
+		return 0, s.blame(err, at)
+	}
+	// The model keeps this variable alone, and not the file's bytes.
+	var texture *scene.Texture
+	l.decodes = append(l.decodes, func() (err error) {
+		if texture, err = assetfs.DecodeImage(data); err != nil {
+			return s.blame(err, at)
+		}
+		texture.Digest()
+		return nil
+	})
+	return l.model.addAsset(func(id scene.AssetID, _ Placement) scene.Op {
+		return &scene.SetTexture{Asset: id, Texture: texture}
+	}), l.pixels.add(width*height, at)
+}
+
+// blame places a fault in the image's bytes, and names their file if they have one.
+func (s imageSource) blame(err error, at pointer) error {
+	if s.uri != "" && !isDataURI(s.uri) {
+		return at.errorf("%q: %w", s.uri, err)
+	}
+	return at.wrap(err)
 }

@@ -52,7 +52,7 @@ func decode(t *testing.T, file []byte) *Image {
 
 // run runs a command in a folder where file is in.exr, and returns what it
 // printed and the out.exr it wrote, if any.
-func run(t *testing.T, file []byte, command string) (printed string, written []byte) {
+func run(t testing.TB, file []byte, command string) (printed string, written []byte) {
 	t.Helper()
 	words := strings.Fields(command)
 	cmd := exec.CommandContext(t.Context(), words[0], words[1:]...)

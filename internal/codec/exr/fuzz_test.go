@@ -1,0 +1,32 @@
+package exr
+
+import (
+	"bytes"
+	"testing"
+
+	"rendercap/internal/limit"
+	"rendercap/internal/testkit"
+)
+
+// FuzzDecode checks that what decodes is whole, and survives being written again.
+func FuzzDecode(f *testing.F) {
+	testkit.Lower(f, &limit.FileBytes, 1<<18)
+	source := encode(f, 20, 18, stride, disc(20, 18, 2), mixed)
+	f.Add(source)
+	for _, name := range []string{"none", "rle", "piz", "pxr24"} {
+		_, file := run(f, source, "exrmaketiled -t 20 16 -z "+name+" in.exr out.exr")
+		f.Add(file)
+	}
+	f.Fuzz(func(t *testing.T, file []byte) {
+		m, err := Decode(file)
+		if err != nil {
+			return
+		}
+		for _, p := range m.Planes {
+			again := decode(t, encode(t, m.Width, m.Height, p.Type.Size(), p.Data, []Channel{{"Y", p.Type, 0}}))
+			if len(p.Float32s()) != m.Width*m.Height || !bytes.Equal(again.Planes[0].Data, p.Data) {
+				t.Errorf("channel %q of %dx%d pixels changed", p.Name, m.Width, m.Height)
+			}
+		}
+	})
+}
