@@ -1,4 +1,4 @@
-# `make demo`, `make test` and `make bench` install the system packages they lack.
+# Each target installs the system packages that it lacks.
 
 GO ?= go
 # Build tags: headless builds a program with no window, which needs no X library;
@@ -6,6 +6,18 @@ GO ?= go
 TAGS ?=
 TESTFLAGS ?=
 WINDOW := $(if $(findstring headless,$(TAGS)),,window)
+
+PREFIX ?= /usr/local
+DESTDIR ?=
+# Go takes the version from git, if this is a clone that git can read.
+BUILDVCS := $(shell test -e .git && git rev-parse HEAD >/dev/null 2>&1 && echo true || echo false)
+export GO TAGS BUILDVCS
+
+# For fuzz: the time for each target, and a pattern for the targets' names.
+FUZZTIME ?= 1m
+FUZZ ?= .
+# For swiftshader: the driver's manifest. Debian's chromium has this one.
+SWIFTSHADER ?= /usr/lib/chromium/vk_swiftshader_icd.json
 
 LINT_VERSION := v2.15.0
 LINT_DIR := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/rendercap/golangci-lint-$(LINT_VERSION)
@@ -20,20 +32,48 @@ PYTHON ?= python3
 ROUNDS ?= 3
 FRAMES ?= 100
 
-.PHONY: build demo test bench lint shaders
+.PHONY: build demo stage install uninstall dist test race swiftshader fuzz bench lint shaders
 
 build:
 	@tools/setup.sh build $(WINDOW)
-	$(GO) build -tags '$(TAGS)' -trimpath -o bin/rendercap ./cmd/rendercap
+	$(GO) build -tags '$(TAGS)' -trimpath -buildvcs=$(BUILDVCS) -o bin/rendercap ./cmd/rendercap
 
 demo:
 	@tools/setup.sh build $(WINDOW) run
 	@$(MAKE) --no-print-directory build
 	bin/rendercap capture -o out --overwrite
 
+# The files to install, laid out in dist/.
+stage:
+	@tools/setup.sh build $(WINDOW)
+	tools/dist.sh stage
+
+# Under sudo, go is often off the PATH; then it installs what `make stage` built.
+install: $(if $(shell command -v $(GO)),stage)
+	@$(if $(DESTDIR),,tools/setup.sh run || echo 'see what is missing with: rendercap doctor')
+	@tools/dist.sh install '$(DESTDIR)$(PREFIX)'
+
+uninstall:
+	tools/dist.sh uninstall '$(DESTDIR)$(PREFIX)'
+
+dist: stage
+	@tools/setup.sh dist
+	@tools/dist.sh pack
+
 test:
 	@tools/setup.sh build window run shaders test
 	$(GO) test -tags '$(TAGS)' $(TESTFLAGS) ./...
+
+# GOFLAGS also reaches the programs that tests build.
+race:
+	GOFLAGS='$(GOFLAGS) -race' $(MAKE) --no-print-directory test TESTFLAGS='-timeout 60m $(TESTFLAGS)'
+
+swiftshader:
+	VK_ICD_FILENAMES='$(SWIFTSHADER)' $(MAKE) --no-print-directory test TESTFLAGS='-count=1 -timeout 60m $(TESTFLAGS)'
+
+fuzz:
+	@tools/setup.sh build window run
+	@tools/fuzz.sh '$(FUZZTIME)' '$(FUZZ)'
 
 bench:
 	$(if $(MODELS),,$(error name a folder of glTF models: make bench MODELS=DIR))

@@ -12,6 +12,7 @@ Usage: tools/setup.sh [--dry-run] PURPOSE...
   shaders  the GLSL compiler
   test     the outside tools that tests compare against, and an X server with xdotool
   bench    f3d, and an X server for it
+  dist     the tools that make a .deb
 
 --dry-run names the missing packages and installs nothing.
 TEXT
@@ -27,8 +28,9 @@ for argument in "$@"; do
     window) wanted+=(libx11-dev libxcursor-dev libxi-dev libxinerama-dev libxrandr-dev libxxf86vm-dev libgl-dev) ;;
     run) wanted+=(libvulkan1 mesa-vulkan-drivers vulkan-validationlayers) ;;
     shaders) wanted+=(glslc) ;;
-    test) wanted+=(openexr openimageio-tools chromium xvfb xdotool) ;;
+    test) wanted+=(openexr openimageio-tools ffmpeg chromium xvfb xdotool) ;;
     bench) wanted+=(f3d xvfb xauth) ;;
+    dist) wanted+=(dpkg-dev) ;;
     --dry-run) dry_run=true ;;
     -h | --help) usage; exit 0 ;;
     *) say "unknown purpose '$argument'; see tools/setup.sh --help"; exit 2 ;;
@@ -47,7 +49,7 @@ fi
 native=$(dpkg --print-architecture)
 missing=()
 for package in "${wanted[@]}"; do
-  state=$(dpkg-query --show --showformat '${db:Status-Status}' "$package:$native" 2>/dev/null || true)
+  state=$(dpkg-query --show --showformat '${db:Status-Status}' "$package:$native" "$package:all" 2>/dev/null || true)
   [[ $state == installed ]] || missing+=("$package")
 done
 ((${#missing[@]} > 0)) || exit 0

@@ -1,0 +1,152 @@
+#!/usr/bin/env bash
+# Lays out, installs and packs the files that users get. The Makefile runs it.
+set -euo pipefail
+umask 022
+export LC_ALL=C
+
+GO=${GO:-go}
+TAGS=${TAGS:-}
+BUILDVCS=${BUILDVCS:-false}
+DIST=${DIST:-dist}
+name=rendercap
+[[ $TAGS != *headless* ]] || name=rendercap-headless
+tree=$DIST/$name.tree
+
+bash_file=share/bash-completion/completions/rendercap
+zsh_file=share/zsh/site-functions/_rendercap
+fish_file=share/fish/vendor_completions.d/rendercap.fish
+doc=share/doc/rendercap
+# Everything that is installed, relative to the prefix.
+owned=(bin/rendercap include/rendercap_adapter.h "$bash_file" "$zsh_file" "$fish_file" "$doc")
+
+fail() { echo "dist: $*" >&2; exit 1; }
+
+# Prints the licences of Go and of what is linked: those in a linked package's
+# folder, in the folders above it within its module, and in the C and font
+# sources that two modules carry.
+notices() {
+  echo "rendercap includes the following software."
+  notice "Go $("$GO" env GOVERSION)" "$("$GO" env GOROOT)/LICENSE"
+  "$GO" list -tags "$TAGS" -deps -f '{{with .Module}}{{if not .Main}}{{.Path}}@{{.Version}}	{{.Dir}}	{{$.Dir}}{{end}}{{end}}' ./cmd/rendercap |
+    while IFS=$'\t' read -r module root dir; do
+      [[ -n $(find "$root" -maxdepth 1 -iname 'licen[cs]e*') ]] || fail "$module has no licence file"
+      while [[ $dir == "$root"* ]]; do
+        for file in "$dir"/{[Ll][Ii][Cc][Ee][Nn][CcSs][Ee]*,NOTICE*,PATENTS,glfw/LICENSE.md,ttfs/README}; do
+          [[ ! -f $file ]] || printf '%s\t%s\n' "$module${file#"$root"}" "$file"
+        done
+        dir=${dir%/*}
+      done
+    done | sort -u | while IFS=$'\t' read -r title file; do notice "$title" "$file"; done
+}
+
+notice() {
+  printf '\n======== %s\n\n' "$1"
+  # Some distributions keep Go's licence elsewhere. Its x modules have the same text.
+  if [[ -f $2 ]]; then cat "$2"; else echo "See golang.org/x/sys below."; fi
+}
+
+stage() {
+  rm -rf "$tree"
+  "$GO" build -tags "$TAGS" -trimpath -buildvcs="$BUILDVCS" -ldflags='-s -w' -o "$tree/bin/rendercap" ./cmd/rendercap
+  install -D -m 644 -t "$tree/include" adapter/native/rendercap_adapter.h
+  mkdir -p "$tree"/{"${bash_file%/*}","${zsh_file%/*}","${fish_file%/*}","$doc/adapter/native"}
+  "$tree/bin/rendercap" completion bash >"$tree/$bash_file"
+  "$tree/bin/rendercap" completion zsh >"$tree/$zsh_file"
+  "$tree/bin/rendercap" completion fish >"$tree/$fish_file"
+  # The manual keeps the checkout's layout, so that its links and commands hold.
+  tar -c --exclude=.gitignore --exclude=baselines --exclude=schema.go --exclude=examples.go README.md docs examples |
+    tar -x --no-same-owner -C "$tree/$doc"
+  ln -s ../../../../../include/rendercap_adapter.h "$tree/$doc/adapter/native/"
+  notices >"$tree/$doc/THIRD-PARTY-NOTICES"
+  chmod -R u=rwX,go=rX "$tree"
+}
+
+install_to() {
+  [[ -x $tree/bin/rendercap ]] || fail "go is not on the PATH, and nothing is built; run 'make stage' first"
+  for path in "${owned[@]}"; do
+    { mkdir -p "$1/${path%/*}" && [[ -w $1/${path%/*} ]]; } ||
+      fail "cannot write to $1; use sudo, or another PREFIX such as \$HOME/.local"
+  done
+  uninstall_from "$1"
+  for path in "${owned[@]}"; do cp -RP "$tree/$path" "$1/$path"; done
+  echo "installed $("$tree/bin/rendercap" --version) in $1"
+}
+
+uninstall_from() {
+  for path in "${owned[@]}"; do rm -rf "${1:?}/$path"; done
+}
+
+pack() {
+  # An archive of the source gives each file the time of its commit.
+  if [[ -z ${SOURCE_DATE_EPOCH:-} ]]; then
+    if $BUILDVCS; then SOURCE_DATE_EPOCH=$(git log -1 --format=%ct); else SOURCE_DATE_EPOCH=$(stat -c %Y go.mod); fi
+  fi
+  export SOURCE_DATE_EPOCH
+  version=$("$tree/bin/rendercap" --version)
+  if [[ $version != "rendercap v"* ]]; then
+    echo "dist: this copy has no version; for a release, build from a git clone or the output of git archive" >&2
+    version=0.0.0-devel
+  fi
+  version=${version#rendercap v}
+
+  local base=$name-$version-linux-$("$GO" env GOARCH)
+  tar -c --sort=name --owner=0 --group=0 --numeric-owner --mtime="@$SOURCE_DATE_EPOCH" --format=gnu \
+    --transform="s,^\.,$base,S" -C "$tree" . | gzip -9n >"$DIST/$base.tar.gz"
+  echo "$DIST/$base.tar.gz"
+  if command -v dpkg-shlibdeps >/dev/null; then deb; else echo "dist: no .deb, since dpkg-dev is absent" >&2; fi
+}
+
+deb() {
+  work=$(mktemp -d)
+  trap 'rm -rf "$work"' EXIT
+  local root=$work/debian/$name arch linked recommends=vulkan-validationlayers rival=rendercap-headless
+  local window="It also shows a scene in a window."
+  # In Debian's order, only ~ puts a pre-release before its release.
+  local number=${version/-/\~}
+  number=${number//-/.}
+  arch=$(dpkg --print-architecture)
+
+  install_to "$root/usr" >/dev/null
+  mv "$root/usr/share/zsh/site-functions" "$root/usr/share/zsh/vendor-completions"
+  mkdir "$root/DEBIAN"
+  touch "$work/debian/control"
+  linked=$(cd "$work" && dpkg-shlibdeps -O "$root/usr/bin/rendercap")
+  if [[ $name == rendercap ]]; then
+    # GLFW opens these at run time, and does without any that is absent.
+    recommends+=", libx11-xcb1, libxcursor1, libxi6, libxinerama1, libxrandr2"
+  else
+    rival=rendercap window="This build has no window, and links no X library."
+  fi
+  # The Vulkan loader is opened at run time too, so dpkg-shlibdeps cannot see it.
+  cat >"$root/DEBIAN/control" <<CONTROL
+Package: $name
+Version: $number
+Architecture: $arch
+Maintainer: ${MAINTAINER:-rendercap project}
+Installed-Size: $(find "$root/usr" -type f -printf '%s\n' | awk '{kib += int(($1 + 1023) / 1024)} END {print kib}')
+Depends: ${linked#shlibs:Depends=}, libvulkan1, mesa-vulkan-drivers | vulkan-icd
+Recommends: $recommends
+Suggests: ffmpeg
+Conflicts: $rival
+Replaces: $rival
+Section: graphics
+Priority: optional
+Description: Vulkan render and capture runtime
+ rendercap renders a changing scene through Vulkan, and records each frame so
+ that two runs can be compared and their difference explained.
+ $window
+CONTROL
+  (cd "$root" && find usr -type f -print0 | sort -z | xargs -0 md5sum >DEBIAN/md5sums)
+  find "$root" -exec touch -h -d "@$SOURCE_DATE_EPOCH" {} +
+  dpkg-deb --root-owner-group -Zxz --build "$root" "$DIST/${name}_${number}_$arch.deb" >/dev/null
+  echo "$DIST/${name}_${number}_$arch.deb"
+}
+
+cd "$(dirname "$0")/.."
+case ${1:-}:$# in
+  stage:1) stage ;;
+  pack:1) pack ;;
+  install:2) install_to "$2" ;;
+  uninstall:2) uninstall_from "$2" ;;
+  *) fail "usage: tools/dist.sh stage | pack | install PREFIX | uninstall PREFIX" ;;
+esac
