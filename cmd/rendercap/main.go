@@ -63,6 +63,7 @@ func rootCommand() *cobra.Command {
 	for _, create := range commands {
 		cmd := create()
 		cmd.Flags().SortFlags = false
+		completeFlags(cmd)
 		root.AddCommand(cmd)
 	}
 	return root
