@@ -29,6 +29,8 @@ type Renderer struct {
 	planner  plan.Planner
 	animator scene.Animator
 	slots    []slot
+	usable   int  // how many of the slots Run may use at the present size
+	budgeted bool // InFlight was left to the default
 	sampler  sampler
 	refusal  error // why no more work is taken
 	closed   bool
@@ -57,6 +59,7 @@ type slot struct {
 // New checks the options, checks that the engine offers what they ask for, and
 // starts it with an empty scene. The caller must Close the Renderer.
 func New(engine adapter.Engine, o Options) (*Renderer, error) {
+	budgeted := o.InFlight == 0
 	o, err := o.resolve()
 	if err != nil {
 		return nil, err
@@ -75,6 +78,7 @@ func New(engine adapter.Engine, o Options) (*Renderer, error) {
 	}
 	r := &Renderer{engine: engine, info: info, device: device, options: o, slots: make([]slot, o.InFlight), frame: o.FirstFrame}
 	r.scene, r.clock = scene.NewWithSlots(o.GlyphSlots), scene.NewClock(o.Start, o.FPS)
+	r.usable, r.budgeted = o.InFlight, budgeted
 	r.sampler = sampler{slot: o.InFlight, jitters: boxJitters(o.Reference)}
 	for i := range r.slots {
 		r.slots[i].index = i
@@ -152,7 +156,7 @@ func (r *Renderer) Draw() (*adapter.Result, error) {
 		return nil, r.refusal
 	}
 	s := &r.slots[0]
-	if err := r.submit(s, r.watcher); err != nil {
+	if err := r.submit(s, r.watcher, false); err != nil {
 		return nil, err
 	}
 	if err := r.wait(s); err != nil {
@@ -186,8 +190,9 @@ func (r *Renderer) fail(err error) error {
 }
 
 // submit poses and plans the next frame in s, and hands it to the engine. Sink,
-// which may be nil, is given the pose's delta.
-func (r *Renderer) submit(s *slot, sink adapter.DeltaSink) error {
+// which may be nil, is given the pose's delta. An unseen frame yields no pixels
+// unless it feeds TAA.
+func (r *Renderer) submit(s *slot, sink adapter.DeltaSink, unseen bool) error {
 	if err := r.pose(s, sink); err != nil {
 		return err
 	}
@@ -204,7 +209,10 @@ func (r *Renderer) submit(s *slot, sink adapter.DeltaSink) error {
 	if err := r.planner.Fill(&s.plan, r.scene); err != nil {
 		return r.fail(err)
 	}
-	s.plan.Temporal = r.options.exports(&s.plan)
+	s.plan.Temporal = !unseen && r.options.exports(&s.plan)
+	if unseen && s.plan.AA != adapter.AATAA {
+		s.plan.Buffers = 0
+	}
 	planned := time.Now()
 
 	if err := r.drawReference(s); err != nil {

@@ -3,6 +3,7 @@ package renderer
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -19,13 +20,23 @@ import (
 // every frame that was submitted is first finished and given to the sink. Of
 // several errors, Run returns that of the earliest frame.
 func (r *Renderer) Run(ctx context.Context, src scene.Source, frames int, sink adapter.Sink) error {
+	return r.run(ctx, &pipeline{src: src, deltas: sink, sink: sink}, frames)
+}
+
+// Skip is [Renderer.Run] for frames that nobody will look at. It draws only what
+// later frames depend on, the history of TAA, so that those are as after Run.
+func (r *Renderer) Skip(ctx context.Context, src scene.Source, frames int, sink adapter.DeltaSink) error {
+	return r.run(ctx, &pipeline{src: src, deltas: sink, unseen: true}, frames)
+}
+
+func (r *Renderer) run(ctx context.Context, p *pipeline, frames int) error {
 	if r.refusal != nil {
 		return r.refusal
 	}
 	if frames < 0 {
 		return fmt.Errorf("cannot draw %d frames", frames)
 	}
-	p := &pipeline{Renderer: r, src: src, sink: sink, free: make(chan *worker, len(r.slots))}
+	p.Renderer, p.free = r, make(chan *worker, len(r.slots))
 	workers := make([]worker, min(len(r.slots), frames))
 	var running sync.WaitGroup
 	for i := range workers {
@@ -59,8 +70,11 @@ func (r *Renderer) Run(ctx context.Context, src scene.Source, frames int, sink a
 type pipeline struct {
 	*Renderer
 	src     scene.Source
+	deltas  adapter.DeltaSink
 	sink    adapter.Sink
+	unseen  bool
 	free    chan *worker
+	parked  []*worker   // free, but beyond the slots that the frame's size allows
 	stopped atomic.Bool // a worker has failed
 }
 
@@ -83,11 +97,30 @@ func (p *pipeline) step(ctx context.Context) error {
 	if err := p.feed(); err != nil {
 		return err
 	}
-	if err := p.submit(w.slot, p.sink); err != nil {
+	if w = p.withinBudget(w); p.stopped.Load() {
+		return nil
+	}
+	if err := p.submit(w.slot, p.deltas, p.unseen); err != nil {
 		return err
 	}
 	w.start <- struct{}{}
 	return nil
+}
+
+// withinBudget returns w, or waits for another if the frames have grown too large
+// for that many slots. A slot keeps its memory, so large frames use the first alone.
+func (p *pipeline) withinBudget(w *worker) *worker {
+	p.parked = slices.DeleteFunc(p.parked, func(idle *worker) bool {
+		if idle.index < p.usable {
+			p.free <- idle
+		}
+		return idle.index < p.usable
+	})
+	for w.index >= p.usable {
+		p.parked = append(p.parked, w)
+		w = <-p.free
+	}
+	return w
 }
 
 // feed applies the deltas of the next frame.
@@ -100,7 +133,7 @@ func (p *pipeline) feed() error {
 		if d == nil || err != nil {
 			return err
 		}
-		if _, err := p.deliver(d, p.sink); err != nil {
+		if _, err := p.deliver(d, p.deltas); err != nil {
 			return err
 		}
 	}

@@ -2,6 +2,7 @@ package renderer
 
 import (
 	"fmt"
+	"runtime"
 
 	"rendercap/adapter"
 	"rendercap/scene"
@@ -25,10 +26,14 @@ func (r *Renderer) SetOutput(out adapter.Output) error {
 	if err == nil {
 		err = o.fit(r.info)
 	}
-	if err == nil {
-		r.options = o
+	if err != nil {
+		return err
 	}
-	return err
+	r.options = o
+	if r.budgeted {
+		r.usable = defaultInFlight(o, runtime.GOMAXPROCS(0))
+	}
+	return nil
 }
 
 // follow takes up the clock and the output that an accepted delta sets.
