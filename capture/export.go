@@ -75,21 +75,18 @@ func (w *Writer) putManifest() error {
 	return err
 }
 
-// clearExport deletes an export's files, and the folders that this empties. The
-// manifest goes first, so that it never lists a frame that is gone.
-func (f folder) clearExport() error {
+// clearExport deletes the exported frames that are not to be kept, and the
+// folders that this empties.
+func (f folder) clearExport(keep func(frame int) bool) error {
 	if info, err := f.Lstat(enginenative.Dir); err == nil && info.Mode().IsRegular() {
 		return nil
-	}
-	if err := f.removeWhole(ManifestPath); err != nil {
-		return err
 	}
 	names, err := f.list(enginenative.Dir)
 	if err != nil {
 		return f.writeError(enginenative.Dir, err)
 	}
 	for _, name := range names {
-		if frame, err := strconv.Atoi(name); err == nil && frame >= 0 && name == enginenative.FrameDir(frame) {
+		if frame, err := strconv.Atoi(name); err == nil && frame >= 0 && name == enginenative.FrameDir(frame) && !keep(frame) {
 			if err := f.removeExport(frame); err != nil {
 				return err
 			}

@@ -207,38 +207,45 @@ func (f folder) lock() (*os.File, error) {
 	return nil, f.writeError(".", err)
 }
 
-// claim checks that a new capture may go in the folder, and makes room for it.
-func (f folder) claim(overwrite bool) error {
+// held returns the run.json of the capture in the folder, or nil if the folder is
+// empty. It refuses any other folder.
+func (f folder) held() (*Run, error) {
 	names, err := f.list(".")
 	if err != nil {
-		return f.writeError(".", err)
+		return nil, f.writeError(".", err)
 	}
 	if len(names) == 0 || slices.Equal(names, []string{runFile + partial}) {
-		return nil
+		return nil, nil
 	}
 	old, err := f.readRun()
 	switch {
 	case err != nil && slices.Contains(names, runFile):
-		return fmt.Errorf("the folder is not empty, and holds no capture to overwrite: %w", err)
+		return nil, fmt.Errorf("the folder is not empty, and holds no capture to overwrite or resume: %w", err)
 	case err != nil:
-		return fmt.Errorf("%s: the folder is not empty, and holds no capture to overwrite", f.Name())
-	case !overwrite:
-		return fmt.Errorf("%s: the folder is not empty; --overwrite replaces the capture in it", f.Name())
+		return nil, fmt.Errorf("%s: the folder is not empty, and holds no capture to overwrite or resume", f.Name())
 	}
+	return old, nil
+}
+
+// causeOverwritten marks a capture that is given up, and may be partly deleted.
+const causeOverwritten = "another run began to overwrite this one"
+
+// discard deletes the frames, log and export of the capture old, and nothing else.
+func (f folder) discard(old *Run) error {
 	// If this is cut short, what remains must not claim to be complete.
-	old.Complete, old.Frames, old.Cause = false, nil, "another run began to overwrite this one"
-	old.GlyphMiss = nil
+	old.Complete, old.Frames, old.Cause, old.GlyphMiss = false, nil, causeOverwritten, nil
 	if err := f.putRun(old); err != nil {
 		return err
 	}
-	return f.clear()
-}
-
-// clear deletes a capture's frames, log and export, and nothing else.
-func (f folder) clear() error {
-	if err := f.clearExport(); err != nil {
+	if err := f.clear(func(int) bool { return false }); err != nil {
 		return err
 	}
+	return f.removeWhole(deltasFile)
+}
+
+// clear deletes the export's manifest, and the files of every frame that is not
+// to be kept. The manifest and the records go first, so that none outlives what it names.
+func (f folder) clear(keep func(frame int) bool) error {
 	names, err := f.list(framesDir)
 	if err != nil {
 		return f.writeError(framesDir, err)
@@ -246,18 +253,20 @@ func (f folder) clear() error {
 	var records, rest []string
 	for _, name := range names {
 		switch frame, ok := frameOf(strings.TrimSuffix(name, partial)); {
-		case !ok:
+		case !ok, keep(frame) && !strings.HasSuffix(name, partial):
 		case name == recordName(frame):
 			records = append(records, path.Join(framesDir, name))
 		default:
 			rest = append(rest, path.Join(framesDir, name))
 		}
 	}
-	// Records go first, so that none outlives its images.
-	for _, name := range slices.Concat(records, rest, []string{deltasFile}) {
+	if err := f.removeWhole(ManifestPath); err != nil && !errors.Is(err, unix.ENOTDIR) {
+		return err
+	}
+	for _, name := range slices.Concat(records, rest) {
 		if err := f.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return f.writeError(name, err)
 		}
 	}
-	return nil
+	return f.clearExport(keep)
 }

@@ -102,7 +102,9 @@ func BufferNames(set adapter.BufferSet) []string {
 type Options struct {
 	// Overwrite allows a folder that holds a capture, and deletes that capture.
 	Overwrite bool
-	Run       Run
+	// Resume, if not nil, continues the capture that the folder holds, if any.
+	Resume *Resume
+	Run    Run
 	// Timed, if not nil, is told at the end of each [Writer.Frame] how long the
 	// file system took over the images and records, and how long the rest did.
 	Timed func(frame int, encode, write time.Duration)
@@ -121,6 +123,8 @@ type End struct {
 // Summary counts what a run recorded.
 type Summary struct {
 	Frames int
+	// Kept counts those of Frames that an earlier run wrote.
+	Kept int
 	// Exported counts the frames that the export's manifest lists.
 	Exported int
 	// The validation counts include start-up and shutdown.

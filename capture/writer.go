@@ -28,6 +28,7 @@ type Writer struct {
 	lock, log *os.File
 	timed     func(frame int, encode, write time.Duration)
 	line      []byte // the last of the log
+	earlier   earlier
 
 	mu      sync.Mutex
 	run     Run // only Frames changes before Close
@@ -43,7 +44,7 @@ var _ adapter.Sink = (*Writer)(nil)
 
 // Create starts a capture in dir, which it makes if need be. It refuses a
 // folder that another run is writing to, and one that is not empty unless it
-// holds a capture and o.Overwrite is set.
+// holds a capture and o.Overwrite or o.Resume is set.
 func Create(dir string, o Options) (*Writer, error) {
 	kinds, err := ParseKinds(strings.Join(o.Run.Settings.Kinds, ","))
 	if err != nil {
@@ -64,7 +65,7 @@ func Create(dir string, o Options) (*Writer, error) {
 	}
 	w := &Writer{dir: folder{root}, run: beginRun(o.Run), timed: o.Timed}
 	w.summary.count(o.Run.Device.Startup)
-	if err := w.start(o.Overwrite); err != nil {
+	if err := w.start(o); err != nil {
 		w.release()
 		return nil, err
 	}
@@ -80,11 +81,21 @@ func beginRun(r Run) Run {
 	return r
 }
 
-func (w *Writer) start(overwrite bool) (err error) {
+func (w *Writer) start(o Options) (err error) {
 	if w.lock, err = w.dir.lock(); err != nil {
 		return err
 	}
-	if err := w.dir.claim(overwrite); err != nil {
+	old, err := w.dir.held()
+	switch {
+	case err != nil, old == nil:
+	case o.Resume != nil && old.Cause != causeOverwritten:
+		err = w.resume(old, o.Resume)
+	case o.Resume != nil, o.Overwrite:
+		err = w.dir.discard(old)
+	default:
+		err = fmt.Errorf("%s: the folder is not empty; --overwrite replaces the capture in it", w.dir.Name())
+	}
+	if err != nil || w.Complete() {
 		return err
 	}
 	if err := w.dir.putRun(&w.run); err != nil {
@@ -93,7 +104,11 @@ func (w *Writer) start(overwrite bool) (err error) {
 	if err := w.dir.MkdirAll(framesDir, 0o777); err != nil {
 		return w.dir.writeError(framesDir, err)
 	}
-	w.log, err = w.dir.Create(deltasFile)
+	if w.log, err = w.dir.OpenFile(deltasFile, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666); err == nil {
+		if err = w.log.Truncate(w.earlier.logBytes); err != nil {
+			_ = w.log.Close() // nothing was written
+		}
+	}
 	return w.dir.writeError(deltasFile, err)
 }
 
@@ -106,23 +121,36 @@ func (w *Writer) release() {
 // Delta appends a line to the log. The line is in the file on return. Calls
 // must not overlap each other.
 func (w *Writer) Delta(frame int, d *scene.Delta, version uint64, rejected *adapter.Rejected) error {
-	var err error
-	w.line, err = appendLogLine(w.line[:0], frame, d, version, rejected)
-	if err != nil {
-		err = fmt.Errorf("cannot log delta %d: %w", d.Index, err)
-	} else {
+	if w.earlier.logLines > 0 { // checked and counted when the run was resumed
+		w.earlier.logLines--
+		return nil
+	}
+	err := w.format(frame, d, version, rejected)
+	if err == nil {
 		_, err = w.log.Write(w.line)
 		err = w.dir.writeError(deltasFile, err)
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if rejected != nil && !rejected.Expected {
-		w.summary.UnexpectedRejections++
-	} else if rejected == nil && d.Expect != "" {
-		w.summary.MissedRejections++
-	}
+	w.summary.countDelta(d, rejected)
 	w.failure = cmp.Or(w.failure, err)
 	return err
+}
+
+// format puts a delta's line in w.line.
+func (w *Writer) format(frame int, d *scene.Delta, version uint64, rejected *adapter.Rejected) (err error) {
+	if w.line, err = appendLogLine(w.line[:0], frame, d, version, rejected); err != nil {
+		return fmt.Errorf("cannot log delta %d: %w", d.Index, err)
+	}
+	return nil
+}
+
+func (s *Summary) countDelta(d *scene.Delta, rejected *adapter.Rejected) {
+	if rejected != nil && !rejected.Expected {
+		s.UnexpectedRejections++
+	} else if rejected == nil && d.Expect != "" {
+		s.MissedRejections++
+	}
 }
 
 // Frame writes a frame's images, its export, its optional records, and last its
@@ -244,9 +272,13 @@ func putRecords[T any, P enveloped[T]](dir folder, enc *encoder, name string, n 
 // or a write failed. The error is Close's own, and the Summary holds even then.
 func (w *Writer) Close(end End) (Summary, error) {
 	defer w.release()
-	ownErr := cmp.Or(w.dir.writeError(deltasFile, w.log.Close()), w.putManifest())
+	w.run.Frames = append(w.run.Frames, w.earlier.frames...)
 	w.summary.Frames = len(w.run.Frames)
 	w.summary.Exported = len(w.export.frames)
+	if w.Complete() {
+		return w.summary, nil
+	}
+	ownErr := cmp.Or(w.dir.writeError(deltasFile, w.log.Close()), w.putManifest())
 	w.summary.count(end.Shutdown)
 
 	slices.Sort(w.run.Frames)

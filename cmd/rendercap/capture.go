@@ -23,6 +23,7 @@ Flags override a scenario's header, and the header overrides the defaults.`,
 		Example: `  rendercap capture -o out
   rendercap capture level.json -o out --determinism
   rendercap capture Duck.glb -o out --orbit --frames 120
+  rendercap capture Duck.glb -o out --orbit --frames 600 --resume --video duck.mp4
   rendercap capture Fox.glb -o out --animation Run --frames 60 --aa msaa --environment sky.hdr
   rendercap capture Duck.glb -o out --orbit --frames 60 --export engine-native --export-frames 30-39 --reference 64
   rendercap capture Duck.glb -o out --overwrite --buffers color,depth,normal
@@ -33,7 +34,9 @@ Flags override a scenario's header, and the header overrides the defaults.`,
 		},
 	}
 	cmd.Flags().StringVarP(&options.Dir, "output", "o", "", "write the capture to `DIR`, which must be new or empty")
-	cmd.Flags().BoolVar(&options.Overwrite, "overwrite", false, "replace the capture that DIR holds")
+	cmd.Flags().BoolVar(&options.Overwrite, "overwrite", false, "replace the capture that DIR holds, and the video")
+	cmd.Flags().BoolVar(&options.Resume, "resume", false, "continue the capture that DIR holds, if any")
+	cmd.Flags().StringVar(&options.Video, "video", "", "have ffmpeg make the frames into `FILE`: .mp4, .mov, .mkv, .webm or .gif")
 	cmd.Flags().BoolVar(&twice, "determinism", false, "run twice, and name the first frame that differs")
 	settings.Bind(cmd.Flags(), job.Defaults())
 	return cmd
@@ -42,6 +45,9 @@ Flags override a scenario's header, and the header overrides the defaults.`,
 func runCapture(cmd *cobra.Command, args []string, settings job.Settings, options job.CaptureOptions, twice bool) error {
 	if options.Dir == "" {
 		return errors.New("capture needs a folder to write to: -o DIR")
+	}
+	if options.Overwrite && options.Resume {
+		return errors.New("--resume keeps the capture that DIR holds, so it cannot go with --overwrite")
 	}
 	j, err := job.Start(inputArgument(args), settings)
 	if err != nil {
@@ -59,6 +65,9 @@ func runCapture(cmd *cobra.Command, args []string, settings job.Settings, option
 	if summary.Frames > 0 {
 		cmd.Printf("%s: %d of %s on %s; validation %s\n",
 			options.Dir, summary.Frames, job.Count(frames, "frame"), device.Name, validationText(device.Validating, summary))
+	}
+	if summary.Kept > 0 {
+		cmd.Printf("resumed: kept %s of an earlier run\n", job.Count(summary.Kept, "frame"))
 	}
 	if twice && err == nil {
 		cmd.Println("deterministic: a second run gave the same frames")

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 
 	"rendercap/adapter"
@@ -17,6 +18,10 @@ type CaptureOptions struct {
 	Dir string
 	// Overwrite allows a folder that holds a capture, and replaces that capture.
 	Overwrite bool
+	// Resume continues the capture that the folder holds, if any.
+	Resume bool
+	// Video, unless empty, is a file for ffmpeg to make of the finished capture.
+	Video string
 	// Written, if not nil, is called after each frame is on disk, concurrently.
 	Written func()
 }
@@ -27,26 +32,68 @@ type VerdictError struct{ Reason string }
 func (e *VerdictError) Error() string { return e.Reason }
 
 // Capture renders the job into a folder and closes it. A folder that
-// is refused costs no frame. Once ctx is done, the frames in flight are written
+// or video that is refused costs no frame. Once ctx is done, the frames in flight are written
 // and the capture is marked incomplete. The Summary holds even with an error.
 func (j *Job) Capture(ctx context.Context, o CaptureOptions) (capture.Summary, error) {
-	if ctx.Err() != nil {
-		j.abandon()
-		return capture.Summary{}, interrupted{}
-	}
-	w, err := capture.Create(o.Dir, capture.Options{Overwrite: o.Overwrite, Run: j.describe()})
+	sink := &notifier{written: o.Written}
+	w, err := j.create(ctx, o, sink)
 	if err != nil {
 		j.abandon()
-		return capture.Summary{}, err
+		return capture.Summary{}, inWords(err)
 	}
-	sink := &notifier{Sink: w, written: o.Written}
-	runErr := j.Renderer.Run(ctx, j.Source, *j.Settings.Frames, sink)
-	if errors.Is(runErr, context.Canceled) {
-		runErr = interrupted{}
-	}
+	sink.Sink = w
+	runErr := inWords(j.fill(ctx, w, sink))
 	shutdown, stopErr := j.Close()
 	summary, closeErr := w.Close(capture.End{Shutdown: shutdown, Warnings: j.Warnings, Err: cmp.Or(runErr, stopErr)})
-	return summary, cmp.Or(runErr, stopErr, closeErr, verdict(summary, o.Dir, sink.surprise))
+	if err = cmp.Or(runErr, stopErr, closeErr); err == nil {
+		err = inWords(o.makeVideo(ctx))
+	}
+	return summary, cmp.Or(err, verdict(summary, o.Dir, sink.surprise))
+}
+
+// create opens the folder, once nothing else stands in the way of the run.
+func (j *Job) create(ctx context.Context, o CaptureOptions, sink *notifier) (*capture.Writer, error) {
+	if err := cmp.Or(ctx.Err(), o.checkVideo(*j.Settings.Buffers)); err != nil {
+		return nil, err
+	}
+	options := capture.Options{Overwrite: o.Overwrite, Run: j.describe()}
+	if o.Resume {
+		options.Resume = j.resume(ctx, sink)
+	}
+	w, err := capture.Create(o.Dir, options)
+	if err == nil && o.Overwrite && o.Video != "" {
+		// It shows the capture that is now gone, and --resume would take it for this one's.
+		_ = os.Remove(o.Video) // usually absent
+	}
+	return w, err
+}
+
+// fill draws the frames that w lacks, and skips through those that it has.
+func (j *Job) fill(ctx context.Context, w *capture.Writer, sink *notifier) (err error) {
+	for first, frames := 0, *j.Settings.Frames; first < frames && err == nil; {
+		kept, n := w.Kept(first), 1
+		for first+n < frames && w.Kept(first+n) == kept {
+			n++
+		}
+		if !kept {
+			err = j.Renderer.Run(ctx, j.Source, n, sink)
+		} else if !w.Complete() {
+			err = j.Renderer.Skip(ctx, j.Source, n, sink)
+			for range n {
+				sink.tell()
+			}
+		}
+		first += n
+	}
+	return err
+}
+
+// inWords returns err, but [interrupted] for a cancellation.
+func inWords(err error) error {
+	if errors.Is(err, context.Canceled) {
+		return interrupted{}
+	}
+	return err
 }
 
 // interrupted is [context.Canceled] in a user's words.
@@ -118,6 +165,11 @@ type notifier struct {
 }
 
 func (n *notifier) Delta(frame int, d *scene.Delta, version uint64, rejected *adapter.Rejected) error {
+	n.note(frame, d, rejected)
+	return n.Sink.Delta(frame, d, version, rejected)
+}
+
+func (n *notifier) note(frame int, d *scene.Delta, rejected *adapter.Rejected) {
 	switch {
 	case n.surprise != "":
 	case rejected != nil && d.Derived:
@@ -127,13 +179,18 @@ func (n *notifier) Delta(frame int, d *scene.Delta, version uint64, rejected *ad
 	case rejected == nil && d.Expect != "":
 		n.surprise = fmt.Sprintf("at frame %d, delta %d applied, but expects rejection (%s)", frame, d.Index, d.Expect)
 	}
-	return n.Sink.Delta(frame, d, version, rejected)
 }
 
 func (n *notifier) Frame(r *adapter.Result) error {
 	err := n.Sink.Frame(r)
-	if err == nil && n.written != nil {
-		n.written()
+	if err == nil {
+		n.tell()
 	}
 	return err
+}
+
+func (n *notifier) tell() {
+	if n.written != nil {
+		n.written()
+	}
 }

@@ -17,7 +17,8 @@ type environment struct {
 	sha256 string                // of the file, if there is one
 }
 
-func loadEnvironment(flag *string) (environment, error) {
+func loadEnvironment(s Settings) (environment, error) {
+	flag := s.Environment
 	switch orZero(flag) {
 	case "":
 		return environment{}, nil
@@ -26,8 +27,7 @@ func loadEnvironment(flag *string) (environment, error) {
 	case none:
 		return environment{name: *flag, op: &scene.SetEnvironment{Studio: true, Intensity: new(float32(0))}}, nil
 	}
-	// The user names this file, not the input, so --asset-root does not bind it.
-	data, err := assetfs.ReadFile(*flag, "")
+	data, err := assetfs.ReadFile(*flag, orZero(s.AssetRoot))
 	if err != nil {
 		return environment{}, fmt.Errorf("--environment: %w", err)
 	}

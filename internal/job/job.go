@@ -8,6 +8,7 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/renderer"
+	"rendercap/scene"
 )
 
 // Job is a loaded input and a started renderer.
@@ -54,7 +55,7 @@ func start(in *Input, given Settings, newEngine func(engineChoice) (adapter.Engi
 	var loadErr, lightErr, hashErr, startErr error
 	var wg sync.WaitGroup
 	wg.Go(func() { j.Content, loadErr = in.Load(s) })
-	wg.Go(func() { j.environment, lightErr = loadEnvironment(s.Environment) })
+	wg.Go(func() { j.environment, lightErr = loadEnvironment(s) })
 	wg.Go(func() { j.Modules, hashErr = moduleHashes(info, s.Modules) })
 	j.Renderer, startErr = renderer.New(engine, s.options())
 	wg.Wait()
@@ -65,16 +66,21 @@ func start(in *Input, given Settings, newEngine func(engineChoice) (adapter.Engi
 		j.close()
 		return nil, err
 	}
-	if in.ownCamera {
-		j.Source = override(&overruled{j.Source, s}, j.Renderer.Scene(), s)
-	}
 	// A host's job may be played in a window, which can save the scene.
 	if _, hosted := engine.(*lease); in.isModel && *s.Adapter == "vulkan" && !hosted {
 		j.Source = &shedding{Source: j.Source}
 	}
-	j.Source = j.environment.over(j.Source)
+	j.Source = j.steer(j.Source, j.Renderer.Scene())
 	logWarnings(j.Warnings)
 	return j, nil
+}
+
+// steer lays the flags over the input's deltas. World is the scene that they go to.
+func (j *Job) steer(source scene.Source, world *scene.Scene) scene.Source {
+	if j.Input.ownCamera {
+		source = override(&overruled{source, j.Settings}, world, j.Settings)
+	}
+	return j.environment.over(source)
 }
 
 // Close closes the input and the Renderer, and returns what the latter does.

@@ -120,7 +120,7 @@ func startEmpty(in *Input, o LiveOptions, p Peer) (*Job, error) {
 		return nil, err
 	}
 	j := &Job{Settings: s, Input: in}
-	if j.environment, err = loadEnvironment(s.Environment); err != nil {
+	if j.environment, err = loadEnvironment(s); err != nil {
 		return nil, err
 	}
 	options := s.options()

@@ -3,7 +3,6 @@ package job
 import (
 	"cmp"
 	"context"
-	"errors"
 
 	"rendercap/adapter"
 	"rendercap/renderer"
@@ -31,7 +30,7 @@ type Replay struct {
 
 // NewPlayer takes complete settings. The device opens with the first replay.
 func NewPlayer(s Settings) (*Player, error) {
-	light, err := loadEnvironment(s.Environment)
+	light, err := loadEnvironment(s)
 	return &Player{environment: light}, err
 }
 
@@ -43,47 +42,16 @@ func (p *Player) Play(ctx context.Context, r Replay) error {
 	if err != nil {
 		return err
 	}
-	err = r.run(ctx, j.Renderer, tap{p.environment.over(j.Source), r.Steered})
-	if errors.Is(err, context.Canceled) {
-		err = interrupted{}
-	}
+	err = inWords(r.run(ctx, j.Renderer, tap{p.environment.over(j.Source), r.Steered}))
 	_, closeErr := j.Close()
 	return cmp.Or(err, closeErr)
 }
 
 func (r Replay) run(ctx context.Context, loop *renderer.Renderer, source scene.Source) error {
-	lead := leadIn{source, loop, loop.Options().Buffers}
-	if err := loop.Run(ctx, lead, r.First, nil); err != nil {
-		return err
-	}
-	if err := setBuffers(loop, lead.buffers); err != nil {
+	if err := loop.Skip(ctx, source, r.First, nil); err != nil {
 		return err
 	}
 	return loop.Run(ctx, source, r.Last+1-r.First, r.Sink)
-}
-
-// leadIn is the source of the frames that nobody looks at. Only TAA needs their
-// pixels, and a frame without buffers costs little.
-type leadIn struct {
-	scene.Source
-	loop    *renderer.Renderer
-	buffers adapter.BufferSet
-}
-
-func (l leadIn) Next(frame int) (*scene.Delta, error) {
-	if d, err := l.Source.Next(frame); d != nil || err != nil {
-		return d, err
-	}
-	if l.loop.Options().AA == adapter.AATAA { // as the frame's deltas have left it
-		return nil, setBuffers(l.loop, l.buffers)
-	}
-	return nil, setBuffers(l.loop, 0)
-}
-
-func setBuffers(loop *renderer.Renderer, buffers adapter.BufferSet) error {
-	out := loop.Options().Output
-	out.Buffers = buffers
-	return loop.SetOutput(out)
 }
 
 // Close closes the device.

@@ -1,0 +1,63 @@
+package job
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+
+	"rendercap/adapter"
+	"rendercap/capture"
+	"rendercap/internal/video"
+)
+
+// checkVideo refuses a video that could not be made of a run with these buffers.
+func (o CaptureOptions) checkVideo(buffers adapter.BufferSet) error {
+	if o.Video == "" {
+		return nil
+	}
+	if !buffers.Has(adapter.Color) {
+		return fmt.Errorf("--video needs the color buffer, but the run has %s", buffers)
+	}
+	if err := video.Check(o.Video); err != nil {
+		return fmt.Errorf("--video: %w", err)
+	}
+	switch {
+	case !exists(o.Video), o.Overwrite, o.Resume && isComplete(o.Dir):
+		return nil
+	case o.Resume:
+		return fmt.Errorf("--video: %s exists, and cannot be of a capture that is not complete; remove it or name another", o.Video)
+	}
+	return fmt.Errorf("--video: %s exists; --overwrite replaces it", o.Video)
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+func isComplete(dir string) bool {
+	r, err := capture.Open(dir)
+	if err != nil {
+		return false
+	}
+	defer r.Close()
+	return r.Run.Complete
+}
+
+// makeVideo encodes the finished capture, if a video is wanted.
+func (o CaptureOptions) makeVideo(ctx context.Context) error {
+	if o.Video == "" {
+		return nil
+	}
+	if !o.Overwrite && exists(o.Video) {
+		slog.Warn("the video exists, and is left as it is", "file", o.Video)
+		return nil
+	}
+	err := video.Encode(ctx, o.Dir, o.Video)
+	if err == nil || errors.Is(err, context.Canceled) {
+		return err
+	}
+	return adapter.Environmentf("cannot write %s: %w; the capture in %s is complete, and --resume makes the video of it", o.Video, err, o.Dir)
+}
