@@ -19,18 +19,14 @@ func KindPath(frame int, kind string) string { return path.Join(framesDir, kindN
 
 // ReadFile returns a file of the capture as it is on disk.
 func (r *Reader) ReadFile(name string) ([]byte, error) {
-	data, err := r.dir.read(name)
-	if err != nil {
-		return nil, r.dir.fail(name, err)
-	}
-	return data, nil
+	return reach(r, name, folder.read)
 }
 
 // OpenFile is ReadFile for a file that may be long. The caller must close it.
 func (r *Reader) OpenFile(name string) (io.ReadCloser, error) {
-	file, err := r.dir.open(name)
+	file, err := reach(r, name, folder.open)
 	if err != nil {
-		return nil, r.dir.fail(name, err)
+		return nil, err
 	}
 	return file, nil
 }

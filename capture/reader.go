@@ -16,24 +16,34 @@ import (
 	"rendercap/internal/limit"
 )
 
-// Reader reads a capture, finished or not. It opens nothing outside the folder,
-// and is safe for concurrent use.
+// Reader reads a capture, finished or not. It is safe for concurrent use.
 type Reader struct {
 	Run Run
 	// Frames lists the frames that have a record, ascending. It comes from the
 	// folder, so it can differ from what Run.Frames claims.
 	Frames []int
 
-	dir folder
+	dir          folder
+	allowOutside bool
 }
 
-// Open opens the capture in dir. The caller must close it.
-func Open(dir string) (*Reader, error) {
+// ErrOutside is for a path or a link that a confined [Reader] will not follow.
+var ErrOutside = errors.New("leads out of the capture; --allow-outside permits that")
+
+// Open opens the capture in dir, and will read nothing outside that folder. The
+// caller must close it.
+func Open(dir string) (*Reader, error) { return openReader(dir, false) }
+
+// OpenUnconfined is [Open] for a capture that is trusted: its records, images
+// and log may lie anywhere.
+func OpenUnconfined(dir string) (*Reader, error) { return openReader(dir, true) }
+
+func openReader(dir string, allowOutside bool) (*Reader, error) {
 	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return nil, err
 	}
-	r := &Reader{dir: folder{root}}
+	r := &Reader{dir: folder{root}, allowOutside: allowOutside}
 	if err := r.load(); err != nil {
 		_ = r.Close() // only read
 		return nil, err
@@ -45,13 +55,15 @@ func (r *Reader) load() error {
 	run, err := r.dir.readRun()
 	if errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("%s: not a capture: it has no %s", r.dir.Name(), runFile)
+	} else if err != nil && r.escapes(runFile) {
+		return r.dir.fail(runFile, errors.New("a link leads out of the capture; put the file itself there"))
 	} else if err != nil {
 		return err
 	}
 	r.Run = *run
-	names, err := r.dir.list(framesDir)
+	names, err := reach(r, framesDir, folder.list)
 	if err != nil {
-		return r.dir.fail(framesDir, err)
+		return err
 	}
 	for _, name := range names {
 		if frame, ok := frameOf(name); ok && name == recordName(frame) {
@@ -135,12 +147,15 @@ func (r *Reader) Image(record *Record, b adapter.Buffer) (*Image, error) {
 		return nil, fmt.Errorf("%s: frame %d has no %s buffer", r.dir.Name(), record.FrameID, b)
 	}
 	name := path.Join(framesDir, a.Path)
-	if path.IsAbs(a.Path) || !fs.ValidPath(name) {
-		return nil, fmt.Errorf("%s: frame %d: the path %q leads out of the capture", r.dir.Name(), record.FrameID, a.Path)
+	if path.IsAbs(a.Path) {
+		name = a.Path
 	}
-	data, err := r.dir.read(name)
+	if !fs.ValidPath(name) && !r.allowOutside {
+		return nil, fmt.Errorf("%s: frame %d: the path %q %w", r.dir.Name(), record.FrameID, a.Path, ErrOutside)
+	}
+	data, err := r.ReadFile(name)
 	if err != nil {
-		return nil, r.dir.fail(name, err)
+		return nil, err
 	}
 	img, err := decodeImage(data, b)
 	if err == nil && (img.Width != a.Width || img.Height != a.Height) {
@@ -163,7 +178,7 @@ func (r *Reader) Deltas() iter.Seq2[*Delta, error] {
 }
 
 func (r *Reader) readLog(yield func(*Delta) bool) error {
-	file, err := r.dir.open(deltasFile)
+	file, err := follow(r, deltasFile, folder.open)
 	if errors.Is(err, fs.ErrNotExist) && !r.Run.Complete && len(r.Frames) == 0 {
 		return nil
 	} else if err != nil {

@@ -103,10 +103,16 @@ type picture struct {
 	err error
 }
 
-// Capture judges the capture in dir. The error is for a folder without a
-// readable run.json.
-func Capture(dir string) (*Report, error) {
-	reader, err := capture.Open(dir)
+// Capture judges the capture in dir. Files outside it are faults. The error is
+// for a folder without a readable run.json.
+func Capture(dir string) (*Report, error) { return judgeCapture(dir, false) }
+
+func judgeCapture(dir string, allowOutside bool) (*Report, error) {
+	open := capture.Open
+	if allowOutside {
+		open = capture.OpenUnconfined
+	}
+	reader, err := open(dir)
 	if err != nil {
 		return nil, err
 	}

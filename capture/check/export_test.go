@@ -39,7 +39,7 @@ func (w wall) see(x, y, age float64) (grey, depth, motion float64) {
 	return 0.5 + 0.4*math.Copysign(1, math.Sin(x/2.3+y/7)*math.Sin(y/3.1)), 0.6, w.pan
 }
 
-func (w wall) write(t *testing.T) string {
+func (w wall) write(t testing.TB) string {
 	t.Helper()
 	const jx, jy, px, py = 0.25, -0.375, -0.25, 0.125
 	dir, planes := t.TempDir(), map[string][][]float32{}
@@ -96,7 +96,7 @@ func (w wall) write(t *testing.T) string {
 
 func hasKey(m map[string]float32, key string) bool { _, ok := m[key]; return ok }
 
-func encodePlane(t *testing.T, encoding, name string, pixels [][]float32) (format string, data []byte) {
+func encodePlane(t testing.TB, encoding, name string, pixels [][]float32) (format string, data []byte) {
 	t.Helper()
 	n, flat := len(pixels[0]), slices.Concat(pixels...)
 	raw := must(binary.Append(nil, binary.LittleEndian, flat))

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,13 +13,14 @@ import (
 
 	"rendercap/capture"
 	"rendercap/capture/check/internal/export"
+	"rendercap/internal/within"
 	"rendercap/scene/scenario"
 )
 
 // Options says which files may be read.
 type Options struct {
 	Scenario scenario.Options
-	// AllowOutside lets an export's manifest name files outside its folder.
+	// AllowOutside lets a capture or an export's manifest name files outside its folder.
 	AllowOutside bool
 }
 
@@ -30,8 +32,10 @@ func Path(path string, o Options) (*Report, error) {
 	switch ext := strings.ToLower(filepath.Ext(path)); {
 	case err != nil:
 		return nil, err
+	case o.Scenario.AssetRoot != "" && within.Escapes(path, o.Scenario.AssetRoot):
+		return nil, fmt.Errorf("%s is outside the asset root", path)
 	case info.IsDir() && !isCapture(path) && isManifest(filepath.Join(path, manifestName)):
-		return Export(filepath.Join(path, manifestName), o.AllowOutside)
+		return exportIn(path, manifestName, o)
 	case info.IsDir():
 		return captureAndExport(path, o)
 	case filepath.Base(path) == capture.RunPath && isCapture(filepath.Dir(path)):
@@ -46,8 +50,17 @@ func Path(path string, o Options) (*Report, error) {
 
 const manifestName = "manifest.json"
 
+// exportIn judges a manifest that the user has named only by a folder.
+func exportIn(dir, name string, o Options) (*Report, error) {
+	path := filepath.Join(dir, name)
+	if !o.AllowOutside && (within.Escapes(path, dir) || within.Escapes(filepath.Dir(path), dir)) {
+		return nil, fmt.Errorf("%s %w", path, capture.ErrOutside)
+	}
+	return Export(path, o.AllowOutside)
+}
+
 func captureAndExport(dir string, o Options) (*Report, error) {
-	report, err := Capture(dir)
+	report, err := judgeCapture(dir, o.AllowOutside)
 	if err != nil {
 		return nil, err
 	}
@@ -55,7 +68,7 @@ func captureAndExport(dir string, o Options) (*Report, error) {
 	if _, err := os.Stat(folder); errors.Is(err, fs.ErrNotExist) {
 		return report, nil
 	}
-	more, err := Export(filepath.Join(folder, manifestName), o.AllowOutside)
+	more, err := exportIn(dir, filepath.Join("engine_native", manifestName), o)
 	if err != nil {
 		more = &Report{Results: judge(exportRules, &exported{manifest: new(export.Manifest), err: err}, func(func()) {})}
 	}
@@ -74,7 +87,11 @@ func isManifest(path string) bool {
 		return false
 	}
 	defer file.Close() //nolint:errcheck // only read
-	d := jsontext.NewDecoder(file)
+	text := bufio.NewReader(file)
+	if first, _, _ := text.ReadRune(); first != '\ufeff' {
+		_ = text.UnreadRune() // fails only if the file is empty
+	}
+	d := jsontext.NewDecoder(text)
 	for token, err := d.ReadToken(); err == nil && d.StackDepth() == 1; token, err = d.ReadToken() {
 		switch token.String() {
 		case "{":
@@ -88,7 +105,7 @@ func isManifest(path string) bool {
 			break
 		}
 	}
-	return filepath.Base(path) == manifestName
+	return strings.EqualFold(filepath.Base(path), manifestName)
 }
 
 // isCapture tells a capture's run.json from a scenario of that name.

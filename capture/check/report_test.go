@@ -15,7 +15,7 @@ func must[T any](v T, err error) T {
 	return v
 }
 
-func succeed(t *testing.T, err error) {
+func succeed(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)

@@ -23,7 +23,7 @@ func (c *comparison) compareImages(e *evidence, a, b *record) error {
 		x, errA := a.picture(buffer)
 		y, errB := b.picture(buffer)
 		for _, err := range []error{errA, errB} {
-			if errors.Is(err, errOutside) {
+			if errors.Is(err, capture.ErrOutside) {
 				return err
 			}
 		}

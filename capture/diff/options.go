@@ -35,7 +35,7 @@ type Options struct {
 	Numeric float64
 	// NoFLIP saves the time that FLIP takes, unless Tolerance.FLIP needs it.
 	NoFLIP bool
-	// AllowOutside lets a record name an image outside its capture's folder.
+	// AllowOutside lets a capture name files outside its folder, by a path or a link.
 	AllowOutside bool
 }
 

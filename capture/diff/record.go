@@ -17,9 +17,6 @@ import (
 	"rendercap/internal/jsonx"
 )
 
-// errOutside ends a comparison, where other faults of a frame are verdicts.
-var errOutside = errors.New("leads out of the capture; --allow-outside permits that")
-
 // record is a render-frame. Its values stay text, so that equal ones are never decoded.
 type record struct {
 	from *source
@@ -104,7 +101,7 @@ func (r *record) picture(b adapter.Buffer) (*picture, error) {
 		name = filepath.Join(filepath.Dir(r.file), name)
 	}
 	if !filepath.IsLocal(name) && !r.from.allowOutside {
-		return nil, fmt.Errorf("%s: the path %q %w", r.from.path(r.file), r.artifacts[b].Path, errOutside)
+		return nil, fmt.Errorf("%s: the path %q %w", r.from.path(r.file), r.artifacts[b].Path, capture.ErrOutside)
 	}
 	data, err := r.from.read(name)
 	return &picture{path: r.from.path(name), data: data, buffer: b}, err

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -17,6 +18,7 @@ import (
 	"rendercap/capture/diff/internal/jsondiff"
 	"rendercap/internal/assetfs"
 	"rendercap/internal/jsonx"
+	"rendercap/internal/within"
 )
 
 // source is one side of a comparison: a capture, or loose records.
@@ -24,6 +26,8 @@ type source struct {
 	// side is "A" or "B".
 	side, dir    string
 	allowOutside bool
+	// named is the file of records that the user gave, if any. It may be a link.
+	named string
 	// reader is nil for loose records.
 	reader *capture.Reader
 	// frames lists those that it has or claims, and kinds the kinds of record.
@@ -56,7 +60,10 @@ func isImage(path string) (bool, error) {
 	return err == nil && !info.IsDir() && !isJSON(path), err
 }
 
-func isJSON(name string) bool { return filepath.Ext(name) == ".json" || filepath.Ext(name) == ".jsonl" }
+func isJSON(name string) bool {
+	ext := strings.ToLower(filepath.Ext(name))
+	return ext == ".json" || ext == ".jsonl"
+}
 
 func openSource(side, path string, allowOutside bool) (*source, error) {
 	s := &source{side: side, dir: path, allowOutside: allowOutside}
@@ -67,15 +74,20 @@ func openSource(side, path string, allowOutside bool) (*source, error) {
 	if !info.IsDir() {
 		s.dir = filepath.Dir(path)
 		if filepath.Base(path) != capture.RunPath {
-			return s, s.index(path, []string{filepath.Base(path)})
+			s.named = filepath.Base(path)
+			return s, s.index(path, []string{s.named})
 		}
 	}
 	if _, err := os.Lstat(filepath.Join(s.dir, capture.RunPath)); errors.Is(err, fs.ErrNotExist) {
-		names, _ := fs.Glob(os.DirFS(s.dir), "*.json*") // the patterns are valid
-		nested, _ := fs.Glob(os.DirFS(s.dir), "frames/*.json*")
+		names, _ := fs.Glob(os.DirFS(s.dir), "*") // the patterns are valid
+		nested, _ := fs.Glob(os.DirFS(s.dir), "frames/*")
 		return s, s.index(path, slices.DeleteFunc(append(names, nested...), func(name string) bool { return !isJSON(name) }))
 	}
-	if s.reader, err = capture.Open(s.dir); err != nil {
+	open := capture.Open
+	if allowOutside {
+		open = capture.OpenUnconfined
+	}
+	if s.reader, err = open(s.dir); err != nil {
 		return nil, err
 	}
 	s.frames = union(s.reader.Frames, s.reader.Run.Frames)
@@ -149,10 +161,12 @@ func (s *source) path(name string) string {
 // read returns a file, by a name relative to the folder.
 func (s *source) read(name string) ([]byte, error) {
 	switch {
-	case s.allowOutside:
-		return assetfs.ReadFile(s.path(name), "")
 	case s.reader != nil:
 		return s.reader.ReadFile(name)
+	case s.allowOutside || name == s.named:
+		return assetfs.ReadFile(s.path(name), "")
+	case within.Escapes(s.path(name), s.dir):
+		return nil, fmt.Errorf("%s %w", s.path(name), capture.ErrOutside)
 	}
 	return assetfs.ReadFile(s.path(name), s.dir)
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -9,6 +10,7 @@ import (
 	"rendercap/capture/check"
 	"rendercap/internal/conformance"
 	"rendercap/internal/job"
+	"rendercap/internal/within"
 )
 
 func checkCommand() *cobra.Command {
@@ -34,6 +36,9 @@ none passes. An advisory rule fails the run only with --strict.`,
 				return errors.New("check takes either a PATH or --adapter NAME")
 			}
 			if len(args) == 1 && conformance.IsLibrary(args[0]) {
+				if root := options.Scenario.AssetRoot; root != "" && within.Escapes(args[0], root) {
+					return fmt.Errorf("%s is outside the asset root", args[0])
+				}
 				engine.name, engine.isPath = args[0], true
 			}
 			var report *check.Report
@@ -62,8 +67,9 @@ none passes. An advisory rule fails the run only with --strict.`,
 	cmd.Flags().BoolVar(&format.JSON, "json", false, "print the report as JSON")
 	cmd.Flags().BoolVarP(&format.Quiet, "quiet", "q", false, "print only the failures that decide the exit code")
 	cmd.Flags().BoolVar(&format.Strict, "strict", false, "let advisory rules fail the run")
-	cmd.Flags().StringVar(&options.Scenario.AssetRoot, "asset-root", "", "refuse a scenario, or a file that it refers to, outside `DIR`")
-	cmd.Flags().BoolVar(&options.AllowOutside, "allow-outside", false, "let a manifest name files outside its folder")
+	cmd.Flags().StringVar(&options.Scenario.AssetRoot, "asset-root", "", "refuse a PATH, or a file that it refers to, outside `DIR`")
+	cmd.Flags().BoolVar(&options.AllowOutside, "allow-outside", false, "let a capture or a manifest name files outside its folder")
+	cmd.MarkFlagsMutuallyExclusive("asset-root", "allow-outside")
 	cmd.Flags().StringVar(&engine.name, "adapter", "", "judge the built-in adapter `NAME`, or a library")
 	cmd.Flags().StringVar(&engine.rule, "rule", "", "run only the adapter rule `NAME`, in this process, as for a debugger")
 	cmd.Flags().DurationVar(&engine.timeout, "timeout", time.Minute, "how long an adapter may take over one rule")

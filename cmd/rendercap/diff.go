@@ -71,7 +71,7 @@ be compared.`,
 	fs.StringArrayVar(&flags.objects, "object", nil, "the same for one object's pixels, as `ID:LIST`; may be repeated")
 	fs.Float64Var(&flags.numeric, "numeric", 0, "let numbers in records differ by `X`, relative to the larger or to 1")
 	fs.BoolVar(&flags.noFLIP, "no-flip", false, "do not measure FLIP, unless a tolerance needs it")
-	fs.BoolVar(&flags.allowOutside, "allow-outside", false, "let a record name an image outside its folder")
+	fs.BoolVar(&flags.allowOutside, "allow-outside", false, "let a capture name files outside its folder")
 	return cmd
 }
 

@@ -12,8 +12,8 @@ import (
 
 type testFlags struct {
 	suite.Options
-	assetRoot, baselines string
-	merge, json          bool
+	assetRoot, baselines      string
+	merge, json, allowOutside bool
 }
 
 func testCommand() *cobra.Command {
@@ -41,6 +41,8 @@ With --merge, render nothing: join the results of the shards in each DIR.`,
 	fs.BoolVar(&f.merge, "merge", false, "join the results of shards; fail unless each is there once")
 	fs.StringVar(&f.baselines, "baselines", "", "keep the baselines in `DIR`, not where the suite says")
 	fs.StringVar(&f.assetRoot, "asset-root", "", "refuse a suite, or anything that it refers to, outside `DIR`")
+	fs.BoolVar(&f.allowOutside, "allow-outside", false, "let a baseline or a shard name files outside its folder")
+	cmd.MarkFlagsMutuallyExclusive("asset-root", "allow-outside")
 	suite.BindMachine(fs, &f.Machine)
 	for _, name := range []string{"update", "case", "shard"} {
 		cmd.MarkFlagsMutuallyExclusive("merge", name)
@@ -56,6 +58,7 @@ func runTest(cmd *cobra.Command, path string, shards []string, f testFlags) erro
 	if err != nil {
 		return err
 	}
+	s.AllowOutside = f.allowOutside
 	f.Done = func(r suite.Result) {
 		if !f.json {
 			cmd.Println(oneLine(r.String()))

@@ -7,7 +7,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io/fs"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -19,6 +18,7 @@ import (
 	"rendercap/internal/assetfs"
 	"rendercap/internal/job"
 	"rendercap/internal/jsonx"
+	"rendercap/internal/within"
 )
 
 // formatVersion is that of suite files and of reports.
@@ -50,6 +50,9 @@ var caseName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,99}$`)
 
 // Suite is a checked suite file.
 type Suite struct {
+	// AllowOutside lets a baseline or a shard name files outside its folder.
+	AllowOutside bool
+
 	name string
 	// sha256 covers what the file says, not how it is laid out.
 	sha256    string
@@ -159,34 +162,9 @@ func (p place) resolve(rel string) (string, error) {
 	if err != nil || p.root == "" {
 		return path, err
 	}
-	inside, err := within(path, p.root)
+	inside, err := within.Folder(path, p.root)
 	if err == nil && !inside {
 		err = fmt.Errorf("%s is outside the asset root", rel)
 	}
 	return path, err
-}
-
-// within reports whether path is dir or lies below it, once links are followed.
-func within(path, dir string) (bool, error) {
-	path, pathErr := realPath(path)
-	dir, dirErr := realPath(dir)
-	if err := cmp.Or(pathErr, dirErr); err != nil {
-		return false, err
-	}
-	rel, err := filepath.Rel(dir, path)
-	return filepath.IsLocal(rel), err
-}
-
-// realPath returns an absolute path with the links in its existing part followed.
-func realPath(path string) (string, error) {
-	path, err := filepath.Abs(path)
-	if err != nil {
-		return "", err
-	}
-	resolved, err := filepath.EvalSymlinks(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		resolved, err = realPath(filepath.Dir(path))
-		resolved = filepath.Join(resolved, filepath.Base(path))
-	}
-	return resolved, err
 }

@@ -65,7 +65,7 @@ func (s *Suite) Merge(dirs []string, output string, done func(Result)) (*Report,
 		result := Result{Name: c.name, Status: Errored, Message: fmt.Sprintf("not run: shard %s is missing", shard)}
 		if p, ok := parts[shard.Index]; ok {
 			result = p.Cases[i/count]
-			if err := p.copyCase(c.name, output); err != nil {
+			if err := s.copyCase(p, c.name, output); err != nil {
 				report.problem("the captures of %s were not copied: %v", c.name, err)
 			}
 		}
@@ -99,10 +99,10 @@ func (s *Suite) fits(p, first part) error {
 }
 
 // copyCase copies the captures that a shard kept of a case, if it kept any.
-func (p part) copyCase(name, output string) error {
+func (s *Suite) copyCase(p part, name, output string) error {
 	from := casePath(p.dir, name, "")
 	if _, err := os.Stat(from); errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	return os.CopyFS(casePath(output, name, ""), os.DirFS(from))
+	return s.copyCaptures(casePath(output, name, ""), from, p.dir)
 }

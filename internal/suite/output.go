@@ -16,6 +16,7 @@ import (
 	"rendercap/capture/diff"
 	"rendercap/internal/assetfs"
 	"rendercap/internal/jsonx"
+	"rendercap/internal/within"
 )
 
 // HTMLFile names the page in a folder of results.
@@ -35,14 +36,16 @@ const (
 type output struct {
 	dir  string
 	lock *os.File
+	// allowOutside lets the page show images that lie outside their captures.
+	allowOutside bool
 }
 
 // claim takes a folder and deletes the results that it holds, and nothing else.
 // Until save is called, its report says that the run did not finish.
 func (s *Suite) claim(dir string, report Report, inputs ...string) (*output, error) {
 	for _, input := range append([]string{s.baselines}, inputs...) {
-		inside, err := within(input, filepath.Join(dir, casesDir))
-		same, sameErr := within(dir, input)
+		inside, err := within.Folder(input, filepath.Join(dir, casesDir))
+		same, sameErr := within.Folder(dir, input)
 		if err := cmp.Or(err, sameErr); err != nil {
 			return nil, err
 		}
@@ -57,7 +60,7 @@ func (s *Suite) claim(dir string, report Report, inputs ...string) (*output, err
 	if err != nil {
 		return nil, cannotWrite(err)
 	}
-	o := &output{dir, lock}
+	o := &output{dir: dir, lock: lock, allowOutside: s.AllowOutside}
 	report.problem("the run did not finish")
 	report.conclude()
 	if err = o.clear(); err == nil {
@@ -112,6 +115,7 @@ func (o *output) writeHTML(w io.Writer, r *Report) error {
 		switch {
 		case c.Diff != nil:
 			page.Report = new(*c.Diff)
+			page.Report.AllowOutside = o.allowOutside // a shard's report cannot grant it
 			page.Report.A, page.Report.B = casePath(o.dir, c.Name, baselineDir), casePath(o.dir, c.Name, actualDir)
 		case c.good():
 			page.Report = &diff.Report{Verdict: diff.Identical, Summary: c.Message}
@@ -150,8 +154,10 @@ func cannotWrite(err error) error {
 
 func readReport(dir string) (*Report, error) {
 	path := filepath.Join(dir, jsonFile)
-	data, err := assetfs.ReadFile(path, "")
-	if err != nil {
+	data, err := assetfs.ReadFile(path, dir)
+	if err != nil && within.Escapes(path, dir) {
+		return nil, fmt.Errorf("%s: a link leads out of the results", path)
+	} else if err != nil {
 		return nil, err
 	}
 	r := new(Report)

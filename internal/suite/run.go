@@ -133,6 +133,7 @@ func (r *runner) judge(ctx context.Context, c testCase, result *Result) error {
 	if r.Update {
 		c.options = diff.Options{}
 	}
+	c.options.AllowOutside = r.AllowOutside
 	d, err := diff.Compare(ctx, baseline, actual, c.options)
 	switch {
 	case err != nil && r.Update && ctx.Err() == nil:
@@ -155,7 +156,7 @@ func (r *runner) judge(ctx context.Context, c testCase, result *Result) error {
 	}
 	// With both sides, the results can be read and merged on another machine.
 	d.A, d.B = casePath("", c.name, baselineDir), casePath("", c.name, actualDir)
-	return cannotWrite(os.CopyFS(casePath(r.Output, c.name, baselineDir), os.DirFS(baseline)))
+	return r.copyCaptures(casePath(r.Output, c.name, baselineDir), baseline, baseline)
 }
 
 // checkBaseline returns [fs.ErrNotExist] if nothing is at path, and another

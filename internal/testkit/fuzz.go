@@ -2,8 +2,10 @@ package testkit
 
 import (
 	"bytes"
+	"os"
 	"regexp"
 	"slices"
+	"testing"
 )
 
 var (
@@ -38,6 +40,16 @@ func Mutate(text, edits []byte) []byte {
 		}
 	}
 	return append(out, text[end:]...)
+}
+
+// Damage mutates a file, and writes splice over its bytes at an offset, until the test ends.
+func Damage(t testing.TB, path string, edits []byte, offset int, splice string) {
+	sound, err := os.ReadFile(path)
+	Must(t, err)
+	t.Cleanup(func() { Must(t, os.WriteFile(path, sound, 0o600)) })
+	text := slices.Clone(Mutate(sound, edits))
+	copy(text[offset%(len(text)+1):], splice)
+	Must(t, os.WriteFile(path, text, 0o600))
 }
 
 // EveryOp holds the deltas of a short scenario that names no file, and has each

@@ -10,6 +10,7 @@ import (
 
 	"rendercap/internal/assetfs"
 	"rendercap/internal/jsonx"
+	"rendercap/internal/within"
 )
 
 // Version is the only format_version that the consumer replays.
@@ -130,23 +131,10 @@ func (m *Manifest) read(name string) ([]byte, error) {
 	if err == nil {
 		return data, nil
 	}
-	if err = errors.Unwrap(err); m.root != "" && !m.inside(path) {
+	if err = errors.Unwrap(err); m.root != "" && within.Escapes(path, m.root) {
 		err = errors.New("the file is outside the manifest's folder; --allow-outside reads it")
 	}
 	return nil, fmt.Errorf("%q: %w", name, err)
-}
-
-// inside only words an error: assetfs does the confining.
-func (m *Manifest) inside(path string) bool {
-	root := m.root
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-		root, _ = filepath.EvalSymlinks(root)
-	}
-	root, _ = filepath.Abs(root)
-	path, _ = filepath.Abs(path)
-	rel, err := filepath.Rel(root, path)
-	return err == nil && filepath.IsLocal(rel)
 }
 
 func decodeJSON[T any](name string, data []byte, v *T) error {

@@ -134,8 +134,8 @@ func (t *Tracker) blameClip(id int64, a, b string) (Origin, bool) {
 	for _, value := range []string{b, a} {
 		if clip, ok := posedBy(value); ok {
 			gaps := t.gaps[assetKey(clip)]
-			for _, name := range slices.Sorted(maps.Keys(gaps)) {
-				if g := gaps[name]; drives(name, id) && (chief == nil || g.origin.Frame > chief.origin.Frame) {
+			for _, name := range drivers(id) {
+				if g, differs := gaps[name]; differs && (chief == nil || g.origin.Frame > chief.origin.Frame) {
 					chief = &g
 				}
 			}

@@ -101,6 +101,7 @@ func TestBlame(t *testing.T) {
 		{"overwritten", at(1, left) + at(2, left), at(1, right) + at(2, left), ""},
 		{"said again", at(1, left) + at(2, left), "", "3:position a1.0"},
 		{"dropped after an equal write", at(1, left) + at(2, grow, right), at(1, left) + at(2, grow), "3:position a2.1"},
+		{"one camera op", "", at(1, `"camera","fov":40,"eye":[0,0,1]`), "camera b1.0"},
 		{"an inserted delta", at(2, left), at(1, `"camera","fov":45`) + at(2, right), "3:position b2.0"},
 		{"a stated default", "", at(1, `"update","id":3,"visible":true,"material":null,"scale":[1,1,1]`), ""},
 		{"a dropped key", at(1, left+`,"visible":false`), at(1, left), "3:visible b1.0"},
@@ -154,8 +155,10 @@ func TestDamagedLogs(t *testing.T) {
 	for ops, fails := range map[string]bool{
 		`{"op":"spawn","id":1,"parent":2},{"op":"spawn","id":2,"parent":1},{"op":"play","id":1},{"op":"new"}`:    false,
 		`{"op":"spawn","id":1,"parent":1},{"op":"remove","id":1},{"op":"tiles","asset":1,"layer":4,"tiles":[1]}`: false,
-		`{"op":"clip","asset":1,"channels":7}`: true,
-		`{`:                                    true,
+		`{"op":"clip","asset":1,"channels":7}`:                                 true,
+		`{"op":"output","existence":1}`:                                        false,
+		strings.Repeat(`{"op":"group","ops":[`, 40) + strings.Repeat("]}", 40): true,
+		`{`: true,
 	} {
 		dir := logged(t, "")
 		line := `{"frame":0,"status":"applied","ops":[` + ops + "]}\n"

@@ -115,10 +115,10 @@ func posedBy(value string) (id int64, ok bool) {
 	return id, ok && err == nil
 }
 
-// drives reports whether a clip's field bears on an object that the clip drives.
-func drives(name string, id int64) bool {
-	if strings.HasPrefix(name, channelPrefix) {
-		return strings.HasPrefix(name, fmt.Sprint(channelPrefix, id, "."))
+// drivers lists the fields of a clip that bear on an object that it drives, sorted.
+func drivers(id int64) []string {
+	channel := fmt.Sprint(channelPrefix, id, ".")
+	return []string{
+		channel + "rotation", channel + "scale", channel + "translation", channel + "weights", "duration", existence, "playback",
 	}
-	return name != "name"
 }

@@ -67,7 +67,7 @@ func (t *Tracker) name(k key) string {
 	return string(name)
 }
 
-// notes words the gaps of one entity.
+// notes words the gaps of one entity, sorted by field.
 func (t *Tracker) notes(k key) []note {
 	var out []note
 	for _, name := range slices.Sorted(maps.Keys(t.gaps[k])) {

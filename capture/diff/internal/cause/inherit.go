@@ -71,7 +71,7 @@ func (x *explanation) borrowed(k key) []note {
 // view reports the camera, the environment and the output.
 func (x *explanation) view() {
 	k := key{class: camera}
-	for _, n := range x.about(k, chief(slices.Concat(x.own[k], only(x.inherited(k), places)))) {
+	for _, n := range x.about(k, chief(slices.Concat(byOp(x.own[k]), only(x.inherited(k), places)))) {
 		x.global(n, "camera", true)
 	}
 	k = key{class: environment}
@@ -84,6 +84,18 @@ func (x *explanation) view() {
 	}
 }
 
+// byOp joins the notes that one op caused.
+func byOp(notes []note) (out []note) {
+	for _, n := range notes {
+		if i := slices.IndexFunc(out, func(o note) bool { return o.Origin == n.Origin }); i >= 0 {
+			out[i].Text += " and " + strings.TrimPrefix(n.Text, "changed ")
+		} else {
+			out = append(out, n)
+		}
+	}
+	return out
+}
+
 // animated returns what each object takes from the clips that drive it on either side.
 func (x *explanation) animated() map[int64][]note {
 	out := map[int64][]note{}
@@ -93,7 +105,12 @@ func (x *explanation) animated() map[int64][]note {
 				continue
 			}
 			for _, ch := range e.clip.Channels {
-				notes := only(x.own[k], func(n note) bool { return drives(n.field, ch.Object) })
+				var notes []note
+				for _, name := range drivers(ch.Object) {
+					if i, ok := slices.BinarySearchFunc(x.own[k], name, func(n note, name string) int { return strings.Compare(n.field, name) }); ok {
+						notes = append(notes, x.own[k][i])
+					}
+				}
 				out[ch.Object] = append(out[ch.Object], x.through(k, "animation", notes)...)
 			}
 		}

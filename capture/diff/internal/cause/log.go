@@ -114,18 +114,24 @@ func (b *batch) add(side string, d *capture.Delta) error {
 		case d.Derived && op.Kind == "update":
 			continue // a pose, which the log may leave out: see side.pose
 		}
-		if err := b.flatten(s); err != nil {
+		if err := b.flatten(s, 0); err != nil {
 			return fmt.Errorf("op %d: %w", i, err)
 		}
 	}
 	return nil
 }
 
+// maxGroupDepth bounds groups within groups, each of which is parsed again.
+const maxGroupDepth = 32
+
 // flatten adds a step, or the members of a group.
-func (b *batch) flatten(s step) error {
+func (b *batch) flatten(s step, depth int) error {
 	if s.Kind != "model" && s.Kind != "group" {
 		b.steps = append(b.steps, &s)
 		return nil
+	}
+	if depth == maxGroupDepth {
+		return fmt.Errorf("its groups are nested past the limit of %d", maxGroupDepth)
 	}
 	var group struct {
 		ID  int64        `json:"id"`
@@ -136,7 +142,7 @@ func (b *batch) flatten(s step) error {
 	}
 	s.model = group.ID
 	for _, s.Op = range group.Ops {
-		if err := b.flatten(s); err != nil {
+		if err := b.flatten(s, depth+1); err != nil {
 			return err
 		}
 	}

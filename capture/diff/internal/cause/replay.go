@@ -177,15 +177,9 @@ func (w *world) remove(id int64, by *step, owned []int64) []int64 {
 
 func (w *world) releaseUnused(ids []int64, by *step) {
 	// Twice: releasing a material frees its textures.
-	for round := 0; round < 2 && len(ids) > 0; round++ {
-		used := map[int64]bool{}
-		for _, e := range w.entities {
-			for _, u := range e.uses() {
-				used[u.asset] = true
-			}
-		}
+	for range 2 {
 		for _, id := range ids {
-			if !used[id] && w.entities[assetKey(id)].exists() {
+			if w.used[id] == 0 && w.entities[assetKey(id)].exists() {
 				w.release(id, by)
 			}
 		}

@@ -2,6 +2,7 @@ package cause
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -88,6 +89,7 @@ func (e *entity) refs(name string) []int64 {
 type world struct {
 	entities map[key]*entity
 	children map[int64]map[int64]bool
+	used     map[int64]int  // how many objects and materials name each asset
 	playing  map[int64]bool // by clip
 	slots    map[int]int64  // the bank in each glyph slot
 	// dirty lists the fields set since the last comparison.
@@ -102,7 +104,7 @@ type write struct {
 func newWorld() world {
 	w := world{
 		entities: map[key]*entity{}, children: map[int64]map[int64]bool{},
-		playing: map[int64]bool{}, slots: map[int]int64{}, dirty: map[key][]write{},
+		used: map[int64]int{}, playing: map[int64]bool{}, slots: map[int]int64{}, dirty: map[key][]write{},
 	}
 	for _, c := range []class{camera, environment, binding, output} {
 		w.entities[key{class: c}] = &entity{fields: map[string]field{existence: {value: "setting"}}}
@@ -133,7 +135,7 @@ var defaults = map[class]map[string]string{
 // set sets a field of an entity, unless there is no such entity.
 func (w *world) set(k key, name, value string, by *step) {
 	e := w.entities[k]
-	if !e.exists() {
+	if !e.exists() || name == existence { // only a damaged log has that key
 		return
 	}
 	if value == defaults[k.class][name] {
@@ -148,6 +150,10 @@ func (w *world) set(k key, name, value string, by *step) {
 			w.children[parent][k.id] = true
 		}
 	}
+	if slices.Contains(assetFields, name) || strings.HasSuffix(name, textureSuffix) {
+		w.countUses(e, -1)
+		defer w.countUses(e, 1)
+	}
 	e.fields[name] = field{value, by}
 	w.dirty[k] = append(w.dirty[k], write{name, by})
 }
@@ -161,6 +167,7 @@ func (w *world) reset(k key, kind string, by *step) *entity {
 	case asset:
 		delete(w.playing, k.id)
 	}
+	w.countUses(w.entities[k], -1)
 	e := &entity{fields: map[string]field{existence: {kind, by}}}
 	w.entities[k] = e
 	w.dirty[k] = append(w.dirty[k], write{existence, by})
@@ -175,12 +182,23 @@ func (w *world) unlink(k key) {
 	}
 }
 
+func (w *world) countUses(e *entity, n int) {
+	for _, u := range e.uses() {
+		if w.used[u.asset] += n; w.used[u.asset] == 0 {
+			delete(w.used, u.asset)
+		}
+	}
+}
+
+// assetFields are those with which an object names an asset.
+var assetFields = []string{"mesh", "material", "skin"}
+
 // uses returns the assets that an object or a material names, by field.
 func (e *entity) uses() []use {
 	var out []use
 	switch e.get(existence) {
 	case "object":
-		for _, name := range []string{"mesh", "material", "skin"} {
+		for _, name := range assetFields {
 			if id, ok := e.ref(name); ok {
 				out = append(out, use{name, id})
 			}

@@ -42,7 +42,13 @@ type Rules struct {
 	Float32 bool
 	// Needed reports whether a key's absence from one side is a difference. Nil means always.
 	Needed func(key string) bool
+
+	depth int
 }
+
+// maxDepth is how far Compare looks into a value. Each level parses all below it
+// again, and no record is nearly so deep.
+const maxDepth = 32
 
 // Difference is a place at which two values differ.
 type Difference struct {
@@ -90,6 +96,12 @@ func (r Rules) Compare(path string, a, b jsontext.Value) (first *Difference) {
 	}
 	whole := &Difference{Path: path, A: a, B: b}
 	if a.Kind() != b.Kind() {
+		return whole
+	}
+	if r.depth++; r.depth > maxDepth {
+		if x, y := a.Clone(), b.Clone(); x.Compact() == nil && y.Compact() == nil && bytes.Equal(x, y) {
+			return nil
+		}
 		return whole
 	}
 	switch a.Kind() {

@@ -1,0 +1,58 @@
+package diff_test
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"rendercap/adapter"
+	"rendercap/capture"
+	"rendercap/capture/check"
+	"rendercap/capture/diff"
+	"rendercap/internal/job"
+	"rendercap/internal/testkit"
+)
+
+// tinyCapture captures a scenario at 8x8.
+func tinyCapture(t testing.TB, scenario string, s job.Settings, o job.CaptureOptions) string {
+	input := filepath.Join(t.TempDir(), "s.json")
+	testkit.Must(t, os.WriteFile(input, []byte(scenario), 0o644))
+	s.Size, s.Validation, o.Dir = &job.Size{8, 8}, new(adapter.ValidationOff), t.TempDir()
+	var host job.Host
+	j, err := host.Start(job.Open(input), s)
+	testkit.Must(t, err)
+	_, err = j.Capture(t.Context(), o)
+	testkit.Must(t, err)
+	_, err = host.Close()
+	testkit.Must(t, err)
+	return o.Dir
+}
+
+// FuzzCapture damages one document of a capture, by edits and by splicing bytes
+// into it. Whatever diff and check then make of it, they can report.
+func FuzzCapture(f *testing.F) {
+	const scenario = `{"scenario":1,"frames":3}` + testkit.EveryOp
+	settings := job.Settings{Kinds: &[]string{capture.KindFrameTrace, capture.KindAnimationPose, capture.KindFXLifecycle}}
+	a := tinyCapture(f, scenario, settings, job.CaptureOptions{})
+	b := tinyCapture(f, strings.Replace(scenario, `"speed":1`, `"speed":2,"start":-1`, 1), settings, job.CaptureOptions{})
+	names := []string{
+		"run.json", "deltas.jsonl", "frames/000001.json", "frames/000001.frame-trace.json",
+		"frames/000001.animation-pose.jsonl", "frames/000001.fx-lifecycle.jsonl",
+	}
+	for i := range names {
+		f.Add(uint8(i), []byte{0, 20, 0, 12}, uint16(0), "")
+	}
+	f.Fuzz(func(t *testing.T, file uint8, edits []byte, at uint16, splice string) {
+		testkit.Damage(t, filepath.Join(b, names[int(file)%len(names)]), edits, int(at), splice)
+		if r, err := check.Path(b, check.Options{}); err == nil {
+			testkit.Must(t, r.Write(io.Discard, check.Format{JSON: true}))
+		}
+		if r, err := diff.Compare(t.Context(), a, b, diff.Options{NoFLIP: true}); err == nil {
+			testkit.Must(t, r.WriteText(io.Discard))
+			testkit.Must(t, r.WriteJSON(io.Discard))
+			testkit.Must(t, r.WriteHTML(io.Discard))
+		}
+	})
+}
