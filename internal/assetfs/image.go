@@ -29,6 +29,8 @@ func imageHeader(data []byte) (size image.Config, format string, err error) {
 		err = errors.New("not a PNG, JPEG or WebP image")
 	case err != nil:
 		err = fmt.Errorf("cannot decode the %s header: %w", format, err)
+	case animatedWebP(data):
+		err = errors.New("an animated WebP image is not supported")
 	default:
 		err = limit.Image(size.Width, size.Height)
 	}

@@ -6,6 +6,12 @@ import (
 	_ "golang.org/x/image/webp" // registers the format
 )
 
+// animatedWebP reads the flag in a WebP file's extended header.
+func animatedWebP(data []byte) bool {
+	const animation = 1 << 1
+	return len(data) > 20 && string(data[8:16]) == "WEBPVP8X" && data[20]&animation != 0
+}
+
 // fromVideoRange converts a lossy WebP image to RGB, and returns any other as it
 // is. Its samples are BT.601 with black at 16 and white at 235, which package
 // image would read as JPEG's full range, and so wash out.
