@@ -23,14 +23,16 @@ void main() {
     vec2 place = divide(at, tile), texel = at - place * tile;
     ivec2 wrapped = clamp(ivec2(place - divide(place, window) * window), ivec2(0), layer.window - 1);
     uint cell = cells[layer.firstCell + wrapped.y * layer.window.x + wrapped.x];
-    float index = float(cell & (FLIP_X - 1u)) - 1.0;
-    if (index < 0.0) discard;
+    int index = int(cell & (FLIP_X - 1u)) - 1;
+    if (index < 0) discard;
 
     texel = mix(texel, tile - 1.0 - texel, bvec2(cell & FLIP_X, cell & FLIP_Y));
     if ((cell & DIAGONAL) != 0u) texel = floor((texel.yx + 0.5) * tile / tile.yx);
-    float row = floor((index + 0.5) / float(layer.bankColumns));
-    vec2 corner = vec2(index - row * float(layer.bankColumns), row) * tile;
-    vec4 color = texelFetch(bank, ivec2(corner + clamp(texel, vec2(0), tile - 1.0)), 0);
+    // In a bank of millions of tiles, the quotient can be a row out.
+    int row = int(float(index) / float(layer.bankColumns)), column = index - row * layer.bankColumns;
+    row += int(column >= layer.bankColumns) - int(column < 0);
+    ivec2 corner = ivec2(index - row * layer.bankColumns, row) * layer.tile;
+    vec4 color = texelFetch(bank, corner + clamp(ivec2(texel), ivec2(0), layer.tile - 1), 0);
     if (color.a == 0.0) discard;
 
     outColor = vec4(color.rgb, 1) * color.a * layer.color;

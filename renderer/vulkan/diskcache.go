@@ -27,7 +27,10 @@ func (c *diskCache) open(d *vk.Device) (err error) {
 			c.loaded = file[sha256.Size:]
 		}
 	}
-	c.handle, err = d.CreatePipelineCache(c.loaded)
+	if c.handle, err = d.CreatePipelineCache(c.loaded); err != nil && c.loaded != nil {
+		c.loaded = nil
+		c.handle, err = d.CreatePipelineCache(nil)
+	}
 	return err
 }
 

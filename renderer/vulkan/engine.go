@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"sync/atomic"
 	"time"
 
 	"rendercap/adapter"
@@ -13,10 +14,6 @@ import (
 	"rendercap/scene"
 	"rendercap/shaders"
 )
-
-// hangTimeout is how long the device may take over one submission. A software
-// driver needs seconds for a large frame on a busy machine.
-var hangTimeout = 60 * time.Second
 
 // Engine is an [adapter.Engine].
 type Engine struct {
@@ -30,6 +27,9 @@ type Engine struct {
 	floor    mode     // modeFloor or none
 	pipelines
 	assets
+	watchdog
+	// finished is the serial of a frame that is done: the latest, or nearly.
+	finished atomic.Uint64
 
 	// recorded, if set, runs before each frame is submitted. Tests misuse
 	// Vulkan in it.
@@ -58,10 +58,10 @@ func (e *Engine) Start(c adapter.Config) (adapter.Device, error) {
 	}
 	physical, err := e.connect(listener, c.Device)
 	if err == nil {
-		err = failure(e.openDevice(physical, c))
+		err = e.failure(e.openDevice(physical, c))
 	}
 	if err != nil {
-		e.release()
+		_, _ = e.Stop() // it can only repeat err
 		return adapter.Device{}, err
 	}
 	d := describeDevice(physical)
@@ -82,7 +82,7 @@ func (e *Engine) connect(listener vk.Listener, want string) (_ *vk.PhysicalDevic
 	if e.display != nil {
 		handle, err := e.display.window.CreateSurface(e.instance.Handle())
 		if err != nil {
-			return nil, failure(err)
+			return nil, e.failure(err)
 		}
 		surface = vk.Surface(handle)
 		e.display.surface = surface
@@ -99,7 +99,7 @@ func (e *Engine) openDevice(physical *vk.PhysicalDevice, c adapter.Config) (err 
 	if g.Device, err = vk.NewDevice(physical); err != nil {
 		return err
 	}
-	g.memory.device = g.Device
+	g.memory.device, e.upload.watchdog = g.Device, &e.watchdog
 	if err := e.startPipelines(); err != nil {
 		return err
 	}
@@ -134,19 +134,21 @@ func (e *Engine) Commit(c *scene.Commit) error {
 	if c.Slots != nil {
 		e.glyphSlots = append(e.glyphSlots[:0], c.Slots...)
 	}
+	e.gpu.collect(e.finished.Load()) // deltas may keep coming with no frame between them
 	if err := e.commitAssets(c.Assets); err != nil {
-		return failure(err)
+		return e.failure(err)
 	}
-	return failure(e.upload.flush())
+	return e.failure(e.upload.flush())
 }
 
 // Submit implements [adapter.Engine].
 func (e *Engine) Submit(index int, plan *adapter.Plan) error {
 	s, began := e.slots[index], time.Now()
 	e.gpu.collect(s.serial)
+	s.number = plan.Frame
 	e.recorder = recorder{Engine: e, slot: s, plan: plan}
 	if err := e.recorder.record(); err != nil {
-		return failure(err)
+		return e.frameFailure(s, err)
 	}
 	if e.recorded != nil {
 		e.recorded(&e.recorder)
@@ -155,28 +157,54 @@ func (e *Engine) Submit(index int, plan *adapter.Plan) error {
 	err := s.commands.Submit()
 	e.gpu.submitted++
 	s.serial, s.frame.Messages = e.gpu.submitted, e.log.take()
-	return failure(err)
+	return e.frameFailure(s, err)
 }
 
 // Wait implements [adapter.Engine].
 func (e *Engine) Wait(index int) (*adapter.Frame, error) {
 	s := e.slots[index]
-	if err := await(s.commands); err != nil {
-		return nil, failure(err)
+	if err := e.await(s.commands); err != nil {
+		return nil, e.frameFailure(s, err)
 	}
-	return &s.frame, failure(s.readStamps())
+	e.finished.Store(s.serial)
+	return &s.frame, e.frameFailure(s, s.readStamps())
 }
 
-// Stop implements [adapter.Engine].
+func (e *Engine) frameFailure(s *slot, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("frame %d: %w", s.number, e.failure(err))
+}
+
+// Stop implements [adapter.Engine]. What a hung device may still be using cannot
+// be destroyed, and is left for the end of the process.
 func (e *Engine) Stop() ([]adapter.Message, error) {
+	err := e.settle()
+	if err == nil {
+		e.release()
+	}
+	return e.log.take(), e.failure(err)
+}
+
+// settle waits until the device runs none of the engine's commands, as a lost one does not.
+func (e *Engine) settle() error {
+	all := []*vk.Commands{e.upload.commands}
 	for _, s := range e.slots {
-		// What a hung device may still be using cannot be destroyed.
-		if err := await(s.commands); errors.Is(err, vk.Timeout) {
-			return e.log.take(), failure(err)
+		all = append(all, s.commands)
+	}
+	if d := e.display; d != nil && d.slot != nil {
+		all = append(all, d.slot.commands)
+	}
+	for _, c := range all {
+		if c == nil {
+			continue
+		}
+		if err := e.await(c); errors.Is(err, vk.Timeout) || err != nil && !errors.Is(err, vk.DeviceLost) {
+			return err
 		}
 	}
-	e.release()
-	return e.log.take(), nil
+	return nil
 }
 
 // release destroys whatever part of an idle engine exists.
@@ -206,20 +234,5 @@ func (e *Engine) release() {
 		e.instance.Destroy()
 	}
 	e.instance, e.gpu, e.upload, e.slots, e.pipelines, e.assets = nil, gpu{}, uploader{}, nil, pipelines{}, assets{}
-}
-
-func await(c *vk.Commands) error {
-	err := c.Wait(hangTimeout)
-	if errors.Is(err, vk.Timeout) {
-		return fmt.Errorf("the device has not finished its work after %v: %w", hangTimeout, err)
-	}
-	return err
-}
-
-// failure marks an error of the device as the environment's.
-func failure(err error) error {
-	if err == nil {
-		return nil
-	}
-	return adapter.Environmentf("vulkan: %w", err)
+	e.watchdog, e.finished = watchdog{}, atomic.Uint64{}
 }

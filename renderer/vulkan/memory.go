@@ -64,9 +64,12 @@ func (a *allocator) allocate(r vk.Requirements, p placement, image bool) (alloca
 		}
 	}
 	b := &block{memoryType: memoryType, images: image, size: max(r.Size, blockBytes)}
-	var err error
-	if b.memory, err = a.device.Allocate(b.size, memoryType); err != nil {
-		return allocation{}, fmt.Errorf("no GPU memory for %d MB more: %w", b.size>>20, err)
+	var err error = vk.OutOfDeviceMemory
+	if b.size <= min(a.device.HeapBytes[memoryType], a.device.MaxAllocationBytes) {
+		b.memory, err = a.device.Allocate(b.size, memoryType)
+	}
+	if err != nil {
+		return allocation{}, fmt.Errorf("%d MiB more, with %d MiB held: %w", b.size>>20, a.held()>>20, err)
 	}
 	if !image && a.device.MemoryTypes[memoryType]&vk.HostMapped == vk.HostMapped {
 		if b.mapped, err = a.device.Map(b.memory, b.size); err != nil {
@@ -78,6 +81,14 @@ func (a *allocator) allocate(r vk.Requirements, p placement, image bool) (alloca
 	a.blocks = append(a.blocks, b)
 	s, _ := b.take(r.Size, r.Alignment)
 	return allocation{b, s}, nil
+}
+
+// held returns the bytes of all blocks.
+func (a *allocator) held() (bytes int) {
+	for _, b := range a.blocks {
+		bytes += b.size
+	}
+	return bytes
 }
 
 func (a *allocator) memoryType(allowed uint32, flags vk.MemoryFlags) int {

@@ -52,7 +52,7 @@ func NewPresenter(window screen.Surface, vsync bool) screen.Presenter {
 // Present implements [screen.Presenter].
 func (e presenter) Present(p screen.Picture) (screen.Shown, error) {
 	shown, err := e.present(&p)
-	return screen.Shown{OK: shown, Messages: e.log.take()}, failure(err)
+	return screen.Shown{OK: shown, Messages: e.log.take()}, e.failure(err)
 }
 
 func (e *Engine) present(p *screen.Picture) (bool, error) {
@@ -83,7 +83,7 @@ func (e *Engine) present(p *screen.Picture) (bool, error) {
 	if err := d.chain.note(e.gpu.Present(d.chain.handle, index, im.drawn)); err != nil {
 		return false, err
 	}
-	return !d.chain.stale, await(r.commands)
+	return !d.chain.stale, e.await(r.commands)
 }
 
 // loadOverlay uploads the banks that are new to the overlay.

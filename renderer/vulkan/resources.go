@@ -39,6 +39,9 @@ type buffer struct {
 }
 
 func (g *gpu) newBuffer(size int, usage vk.BufferUsage, p placement) (*buffer, error) {
+	if size > g.MaxAllocationBytes {
+		return nil, fmt.Errorf("a buffer of %d bytes is past this device's limit of %d", size, g.MaxAllocationBytes)
+	}
 	handle, needs, err := g.CreateBuffer(size, usage)
 	if err != nil {
 		return nil, err
@@ -84,6 +87,9 @@ type image struct {
 func (g *gpu) newImage(info vk.ImageInfo) (*image, error) {
 	if max(info.Width, info.Height) > g.MaxImageSide {
 		return nil, fmt.Errorf("an image of %dx%d is past this device's limit of %d pixels a side", info.Width, info.Height, g.MaxImageSide)
+	}
+	if size := info.Width * info.Height * info.Samples * info.Format.TexelBytes(); size > g.MaxAllocationBytes {
+		return nil, fmt.Errorf("an image of %dx%d takes %d bytes, past this device's limit of %d", info.Width, info.Height, size, g.MaxAllocationBytes)
 	}
 	handle, needs, err := g.CreateImage(info)
 	if err != nil {

@@ -15,6 +15,7 @@ type slot struct {
 	commands *vk.Commands
 	stamps   *vk.Stamps // nil unless profiling
 	serial   uint64     // gpu.submitted once the slot's last frame was submitted
+	number   int        // of that frame
 	set      vk.DescriptorSet
 	inputs   []vk.DescriptorSet // for the passes that read targets
 	readback [targetCount]*buffer

@@ -79,6 +79,9 @@ func (s *swapchain) note(err error) error {
 func (s *swapchain) rebuild(e *Engine, width, height int) (err error) {
 	g := &e.gpu
 	s.stale = true
+	if err := e.settle(); err != nil { // Drain has no timeout
+		return err
+	}
 	if err := g.Drain(); err != nil {
 		return err
 	}

@@ -13,6 +13,7 @@ const stagingBytes = 4 << 20
 // uploader copies data to the device through one staging buffer.
 type uploader struct {
 	commands  *vk.Commands
+	watchdog  *watchdog
 	staging   *buffer
 	used      int
 	recording bool
@@ -48,7 +49,7 @@ func (u *uploader) flush() error {
 	if err := u.commands.Submit(); err != nil {
 		return err
 	}
-	return await(u.commands)
+	return u.watchdog.await(u.commands)
 }
 
 func (u *uploader) fillBuffer(b *buffer, offset int, data []byte) error {

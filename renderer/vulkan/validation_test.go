@@ -39,7 +39,7 @@ func TestMessagesLandInTheirFrame(t *testing.T) {
 }
 
 func TestCallbackKeepsGoPointerRules(t *testing.T) {
-	cmd := exec.CommandContext(context.Background(), "go", "test", "-count=1", "-v", "-run=^TestMessagesLandInTheirFrame$", "-exec=env GOGC=1", ".")
+	cmd := exec.CommandContext(context.Background(), "go", "test", "-tags=headless", "-count=1", "-v", "-run=^TestMessagesLandInTheirFrame$", "-exec=env GOGC=1", ".")
 	cmd.Env = append(os.Environ(), "GOEXPERIMENT=cgocheck2")
 	if out, err := cmd.CombinedOutput(); err != nil || !strings.Contains(string(out), "--- PASS") {
 		t.Fatalf("%v\n%s", err, out)

@@ -17,7 +17,7 @@ const firstEffectDraw = 2 << 32
 // effects is what the planner keeps of the scene's emitters.
 type effects struct {
 	running   map[scene.ObjectID]*emitter
-	instances map[scene.ObjectID]int
+	instances tally
 	unsorted  []adapter.Particle
 }
 
@@ -66,11 +66,10 @@ func (fx *effects) advance(out *adapter.Effect, o *scene.Object, time float64, w
 		ops = e.settings.History().Ops
 	} else {
 		if fx.running == nil {
-			fx.running, fx.instances = map[scene.ObjectID]*emitter{}, map[scene.ObjectID]int{}
+			fx.running = map[scene.ObjectID]*emitter{}
 		}
-		e = &emitter{start: time, time: time}
+		e = &emitter{instance: fx.instances.add(o.ID), start: time, time: time}
 		fx.running[o.ID] = e
-		fx.instances[o.ID]++
 	}
 	before, events := e.born, out.Events[:0]
 	e.advance(time, o.Emitter, world)
@@ -79,7 +78,7 @@ func (fx *effects) advance(out *adapter.Effect, o *scene.Object, time float64, w
 	}
 	emitted := int(e.born - before)
 	*out = adapter.Effect{
-		Object: o.ID, Instance: fx.instances[o.ID], Time: e.age, Events: events,
+		Object: o.ID, Instance: e.instance, Time: e.age, Events: events,
 		Emitted: emitted, RandomCalls: emitted * randomsEach, Alive: len(e.alive), RandomState: e.randomState(0),
 	}
 	return e

@@ -25,6 +25,7 @@ const (
 // and a step costs in proportion to the particles left, however long it is.
 type emitter struct {
 	settings *scene.Emitter // as of the last frame; the scene never changes one
+	instance int            // how many emitters its object id has had
 	start    float64        // the scene time at age 0, in seconds
 	time     float64        // scene time of the last frame
 	age      float64        // seconds

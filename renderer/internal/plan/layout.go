@@ -25,6 +25,8 @@ type layout struct {
 	// morphed lists the items that have weights, of which there are weightCount.
 	morphed     []int32
 	weightCount int
+	// posed counts the joints and weights that a frame may need.
+	posed int
 }
 
 // none stands for a missing item.
@@ -52,7 +54,7 @@ func (l *layout) find(id scene.ObjectID) int32 {
 
 // build lays s out afresh.
 func (l *layout) build(s *scene.Scene) {
-	l.version, l.drawn, l.weightCount = s.Layout(), 0, 0
+	l.version, l.drawn, l.weightCount, l.posed = s.Layout(), 0, 0, 0
 	l.items, l.lights, l.morphed = l.items[:0], l.lights[:0], l.morphed[:0]
 	l.emitters = l.emitters[:0]
 	looks := map[lookIDs]*look{}
@@ -65,6 +67,7 @@ func (l *layout) build(s *scene.Scene) {
 			}
 			it.look = looks[ids]
 			l.drawn++
+			l.posed += it.joints() + it.targets()
 		}
 		l.items = append(l.items, it)
 	}

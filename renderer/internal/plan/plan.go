@@ -6,6 +6,7 @@
 package plan
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -33,13 +34,15 @@ type Planner struct {
 // Fill plans the next frame of s. It reads the plan's Output, Frame and Time,
 // leaves Temporal alone, and overwrites the rest, reusing the slices. While the scene's
 // layout stands still, it allocates only to grow those. Its error is a
-// *scene.GlyphMiss.
+// *scene.GlyphMiss or a *limit.Error.
 func (p *Planner) Fill(plan *adapter.Plan, s *scene.Scene) error {
 	plan.History.Reset = p.history.reset(&plan.Output, s.Breaks())
 	if err := p.layers.fill(plan, s); err != nil {
 		return err
 	}
-	p.pose(s)
+	if err := p.pose(s); err != nil {
+		return fmt.Errorf("frame %d: %w", plan.Frame, err)
+	}
 	if plan.History.Reset != "" {
 		p.before.copy(&p.now)
 	}
@@ -64,12 +67,14 @@ func (p *Planner) Fill(plan *adapter.Plan, s *scene.Scene) error {
 }
 
 // Bounds returns the box in world space around the visible meshes of s, as
-// posed. It is empty if there are none.
+// posed. It is empty if there are none, or if Fill would refuse to pose them.
 func Bounds(s *scene.Scene) scene.Box {
 	var p Planner
 	var scratch adapter.Plan
-	p.pose(s)
 	all := scene.EmptyBox()
+	if p.pose(s) != nil {
+		return all
+	}
 	for i := range p.drawn {
 		scratch.Joints = scratch.Joints[:0]
 		if box, ok := p.place(&scratch, i); ok && finite(box.Min[:]) && finite(box.Max[:]) {

@@ -5,8 +5,14 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"rendercap/adapter"
+	"rendercap/internal/limit"
 	"rendercap/scene"
 )
+
+// poseLimit is apart from the scene's limits because objects multiply it: many
+// can share one mesh, and each is posed on its own.
+var poseLimit = limit.Limit{Name: "joints and morph targets, summed over a scene's objects", Max: 1 << 22}
 
 // poses holds one frame's pose of every item, drawn or not.
 type poses struct {
@@ -41,6 +47,14 @@ func (it *item) targets() int {
 	return len(it.look.mesh.Targets)
 }
 
+// joints returns the number of matrices that pose a drawn item.
+func (it *item) joints() int {
+	if !it.look.key.Has(adapter.KeySkinned) {
+		return 0
+	}
+	return it.look.mesh.JointCount()
+}
+
 func (it *item) weightsIn(f *poses) []float32 { return f.weights[it.weights:][:it.targets()] }
 
 // storeWeights copies the object's weights into f, padded with zeros.
@@ -50,11 +64,11 @@ func (it *item) storeWeights(f *poses) {
 }
 
 // pose makes the last frame's poses the previous ones, and reads this frame's.
-func (p *Planner) pose(s *scene.Scene) {
-	if !p.started || p.version != s.Layout() {
-		p.relayout(s)
-	} else {
+func (p *Planner) pose(s *scene.Scene) error {
+	if p.started && p.version == s.Layout() {
 		p.now, p.before = p.before, p.now
+	} else if err := p.relayout(s); err != nil {
+		return err
 	}
 	world, states := p.now.world, p.now.state
 	for _, step := range p.walk {
@@ -67,13 +81,18 @@ func (p *Planner) pose(s *scene.Scene) {
 	for _, i := range p.morphed {
 		p.items[i].storeWeights(&p.now)
 	}
+	return nil
 }
 
 // relayout lays s out, and moves the last frame's poses to their new places
 // among the previous ones.
-func (p *Planner) relayout(s *scene.Scene) {
+func (p *Planner) relayout(s *scene.Scene) error {
 	old := slices.Clone(p.items)
 	p.build(s)
+	if err := poseLimit.Check(p.posed); err != nil {
+		p.layout, p.started = layout{}, false
+		return err
+	}
 	p.before.fit(&p.layout)
 	clear(p.before.state)
 	for _, i := range p.morphed {
@@ -91,6 +110,7 @@ func (p *Planner) relayout(s *scene.Scene) {
 		}
 	}
 	p.now.fit(&p.layout)
+	return nil
 }
 
 // previous returns the world transform of item i one frame ago or, if it had

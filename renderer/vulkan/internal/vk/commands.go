@@ -13,6 +13,7 @@ type Commands struct {
 	d       *Device
 	buffer  C.VkCommandBuffer
 	fence   *C.VkFence // in C memory
+	queued  bool       // the fence belongs to a submission that the queue took
 	scratch arena
 }
 
@@ -27,7 +28,7 @@ func (d *Device) NewCommands() (*Commands, error) {
 	}
 	c := &Commands{d: d, buffer: *buffer, fence: (*C.VkFence)(C.malloc(8))}
 	if err := check("vkCreateFence", C.vkCreateFence(d.device, put(a, C.VkFenceCreateInfo{
-		sType: C.VK_STRUCTURE_TYPE_FENCE_CREATE_INFO, flags: C.VK_FENCE_CREATE_SIGNALED_BIT,
+		sType: C.VK_STRUCTURE_TYPE_FENCE_CREATE_INFO,
 	}), nil, c.fence)); err != nil {
 		C.free(unsafe.Pointer(c.fence))
 		return nil, err
@@ -61,6 +62,7 @@ func (c *Commands) SubmitBetween(after, signal Semaphore) error {
 	if err := check("vkEndCommandBuffer", C.vkEndCommandBuffer(c.buffer)); err != nil {
 		return err
 	}
+	c.queued = false
 	if err := check("vkResetFences", C.vkResetFences(c.d.device, 1, c.fence)); err != nil {
 		return err
 	}
@@ -70,11 +72,16 @@ func (c *Commands) SubmitBetween(after, signal Semaphore) error {
 		info.waitSemaphoreCount, info.pWaitSemaphores, info.pWaitDstStageMask = 1, put(a, C.VkSemaphore(after)), put(a, Acquired.stages)
 		info.signalSemaphoreCount, info.pSignalSemaphores = 1, put(a, C.VkSemaphore(signal))
 	}
-	return check("vkQueueSubmit", C.vkQueueSubmit(c.d.queue, 1, info, *c.fence))
+	err := check("vkQueueSubmit", C.vkQueueSubmit(c.d.queue, 1, info, *c.fence))
+	c.queued = err == nil
+	return err
 }
 
-// Wait waits for the last submission. Any goroutine may call it.
+// Wait waits for the last submission, unless that failed. Any goroutine may call it.
 func (c *Commands) Wait(timeout time.Duration) error {
+	if !c.queued {
+		return nil
+	}
 	return check("vkWaitForFences", C.vkWaitForFences(c.d.device, 1, c.fence, C.VK_TRUE, C.uint64_t(timeout)))
 }
 

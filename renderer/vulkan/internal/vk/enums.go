@@ -39,6 +39,21 @@ const (
 	D32F      Format = C.VK_FORMAT_D32_SFLOAT
 )
 
+// TexelBytes returns the size of one sample.
+func (f Format) TexelBytes() int {
+	switch f {
+	case R8:
+		return 1
+	case RGBA16F, RG32F:
+		return 8
+	case RGB32F:
+		return 12
+	case RGBA32F, RGBA32U:
+		return 16
+	}
+	return 4
+}
+
 func (f Format) aspect() C.VkImageAspectFlags {
 	if f == D32F {
 		return C.VK_IMAGE_ASPECT_DEPTH_BIT

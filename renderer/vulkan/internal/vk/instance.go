@@ -110,7 +110,11 @@ type PhysicalDevice struct {
 	CacheID         string
 	MaxImageSide    int
 	MaxStorageBytes int
-	MemoryTypes     []MemoryFlags
+	// MaxAllocationBytes bounds one allocation, and so one buffer or image.
+	MaxAllocationBytes int
+	MemoryTypes        []MemoryFlags
+	// HeapBytes holds the size of each memory type's heap.
+	HeapBytes []int
 
 	handle          C.VkPhysicalDevice
 	family          int // of the graphics queue
@@ -140,7 +144,8 @@ func (in *Instance) PhysicalDevices() ([]*PhysicalDevice, error) {
 }
 
 func describe(a *arena, h C.VkPhysicalDevice) *PhysicalDevice {
-	driver := put(a, C.VkPhysicalDeviceDriverProperties{sType: C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES})
+	more := put(a, C.VkPhysicalDeviceMaintenance3Properties{sType: C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES})
+	driver := put(a, C.VkPhysicalDeviceDriverProperties{sType: C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES, pNext: unsafe.Pointer(more)})
 	all := put(a, C.VkPhysicalDeviceProperties2{sType: C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, pNext: unsafe.Pointer(driver)})
 	p := &all.properties
 	C.vkGetPhysicalDeviceProperties(h, p)
@@ -158,6 +163,8 @@ func describe(a *arena, h C.VkPhysicalDevice) *PhysicalDevice {
 		return d
 	}
 	C.vkGetPhysicalDeviceProperties2(h, all)
+	// Offsets within a buffer are 32 bits wide in places, whatever the device allows.
+	d.MaxAllocationBytes = int(min(more.maxMemoryAllocationSize, 1<<32-1))
 	d.Driver = C.GoString(&driver.driverName[0])
 	if version := C.GoString(&driver.driverInfo[0]); version != "" {
 		d.Driver += " " + version
@@ -167,6 +174,7 @@ func describe(a *arena, h C.VkPhysicalDevice) *PhysicalDevice {
 	C.vkGetPhysicalDeviceMemoryProperties(h, memory)
 	for _, t := range memory.memoryTypes[:memory.memoryTypeCount] {
 		d.MemoryTypes = append(d.MemoryTypes, MemoryFlags(t.propertyFlags))
+		d.HeapBytes = append(d.HeapBytes, int(memory.memoryHeaps[t.heapIndex].size))
 	}
 	families, _ := enumerate(a, "", func(n *C.uint32_t, out *C.VkQueueFamilyProperties) C.VkResult {
 		C.vkGetPhysicalDeviceQueueFamilyProperties(h, n, out)

@@ -38,6 +38,7 @@ const (
 	NotReady             Result = C.VK_NOT_READY
 	Suboptimal           Result = C.VK_SUBOPTIMAL_KHR
 	OutOfDate            Result = C.VK_ERROR_OUT_OF_DATE_KHR
+	OutOfHostMemory      Result = C.VK_ERROR_OUT_OF_HOST_MEMORY
 	OutOfDeviceMemory    Result = C.VK_ERROR_OUT_OF_DEVICE_MEMORY
 	InitializationFailed Result = C.VK_ERROR_INITIALIZATION_FAILED
 	DeviceLost           Result = C.VK_ERROR_DEVICE_LOST
@@ -47,7 +48,7 @@ const (
 var resultNames = map[Result]string{
 	Timeout:                          "VK_TIMEOUT",
 	C.VK_INCOMPLETE:                  "VK_INCOMPLETE",
-	C.VK_ERROR_OUT_OF_HOST_MEMORY:    "VK_ERROR_OUT_OF_HOST_MEMORY",
+	OutOfHostMemory:                  "VK_ERROR_OUT_OF_HOST_MEMORY",
 	OutOfDeviceMemory:                "VK_ERROR_OUT_OF_DEVICE_MEMORY",
 	InitializationFailed:             "VK_ERROR_INITIALIZATION_FAILED",
 	DeviceLost:                       "VK_ERROR_DEVICE_LOST",
