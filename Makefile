@@ -66,7 +66,7 @@ test:
 
 # GOFLAGS also reaches the programs that tests build.
 race:
-	GOFLAGS='$(GOFLAGS) -race' $(MAKE) --no-print-directory test TESTFLAGS='-timeout 60m $(TESTFLAGS)'
+	GOFLAGS='$(shell $(GO) env GOFLAGS) -race' $(MAKE) --no-print-directory test TESTFLAGS='-timeout 60m $(TESTFLAGS)'
 
 swiftshader:
 	VK_ICD_FILENAMES='$(SWIFTSHADER)' $(MAKE) --no-print-directory test TESTFLAGS='-count=1 -timeout 60m $(TESTFLAGS)'
