@@ -53,11 +53,12 @@ func openReader(dir string, allowOutside bool) (*Reader, error) {
 
 func (r *Reader) load() error {
 	run, err := r.dir.readRun()
-	if errors.Is(err, fs.ErrNotExist) {
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
 		return fmt.Errorf("%s: not a capture: it has no %s", r.dir.Name(), runFile)
-	} else if err != nil && r.escapes(runFile) {
+	case err != nil && r.escapes(runFile):
 		return r.dir.fail(runFile, errors.New("a link leads out of the capture; put the file itself there"))
-	} else if err != nil {
+	case err != nil:
 		return err
 	}
 	r.Run = *run

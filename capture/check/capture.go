@@ -116,7 +116,7 @@ func judgeCapture(dir string, allowOutside bool) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer reader.Close() //nolint:errcheck // only read
+	defer reader.Close()
 	f := &folder{Reader: reader, objects: map[scene.ObjectID]sighting{}}
 	return &Report{Subject: dir, Kind: "capture", Results: judge(captureRules, f, f.walk)}, nil
 }
@@ -185,7 +185,7 @@ func (f *folder) eachLine(name string, visit func(n int, line []byte)) error {
 	if err != nil {
 		return err
 	}
-	defer file.Close() //nolint:errcheck // only read
+	defer file.Close()
 	lines := bufio.NewScanner(file)
 	lines.Buffer(nil, int(limit.FileBytes.Max))
 	for n := 1; lines.Scan(); n++ {

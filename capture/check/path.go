@@ -86,7 +86,7 @@ func isManifest(path string) bool {
 	if err != nil {
 		return false
 	}
-	defer file.Close() //nolint:errcheck // only read
+	defer file.Close()
 	text := bufio.NewReader(file)
 	if first, _, _ := text.ReadRune(); first != '\ufeff' {
 		_ = text.UnreadRune() // fails only if the file is empty

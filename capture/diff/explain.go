@@ -119,9 +119,9 @@ func (e *evidence) mergeGlobal(changes []cause.Change) {
 	for i := range changes {
 		clues[i] = clue{finding(&changes[i]), changes[i].Everywhere}
 	}
-	e.findings = append(clues, slices.DeleteFunc(e.findings, func(c clue) bool {
+	e.findings = slices.Concat(clues, slices.DeleteFunc(e.findings, func(c clue) bool {
 		return slices.ContainsFunc(changes, func(logged cause.Change) bool { return logged.What == c.What })
-	})...)
+	}))
 }
 
 // explainPixels names what makes pixels differ where the frame's own inputs may

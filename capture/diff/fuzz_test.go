@@ -16,10 +16,11 @@ import (
 )
 
 // tinyCapture captures a scenario at 8x8.
-func tinyCapture(t testing.TB, scenario string, s job.Settings, o job.CaptureOptions) string {
+func tinyCapture(t testing.TB, scenario string, s job.Settings) string {
 	input := filepath.Join(t.TempDir(), "s.json")
 	testkit.Must(t, os.WriteFile(input, []byte(scenario), 0o644))
-	s.Size, s.Validation, o.Dir = &job.Size{8, 8}, new(adapter.ValidationOff), t.TempDir()
+	s.Size, s.Validation = &job.Size{8, 8}, new(adapter.ValidationOff)
+	o := job.CaptureOptions{Dir: t.TempDir()}
 	var host job.Host
 	j, err := host.Start(job.Open(input), s)
 	testkit.Must(t, err)
@@ -35,8 +36,8 @@ func tinyCapture(t testing.TB, scenario string, s job.Settings, o job.CaptureOpt
 func FuzzCapture(f *testing.F) {
 	const scenario = `{"scenario":1,"frames":3}` + testkit.EveryOp
 	settings := job.Settings{Kinds: &[]string{capture.KindFrameTrace, capture.KindAnimationPose, capture.KindFXLifecycle}}
-	a := tinyCapture(f, scenario, settings, job.CaptureOptions{})
-	b := tinyCapture(f, strings.Replace(scenario, `"speed":1`, `"speed":2,"start":-1`, 1), settings, job.CaptureOptions{})
+	a := tinyCapture(f, scenario, settings)
+	b := tinyCapture(f, strings.Replace(scenario, `"speed":1`, `"speed":2,"start":-1`, 1), settings)
 	names := []string{
 		"run.json", "deltas.jsonl", "frames/000001.json", "frames/000001.frame-trace.json",
 		"frames/000001.animation-pose.jsonl", "frames/000001.fx-lifecycle.jsonl",
@@ -52,7 +53,9 @@ func FuzzCapture(f *testing.F) {
 		if r, err := diff.Compare(t.Context(), a, b, diff.Options{NoFLIP: true}); err == nil {
 			testkit.Must(t, r.WriteText(io.Discard))
 			testkit.Must(t, r.WriteJSON(io.Discard))
-			testkit.Must(t, r.WriteHTML(io.Discard))
+			if at%16 == 0 { // it costs more than all the rest
+				testkit.Must(t, r.WriteHTML(io.Discard))
+			}
 		}
 	})
 }

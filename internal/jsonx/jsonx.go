@@ -75,6 +75,16 @@ func Explain(err error, data []byte) error {
 	return e
 }
 
+// Rescan returns the syntax error in the value that text begins with, as an
+// *Error, or else streamed. A decoder that reads a stream loses keys from its
+// error's pointer when it refills its buffer.
+func Rescan(streamed error, text []byte, opts ...jsontext.Options) error {
+	if _, err := jsontext.NewDecoder(bytes.NewBuffer(text), opts...).ReadValue(); err != nil {
+		return Explain(err, text)
+	}
+	return streamed
+}
+
 // At returns an *Error at the value that pointer names in data, for a fault
 // found after decoding. If there is no such value, the place is that of its
 // nearest ancestor.

@@ -4,13 +4,13 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"rendercap/adapter"
+	"rendercap/internal/assetfs"
 	"rendercap/internal/jsonx"
 	"rendercap/internal/screen"
 	"rendercap/internal/window"
@@ -46,7 +46,7 @@ func DefaultBindings() Bindings {
 // ReadBindings reads a table from a JSON file.
 func ReadBindings(path string) (Bindings, error) {
 	b := Bindings{DeadZone: defaultDeadZone}
-	data, err := os.ReadFile(path)
+	data, err := assetfs.ReadFile(path, "")
 	if err != nil {
 		return b, err
 	}

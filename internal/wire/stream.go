@@ -112,14 +112,10 @@ func (s *stream) value() ([]byte, error) {
 		s.dec.Reset(&s.in, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 		s.afterJSON = true
 	}
-	start := s.dec.InputOffset()
 	s.in.held = len(s.dec.UnreadBuffer())
 	value, err := s.dec.ReadValue()
-	if e, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		unread := s.dec.UnreadBuffer()
-		text := bytes.TrimLeft(unread, " \t\r\n")
-		e.ByteOffset -= start + int64(len(unread)-len(text))
-		err = jsonx.Explain(e, text)
+	if errors.As(err, new(*jsontext.SyntacticError)) {
+		err = jsonx.Rescan(err, bytes.TrimLeft(s.dec.UnreadBuffer(), " \t\r\n"), s.dec.Options())
 	} else if e, ok := errors.AsType[*FramingError](err); ok {
 		err = e.Err
 	} else if err != nil {

@@ -29,9 +29,10 @@ func TestADeltaMakesRepeatedContentOnce(t *testing.T) {
 
 func TestUnreadableTextNamesItsCause(t *testing.T) {
 	for text, want := range map[string]string{
-		"\xff\xfe{\x00}\x00":                      "UTF-16",
-		bareHeader + strings.Repeat("[", 20000):   "nested past the limit",
-		`{"scenario":1,"background":[255,128,0]}`: "from 0 to 1",
+		"\xff\xfe{\x00}\x00":                                                  "UTF-16",
+		bareHeader + strings.Repeat("[", 20000):                               "nested past the limit",
+		bareHeader + `{"ops":[` + strings.Repeat(`{"op":"cut"},`, 99) + "NaN": " /ops/99: ",
+		`{"scenario":1,"background":[255,128,0]}`:                             "from 0 to 1",
 	} {
 		r, err := scenario.NewReader(strings.NewReader(text), "s", scenario.Options{})
 		if err == nil {

@@ -78,9 +78,8 @@ func (s *stream) next() ([]byte, error) {
 	if s.readErr != nil && !errors.Is(s.readErr, io.EOF) {
 		return nil, fmt.Errorf("%s: %w", s.name, s.readErr)
 	}
-	if e, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		e.ByteOffset -= start
-		return nil, s.place(explain(e, s.unread.Bytes()))
+	if errors.As(err, new(*jsontext.SyntacticError)) {
+		return nil, s.place(jsonx.Rescan(err, s.unread.Bytes(), s.dec.Options()))
 	}
 	return nil, err
 }

@@ -24,7 +24,7 @@ const stage = `{"scenario":1} {"ops":[{"op":"mesh","asset":1,"shape":"quad"},{"o
 {"op":"spawn","id":1},{"op":"spawn","id":2,"name":"wheel","parent":1,"mesh":1,"material":2},{"op":"spawn","id":3,"mesh":1}]}`
 
 // logged applies deltas to a scene, and returns the folder of a capture that has their log.
-func logged(t *testing.T, deltas string) string {
+func logged(t testing.TB, deltas string) string {
 	t.Helper()
 	dir := t.TempDir()
 	w, err := capture.Create(dir, capture.Options{Run: capture.Run{Settings: capture.Settings{FPS: 10, AA: "none"}}})

@@ -3,6 +3,7 @@ package pixel
 import (
 	"bytes"
 	"image"
+	"image/color"
 	"image/jpeg"
 	"image/png"
 	"os"
@@ -36,6 +37,7 @@ func TestPlainFiles(t *testing.T) {
 	save("jpeg", jpeg.Encode(&data, gray, nil))
 	save("16", png.Encode(&data, &image.Gray16{Pix: []byte{0x80, 0x80}, Stride: 2, Rect: one}))
 	save("16+1", png.Encode(&data, &image.Gray16{Pix: []byte{0x80, 0x81}, Stride: 2, Rect: one}))
+	save("paletted", png.Encode(&data, image.NewPaletted(one, color.Palette{color.Gray{Y: 0x80}})))
 	saveEXR("rgb", "RGB", 1, 2, 3)
 	saveEXR("rgba", "RGBA", 1, 2, 3+0x1p-20, 1)
 	saveEXR("xyz", "XYZ", 1, 2, 3)
@@ -48,7 +50,7 @@ func TestPlainFiles(t *testing.T) {
 		buffer  adapter.Buffer
 		largest float64
 	}{
-		{"8", "jpeg", adapter.Color, 0}, {"8", "16", adapter.Color, 0},
+		{"8", "jpeg", adapter.Color, 0}, {"8", "16", adapter.Color, 0}, {"paletted", "16", adapter.Color, 0},
 		{"16", "16+1", adapter.Color, 1.0 / 0xffff}, {"16+1", "8", adapter.Color, 1.0 / 0xffff},
 		{"rgb", "rgba", adapter.HDR, 0x1p-20}, {"rgb", "xyz", adapter.HDR, 1}, {"z", "z", adapter.Depth, 0},
 	} {
