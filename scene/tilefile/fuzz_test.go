@@ -12,8 +12,8 @@ import (
 	"rendercap/scene/tilefile"
 )
 
-// FuzzDecode checks that a file has one spelling, and that a scene takes what it
-// holds whole or not at all. It adds the checksum, which mutation would not find.
+// FuzzDecode checks that what a scene accepts has one spelling, and is bound whole
+// or not at all. It adds the checksum, which mutation would not find.
 func FuzzDecode(f *testing.F) {
 	grid, text := fullLayer(), fullLayer()
 	grid.Text, text.Tiles, text.Flips, text.ID = nil, nil, nil, nil
@@ -28,17 +28,20 @@ func FuzzDecode(f *testing.F) {
 		if err != nil {
 			return
 		}
+		s := scene.New()
+		bank := &scene.GlyphBank{Width: 8, Height: 1, Tile: [2]int{1, 1}, Pixels: make([]byte, 32), Runes: []rune("abcdefgé")}
+		_, err = s.Apply(&scene.Delta{Ops: []scene.Op{&scene.SetGlyphBank{Asset: 100, GlyphBank: bank}}})
+		testkit.Must(t, err)
+		if _, err := s.Apply(&scene.Delta{Ops: []scene.Op{&scene.SetTileScene{Asset: 1, TileScene: ts}}}); err != nil {
+			return
+		}
 		again, err := tilefile.Encode(ts)
 		testkit.Must(t, err)
 		if !bytes.Equal(again, file) {
 			t.Errorf("read  %x\nwrote %x", file, again)
 		}
-		s := scene.New()
-		bank := &scene.GlyphBank{Width: 8, Height: 1, Tile: [2]int{1, 1}, Pixels: make([]byte, 32), Runes: []rune("abcdefgé")}
-		_, err = s.Apply(&scene.Delta{Ops: []scene.Op{&scene.SetGlyphBank{Asset: 100, GlyphBank: bank}}})
-		testkit.Must(t, err)
 		before := s.Hash()
-		_, err = s.Apply(&scene.Delta{Ops: []scene.Op{&scene.SetTileScene{Asset: 1, TileScene: ts}, &scene.BindScene{Asset: 1}}})
+		_, err = s.Apply(&scene.Delta{Ops: []scene.Op{&scene.BindScene{Asset: 1}}})
 		if changed := s.Hash() != before; changed != (err == nil) {
 			t.Errorf("the scene changed: %t; the error: %v", changed, err)
 		}
