@@ -13,7 +13,7 @@ DESTDIR ?=
 BUILDVCS := $(shell test -e .git && git rev-parse HEAD >/dev/null 2>&1 && echo true || echo false)
 export GO TAGS BUILDVCS
 
-# For fuzz: the time for each target, and a pattern for the targets' names.
+# For fuzz: the time for each target, and a pattern for its package or name.
 FUZZTIME ?= 1m
 FUZZ ?= .
 # For swiftshader: the driver's manifest. Debian's chromium has this one.
