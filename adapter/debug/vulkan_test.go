@@ -132,13 +132,17 @@ func TestUnlitScenesMatchVulkan(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			ops := append([]scene.Op{&scene.Clear{}}, c.ops...)
-			mustMatch(t, flat.For(t).Shoot(ops...), full.For(t).Shoot(ops...))
+			percent := 99
+			if full.Coarse() && (c.name == "lines" || c.name == "points") {
+				percent = 80 // they are all edge
+			}
+			mustMatch(t, flat.For(t).Shoot(ops...), full.For(t).Shoot(ops...), percent)
 		})
 	}
 }
 
-// mustMatch wants 99% of the pixels that either shot draws in to agree.
-func mustMatch(t *testing.T, got, want *rendertest.Shot) {
+// mustMatch wants a share of the pixels that either shot draws in to agree.
+func mustMatch(t *testing.T, got, want *rendertest.Shot, percent int) {
 	t.Helper()
 	b := want.Result.Plan.Background
 	background := [4]byte{srgb.Byte(b[0]), srgb.Byte(b[1]), srgb.Byte(b[2]), byte(255*b[3] + 0.5)}
@@ -159,7 +163,7 @@ func mustMatch(t *testing.T, got, want *rendertest.Shot) {
 		}
 	}
 	t.Logf("%d of %d pixels agree", agreed, judged)
-	if judged < 100 || 100*agreed < 99*judged {
-		t.Error("want 99% of at least 100")
+	if judged < 100 || 100*agreed < percent*judged {
+		t.Errorf("want %d%% of at least 100", percent)
 	}
 }

@@ -103,7 +103,7 @@ func mustNest(t *testing.T, path string, frames int) {
 func TestBenchFloorDrawsOneColour(t *testing.T) {
 	f := newFolder(t)
 	out := smallBench(t, "--workload", "triangles", "--scale", "300", "--floor", "--frames", "1", "--detail=false", "-o", string(f)).exits(0).stdout.String()
-	mustContain(t, out, "triangles at scale 300 in a constant colour", "llvmpipe", "software driver", "to files", "delta to pixels", "###")
+	mustContain(t, out, "triangles at scale 300 in a constant colour", "vulkan: ", "software driver", "to files", "delta to pixels", "###")
 	img, colours := f.color(t, 3), map[uint32]bool{}
 	for i := range 96 * 64 {
 		red, _, _, _ := img.At(i%96, i/96).RGBA()

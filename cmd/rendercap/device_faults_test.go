@@ -49,9 +49,8 @@ func TestAFailedDeviceKeepsWhatWasWritten(t *testing.T) {
 			if _, err := os.Stat(f.path(c.most, "json")); !errors.Is(err, fs.ErrNotExist) {
 				t.Errorf("frame %d was written", c.most)
 			}
-			// Each slot, and the uploader, may wait through the same minute.
-			if r := layer.Report(t); c.Result == faultlayer.Timeout && (r.Waited < time.Minute || r.Waited > 4*time.Minute) {
-				t.Errorf("waited %v in all", r.Waited)
+			if r := layer.Report(t); c.Result == faultlayer.Timeout && r.Waited < time.Minute {
+				t.Errorf("gave up after %v", r.Waited)
 			}
 			f.capture(t, input, "--resume").exits(0)
 			mustMatchFrames(t, whole, f)

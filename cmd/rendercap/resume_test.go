@@ -175,16 +175,19 @@ func TestResume(t *testing.T) {
 	})
 
 	t.Run("after a full disk", func(t *testing.T) {
-		// The log is the first file to outgrow the limit.
-		out := newFolder(t)
-		p := out.capture(t, args...)
+		// The log is the first file to outgrow the limit. SwiftShader would die of
+		// it, as it keeps compiled code in a memory file.
+		out, whole := newFolder(t), newFolder(t)
+		whole.capture(t, args...).with(testkit.Lavapipe).exits(exitVerdict)
+		p := out.capture(t, args...).with(testkit.Lavapipe)
 		p.under("prlimit", fmt.Sprint("--fsize=", len(readFile(t, whole.join("deltas.jsonl")))-300))
 		p.fails(exitEnvironment, "cannot write", string(out), "file too large")
 		if run := out.run(t); run.Complete || !strings.Contains(run.Cause, "file too large") {
 			t.Errorf("run.json has complete %v and the cause %q", run.Complete, run.Cause)
 		}
 		out.mustBePartOf(t, whole)
-		finish(t, out)
+		out.capture(t, resume...).with(testkit.Lavapipe).exits(exitVerdict)
+		out.mustEqual(t, whole)
 	})
 
 	t.Run("complete", func(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -44,6 +45,10 @@ func New(t testing.TB, engine adapter.Engine, o renderer.Options) *Rig {
 	})
 	return &Rig{Renderer: r, t: t}
 }
+
+// Coarse reports whether the driver snaps vertices to 1/16 of a pixel, the
+// coarsest that Vulkan allows, where others snap to 1/256.
+func (r *Rig) Coarse() bool { return strings.Contains(r.Device().Name, "SwiftShader") }
 
 // Do applies ops as one delta.
 func (r *Rig) Do(ops ...scene.Op) {

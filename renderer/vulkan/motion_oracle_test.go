@@ -159,7 +159,7 @@ func (s *stage) shoot(ops ...scene.Op) *rt.Shot {
 		x, y := i%motionWidth, i/motionWidth
 		id, at := shot.ID(x, y), samplePoint(shot, x, y)
 		from, along := now.ray(at)
-		var depth float64
+		var depth, depthSlack float64
 		switch surface := s.now[id]; {
 		case surface != nil:
 			before := s.before[id]
@@ -167,7 +167,15 @@ func (s *stage) shoot(ops ...scene.Op) *rt.Shot {
 				before = surface
 			}
 			z, was, inside := surface.trace(from, along, before)
-			if inside < -0.01 {
+			var edgeSlack float64
+			if s.rig.Coarse() { // allow for what snapping changes along each axis
+				for _, step := range []mgl64.Vec2{{1.0 / 16, 0}, {0, 1.0 / 16}} {
+					from, along := now.ray(at.Add(step))
+					nearZ, _, nearInside := surface.trace(from, along, before)
+					depthSlack, edgeSlack = depthSlack+math.Abs(nearZ-z), edgeSlack+math.Abs(nearInside-inside)
+				}
+			}
+			if inside < -0.01-edgeSlack {
 				s.t.Fatalf("frame %d: pixel %d,%d has id %d, but lies outside it by %v", s.frame, x, y, id, -inside)
 			}
 			s.wantMotion(shot, x, y, previous.project(was).Sub(at))
@@ -183,7 +191,7 @@ func (s *stage) shoot(ops ...scene.Op) *rt.Shot {
 			// Parallel rays all meet the sky at one point, so only its stillness is defined.
 			s.wantMotion(shot, x, y, mgl64.Vec2{})
 		}
-		if got := float64(shot.Float(adapter.Depth, x, y, 0)); !(math.Abs(got-depth) <= 2e-4*depth) {
+		if got := float64(shot.Float(adapter.Depth, x, y, 0)); !(math.Abs(got-depth) <= 2e-4*depth+depthSlack) {
 			s.t.Fatalf("frame %d, pixel %d,%d, id %d: depth is %v, want %v", s.frame, x, y, id, got, depth)
 		}
 	}

@@ -69,10 +69,11 @@ func TestTAALeavesNoTrail(t *testing.T) {
 	for _, pixels := range []float32{1, 2.5, 7} {
 		r.Do(&scene.Clear{}, &scene.SetCamera{Height: new(float32(48))}, rt.Shape(t, 1, "quad"), rt.Unlit(2, white, scene.AlphaOpaque),
 			rt.Unlit(3, mgl32.Vec4{0.2, 0.2, 0.2, 1}, scene.AlphaOpaque), rt.Spawn(1, 1, 2, origin, 10), rt.Spawn(2, 1, 3, mgl32.Vec3{0, 0, -1}, 99))
-		// The square rests, moves for five frames, and rests again.
+		// The square rests, moves for five frames, and rests again. It stands 1/32 of a pixel to the
+		// right, or a coarse driver would snap its edge onto a pixel's centre at the greatest jitter.
 		left := func(frame int) float32 { return 2 + pixels*float32(min(max(frame-8, 0), 5)) }
 		for frame := range 18 {
-			s := r.Shoot(&scene.Update{ID: 1, Props: scene.Props{Position: &mgl32.Vec3{left(frame) - 19, 0, 0}}})
+			s := r.Shoot(&scene.Update{ID: 1, Props: scene.Props{Position: &mgl32.Vec3{left(frame) - 19 + 1.0/32, 0, 0}}})
 			for x := 0; float32(x+1) <= left(frame-2); x++ {
 				if got, want := s.Color(x, 24)[0], s.Color(0, 0)[0]; got > want+2 || got < want-2 {
 					t.Fatalf("at %v pixels a frame, frame %d has %d at x = %d, want %d", pixels, frame, got, x, want)
