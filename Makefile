@@ -41,7 +41,7 @@ build:
 demo:
 	@tools/setup.sh build $(WINDOW) run
 	@$(MAKE) --no-print-directory build
-	bin/rendercap capture -o out --overwrite
+	bin/rendercap capture -o out/demo --overwrite
 
 # The files to install, laid out in dist/.
 stage:
