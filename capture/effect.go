@@ -1,9 +1,7 @@
 package capture
 
 import (
-	"fmt"
-
-	"rendercap/adapter"
+	"rendercap/internal/layout"
 	"rendercap/scene"
 )
 
@@ -22,14 +20,4 @@ type Effect struct {
 }
 
 // ParseEffect is [ParseRecord] for an fx-lifecycle record.
-func ParseEffect(data []byte) (*Effect, error) { return parse[Effect](data, KindFXLifecycle) }
-
-func effect(e Envelope, fx *adapter.Effect) *Effect {
-	return &Effect{
-		Envelope: e, FXID: fx.Object, InstanceID: fx.Instance, Time: fx.Time, OpcodeEvents: fx.Events,
-		RNGCalls: fx.RandomCalls, Emissions: fx.Emitted, Alive: fx.Alive, RNGState: randomState(fx),
-	}
-}
-
-// randomState is text, since a reader that holds numbers as doubles would round it.
-func randomState(fx *adapter.Effect) string { return fmt.Sprintf("%016x", fx.RandomState) }
+func ParseEffect(data []byte) (*Effect, error) { return parse[Effect](data, layout.KindFXLifecycle) }

@@ -23,16 +23,6 @@ type Envelope struct {
 	Notes         []string          `json:"notes"`
 }
 
-// envelope reads only the fields that stay fixed while frames are written.
-func (r *Run) envelope(kind string, frame int) Envelope {
-	return Envelope{
-		SchemaVersion: SchemaVersion, Kind: kind, GamePart: r.GamePart, Mission: r.Mission,
-		FrameID: frame, Tick: frame, ModuleHashes: r.ModuleHashes, ToolVersion: r.ToolVersion, Notes: r.Notes,
-	}
-}
-
-func (e *Envelope) frame() int { return e.FrameID }
-
 // is refuses a record of another version or kind; data is its text.
 func (e *Envelope) is(kind string, data []byte) error {
 	if e.SchemaVersion != SchemaVersion {
@@ -47,7 +37,6 @@ func (e *Envelope) is(kind string, data []byte) error {
 // enveloped is a pointer to a record type.
 type enveloped[T any] interface {
 	*T
-	frame() int
 	is(kind string, data []byte) error
 }
 

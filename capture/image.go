@@ -1,16 +1,13 @@
 package capture
 
 import (
-	"bytes"
 	"crypto/sha256"
-	"encoding/binary"
 	"fmt"
-	"time"
 
 	"rendercap/adapter"
-	"rendercap/capture/enginenative"
 	"rendercap/internal/codec/exr"
 	"rendercap/internal/codec/pngfast"
+	"rendercap/internal/layout"
 	"rendercap/scene"
 )
 
@@ -31,61 +28,8 @@ type Image struct {
 // SHA256 returns the hash that a record gives for these pixels.
 func (m *Image) SHA256() SHA256 { return scene.Hash(sha256.Sum256(m.Pixels)).String() }
 
-// channels lists what the file of each EXR buffer holds, in pixel order.
-var channels = [adapter.BufferCount][]exr.Channel{
-	adapter.HDR:    packed(exr.Half, "R", "G", "B", "A"),
-	adapter.Depth:  packed(exr.Float, "Z"),
-	adapter.Normal: packed(exr.Half, "R", "G", "B"),
-	adapter.Motion: packed(exr.Float, "R", "G"),
-	adapter.ID:     packed(exr.Uint, "id"),
-}
-
-func packed(t exr.Type, names ...string) []exr.Channel {
-	list := make([]exr.Channel, len(names))
-	for i, name := range names {
-		list[i] = exr.Channel{Name: name, Type: t, Offset: i * t.Size()}
-	}
-	return list
-}
-
-// encoder holds the buffers that writing one frame needs.
-type encoder struct {
-	png    pngfast.Encoder
-	exr    exr.Encoder
-	export enginenative.Encoder
-	text   bytes.Buffer
-	// writing is the time that the frame has spent in the file system.
-	writing time.Duration
-	record  []byte
-	// normals takes 4096 packed normals, and the last one's unused channel.
-	normals [4096*6 + 2]byte
-}
-
-// encode writes an engine's pixels as the buffer's file.
-func (e *encoder) encode(w timedFile, b adapter.Buffer, width, height int, pixels []byte) error {
-	if b == adapter.Color {
-		return e.png.Encode(w, width, height, pixels)
-	}
-	return e.exr.EncodeAt(w, width, height, b.PixelBytes(), pixels, channels[b])
-}
-
-// hash returns the hash that an engine's pixels will have once decoded.
-func (e *encoder) hash(b adapter.Buffer, pixels []byte) SHA256 {
-	if b != adapter.Normal {
-		return (&Image{Pixels: pixels}).SHA256()
-	}
-	h := sha256.New()
-	for len(pixels) > 0 {
-		n := 0
-		for ; len(pixels) > 0 && n+8 <= len(e.normals); n, pixels = n+6, pixels[8:] {
-			binary.LittleEndian.PutUint64(e.normals[n:], binary.LittleEndian.Uint64(pixels))
-		}
-		h.Write(e.normals[:n])
-	}
-	return scene.Hash(h.Sum(nil)).String()
-}
-
-func decodeImage(data []byte, b adapter.Buffer) (*Image, error) {
+// DecodeImage decodes the file of a buffer.
+func DecodeImage(data []byte, b adapter.Buffer) (*Image, error) {
 	if b == adapter.Color {
 		m, err := pngfast.Decode(data)
 		if err != nil {
@@ -97,10 +41,10 @@ func decodeImage(data []byte, b adapter.Buffer) (*Image, error) {
 	if err != nil {
 		return nil, err
 	}
-	size := channels[b][0].Type.Size()
-	stride := size * len(channels[b])
+	size := layout.Channels[b][0].Type.Size()
+	stride := size * len(layout.Channels[b])
 	m := &Image{Width: file.Width, Height: file.Height}
-	for _, c := range channels[b] {
+	for _, c := range layout.Channels[b] {
 		plane := file.Plane(c.Name)
 		if plane == nil || plane.Type != c.Type {
 			return nil, fmt.Errorf("the %s buffer needs a channel %s of type %s", b, c.Name, c.Type)

@@ -1,17 +1,11 @@
 package capture
 
 import (
-	"crypto/sha256"
-	"encoding/binary"
-	"math"
-
 	"github.com/go-gl/mathgl/mgl32"
 
+	"rendercap/internal/layout"
 	"rendercap/scene"
 )
-
-// NumericProfile names the arithmetic of the poses that a [Writer] records.
-const NumericProfile = "ieee754-float32"
 
 // Pose is an animation-pose record: what one clip set on one node in a frame.
 type Pose struct {
@@ -29,23 +23,4 @@ type Pose struct {
 }
 
 // ParsePose is [ParseRecord] for an animation-pose record.
-func ParsePose(data []byte) (*Pose, error) { return parse[Pose](data, KindAnimationPose) }
-
-func pose(e Envelope, p *scene.Pose) *Pose {
-	return &Pose{
-		Envelope: e, ClipID: resourceID(p.Clip), NodeIndex: p.Node, ObjectID: p.Object,
-		SampleTime: p.SampleTime, NumericProfile: NumericProfile,
-		Translation: p.Position, RotationQuat: p.Rotation, Scale: p.Scale, Weights: p.Weights,
-		MatrixHash: matrixHash(p),
-	}
-}
-
-func matrixHash(p *scene.Pose) SHA256 {
-	var o scene.Object
-	o.Position, o.Rotation, o.Scale = p.Position, p.Rotation, p.Scale
-	var data [64]byte
-	for i, v := range rowMajor(new(o.Local())) {
-		binary.LittleEndian.PutUint32(data[4*i:], math.Float32bits(v))
-	}
-	return scene.Hash(sha256.Sum256(data[:])).String()
-}
+func ParsePose(data []byte) (*Pose, error) { return parse[Pose](data, layout.KindAnimationPose) }

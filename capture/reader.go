@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"iter"
 	"os"
@@ -13,6 +14,7 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/internal/jsonx"
+	"rendercap/internal/layout"
 	"rendercap/internal/limit"
 )
 
@@ -23,7 +25,7 @@ type Reader struct {
 	// folder, so it can differ from what Run.Frames claims.
 	Frames []int
 
-	dir          folder
+	dir          layout.Folder
 	allowOutside bool
 }
 
@@ -43,7 +45,7 @@ func openReader(dir string, allowOutside bool) (*Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Reader{dir: folder{root}, allowOutside: allowOutside}
+	r := &Reader{dir: layout.Folder{Root: root}, allowOutside: allowOutside}
 	if err := r.load(); err != nil {
 		_ = r.Close() // only read
 		return nil, err
@@ -52,22 +54,22 @@ func openReader(dir string, allowOutside bool) (*Reader, error) {
 }
 
 func (r *Reader) load() error {
-	run, err := r.dir.readRun()
+	run, err := readRun(r.dir)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return fmt.Errorf("%s: not a capture: it has no %s", r.dir.Name(), runFile)
-	case err != nil && r.escapes(runFile):
-		return r.dir.fail(runFile, errors.New("a link leads out of the capture; put the file itself there"))
+		return fmt.Errorf("%s: not a capture: it has no %s", r.dir.Name(), layout.RunPath)
+	case err != nil && r.escapes(layout.RunPath):
+		return r.dir.Fail(layout.RunPath, errors.New("a link leads out of the capture; put the file itself there"))
 	case err != nil:
 		return err
 	}
 	r.Run = *run
-	names, err := reach(r, framesDir, folder.list)
+	names, err := reach(r, layout.FramesDir, layout.Folder.List)
 	if err != nil {
 		return err
 	}
 	for _, name := range names {
-		if frame, ok := frameOf(name); ok && name == recordName(frame) {
+		if frame, ok := layout.FrameOf(name); ok && name == layout.RecordName(frame) {
 			r.Frames = append(r.Frames, frame)
 		}
 	}
@@ -80,23 +82,23 @@ func (r *Reader) Close() error { return r.dir.Close() }
 
 // Record reads a frame's record.
 func (r *Reader) Record(frame int) (*Record, error) {
-	return readRecord(r, RecordPath(frame), ParseRecord)
+	return readRecord(r, layout.RecordPath(frame), ParseRecord)
 }
 
 // Trace reads a frame's frame-trace record. Like Poses and Effects, it fails
 // with [fs.ErrNotExist] if the run did not write that kind.
 func (r *Reader) Trace(frame int) (*Trace, error) {
-	return readRecord(r, KindPath(frame, KindFrameTrace), ParseTrace)
+	return readRecord(r, layout.KindPath(frame, layout.KindFrameTrace), ParseTrace)
 }
 
 // Poses reads a frame's animation-pose records.
 func (r *Reader) Poses(frame int) ([]*Pose, error) {
-	return readRecords(r, KindPath(frame, KindAnimationPose), ParsePose)
+	return readRecords(r, layout.KindPath(frame, layout.KindAnimationPose), ParsePose)
 }
 
 // Effects reads a frame's fx-lifecycle records.
 func (r *Reader) Effects(frame int) ([]*Effect, error) {
-	return readRecords(r, KindPath(frame, KindFXLifecycle), ParseEffect)
+	return readRecords(r, layout.KindPath(frame, layout.KindFXLifecycle), ParseEffect)
 }
 
 func readRecord[T any](r *Reader, name string, decode func([]byte) (*T, error)) (*T, error) {
@@ -106,7 +108,7 @@ func readRecord[T any](r *Reader, name string, decode func([]byte) (*T, error)) 
 	}
 	record, err := decode(data)
 	if err != nil {
-		return nil, r.dir.fail(name, err)
+		return nil, r.dir.Fail(name, err)
 	}
 	return record, nil
 }
@@ -125,7 +127,7 @@ func readRecords[T any](r *Reader, name string, decode func([]byte) (*T, error))
 		}
 		record, err := decode(line)
 		if err != nil {
-			return nil, r.dir.fail(name, onLine(n, err))
+			return nil, r.dir.Fail(name, onLine(n, err))
 		}
 		records = append(records, record)
 	}
@@ -147,7 +149,7 @@ func (r *Reader) Image(record *Record, b adapter.Buffer) (*Image, error) {
 	if !ok {
 		return nil, fmt.Errorf("%s: frame %d has no %s buffer", r.dir.Name(), record.FrameID, b)
 	}
-	name := path.Join(framesDir, a.Path)
+	name := path.Join(layout.FramesDir, a.Path)
 	if path.IsAbs(a.Path) {
 		name = a.Path
 	}
@@ -158,12 +160,12 @@ func (r *Reader) Image(record *Record, b adapter.Buffer) (*Image, error) {
 	if err != nil {
 		return nil, err
 	}
-	img, err := decodeImage(data, b)
+	img, err := DecodeImage(data, b)
 	if err == nil && (img.Width != a.Width || img.Height != a.Height) {
 		err = fmt.Errorf("the image is %dx%d, but its record says %dx%d", img.Width, img.Height, a.Width, a.Height)
 	}
 	if err != nil {
-		return nil, r.dir.fail(name, err)
+		return nil, r.dir.Fail(name, err)
 	}
 	return img, nil
 }
@@ -173,13 +175,13 @@ func (r *Reader) Image(record *Record, b adapter.Buffer) (*Image, error) {
 func (r *Reader) Deltas() iter.Seq2[*Delta, error] {
 	return func(yield func(*Delta, error) bool) {
 		if err := r.readLog(func(d *Delta) bool { return yield(d, nil) }); err != nil {
-			yield(nil, r.dir.fail(deltasFile, err))
+			yield(nil, r.dir.Fail(layout.DeltasPath, err))
 		}
 	}
 }
 
 func (r *Reader) readLog(yield func(*Delta) bool) error {
-	file, err := follow(r, deltasFile, folder.open)
+	file, err := follow(r, layout.DeltasPath, layout.Folder.OpenRegular)
 	if errors.Is(err, fs.ErrNotExist) && !r.Run.Complete && len(r.Frames) == 0 {
 		return nil
 	} else if err != nil {
@@ -206,5 +208,16 @@ func (r *Reader) readLog(yield func(*Delta) bool) error {
 	return lines.Err()
 }
 
-// DecodeImage decodes the file of a buffer.
-func DecodeImage(data []byte, b adapter.Buffer) (*Image, error) { return decodeImage(data, b) }
+// ReadFile returns a file of the capture as it is on disk.
+func (r *Reader) ReadFile(name string) ([]byte, error) {
+	return reach(r, name, layout.Folder.Read)
+}
+
+// OpenFile is ReadFile for a file that may be long. The caller must close it.
+func (r *Reader) OpenFile(name string) (io.ReadCloser, error) {
+	file, err := reach(r, name, layout.Folder.OpenRegular)
+	if err != nil {
+		return nil, err
+	}
+	return file, nil
+}

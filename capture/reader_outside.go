@@ -5,20 +5,21 @@ import (
 	"os"
 	"path/filepath"
 
+	"rendercap/internal/layout"
 	"rendercap/internal/within"
 )
 
 // reach is follow with an error that names the file.
-func reach[T any](r *Reader, name string, use func(folder, string) (T, error)) (T, error) {
+func reach[T any](r *Reader, name string, use func(layout.Folder, string) (T, error)) (T, error) {
 	v, err := follow(r, name, use)
 	if err != nil {
-		return v, r.dir.fail(name, err)
+		return v, r.dir.Fail(name, err)
 	}
 	return v, nil
 }
 
 // follow uses a file of the capture, or if that is allowed one that lies outside.
-func follow[T any](r *Reader, name string, use func(folder, string) (T, error)) (T, error) {
+func follow[T any](r *Reader, name string, use func(layout.Folder, string) (T, error)) (T, error) {
 	v, err := use(r.dir, name)
 	switch {
 	case err == nil:
@@ -40,7 +41,7 @@ func follow[T any](r *Reader, name string, use func(folder, string) (T, error)) 
 		return v, err
 	}
 	defer root.Close()
-	return use(folder{root}, filepath.Base(target))
+	return use(layout.Folder{Root: root}, filepath.Base(target))
 }
 
 // escapes only words an error: the folder does the confining.

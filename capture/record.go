@@ -5,9 +5,9 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"rendercap/adapter"
+	"rendercap/internal/layout"
 	"rendercap/scene"
 )
 
@@ -137,13 +137,9 @@ type Timings struct {
 	Encode float64 `json:"encode"`
 }
 
-// encoding makes equal values equal bytes, and lets a name that is not UTF-8
-// through with U+FFFD in place of its bad bytes.
-var encoding = json.JoinOptions(json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
-
 // ParseRecord decodes a render-frame record. It ignores keys that it does not
 // know, and leaves absent ones zero.
-func ParseRecord(data []byte) (*Record, error) { return parse[Record](data, KindRenderFrame) }
+func ParseRecord(data []byte) (*Record, error) { return parse[Record](data, layout.KindRenderFrame) }
 
 // Artifact returns the entry of a buffer, and whether the frame has one.
 func (r *Record) Artifact(b adapter.Buffer) (Artifact, bool) {
@@ -165,5 +161,5 @@ func (r *Record) Equal(other *Record) bool {
 func (r *Record) canonical() ([]byte, error) {
 	c := *r
 	c.Diagnostics, c.Notes, c.ToolVersion, c.ModuleHashes = Diagnostics{}, nil, "", nil
-	return json.Marshal(&c, encoding)
+	return json.Marshal(&c, layout.Encoding)
 }

@@ -1,21 +1,24 @@
-// Package capture writes and reads capture folders: run.json, the delta log,
-// and a record and images for each frame. docs/capture.md describes the files.
+// Package capture reads capture folders: run.json, the delta log, and a record
+// and images for each frame. docs/capture.md describes the files, and package
+// headless writes them.
 package capture
 
 import (
-	"time"
+	"errors"
+	"fmt"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"rendercap/adapter"
+	"rendercap/internal/jsonx"
+	"rendercap/internal/layout"
 )
 
 // FormatVersion is the version of a capture folder's layout. Keys may be added
 // within a version.
 const FormatVersion = 1
 
-// Run is run.json. The caller of [Create] fills the fields from Settings to
-// Warnings; the [Writer] owns the rest.
+// Run is run.json.
 type Run struct {
 	Format int `json:"capture" schema:"min=1" doc:"The version of the folder's layout."`
 
@@ -48,7 +51,7 @@ type Settings struct {
 	FPS         float64 `json:"fps"`
 	Time        float64 `json:"time" doc:"The time of frame 0, in seconds."`
 	AA          string  `json:"aa"`
-	// Buffers holds names, as [BufferNames] gives them.
+	// Buffers holds the names of [adapter.Buffer] values.
 	Buffers    []string           `json:"buffers"`
 	Tonemap    adapter.Tonemap    `json:"tonemap"`
 	Exposure   float32            `json:"exposure" doc:"In stops."`
@@ -89,48 +92,27 @@ type RunValidation struct {
 	Shutdown *Validation `json:"shutdown" doc:"Null until the run has ended."`
 }
 
-// BufferNames returns the names of a set's buffers, in order.
-func BufferNames(set adapter.BufferSet) []string {
-	var names []string
-	for b := range set.All() {
-		names = append(names, b.String())
+func readRun(f layout.Folder) (*Run, error) {
+	data, err := f.Read(layout.RunPath)
+	if err != nil {
+		return nil, f.Fail(layout.RunPath, err)
 	}
-	return names
-}
-
-// Options configure [Create].
-type Options struct {
-	// Overwrite allows a folder that holds a capture, and deletes that capture.
-	Overwrite bool
-	// Resume, if not nil, continues the capture that the folder holds, if any.
-	Resume *Resume
-	Run    Run
-	// Timed, if not nil, is told at the end of each [Writer.Frame] how long the
-	// file system took over the images and records, and how long the rest did.
-	Timed func(frame int, encode, write time.Duration)
-}
-
-// End says how a run ended.
-type End struct {
-	// Shutdown holds the messages that the engine's Stop returned.
-	Shutdown []adapter.Message
-	// Warnings, unless nil, replace those that the run began with.
-	Warnings []string
-	// Err is why the run ended early, or nil.
-	Err error
-}
-
-// Summary counts what a run recorded.
-type Summary struct {
-	Frames int
-	// Kept counts those of Frames that an earlier run wrote.
-	Kept int
-	// Exported counts the frames that the export's manifest lists.
-	Exported int
-	// The validation counts include start-up and shutdown.
-	ValidationErrors, ValidationWarnings int
-	// UnexpectedRejections counts rejected deltas that did not declare it.
-	UnexpectedRejections int
-	// MissedRejections counts deltas that declared a rejection, but applied.
-	MissedRejections int
+	// The version comes first: another version's keys may not fit a Run.
+	var head struct {
+		Format int `json:"capture"`
+	}
+	run := new(Run)
+	switch err = jsonx.Unmarshal(data, &head); {
+	case err != nil:
+	case head.Format < 1:
+		err = errors.New("not the run.json of a capture")
+	case head.Format > FormatVersion:
+		err = fmt.Errorf("the capture has format %d; this program knows up to %d", head.Format, FormatVersion)
+	default:
+		err = jsonx.Unmarshal(data, run)
+	}
+	if err != nil {
+		return nil, f.Fail(layout.RunPath, err)
+	}
+	return run, nil
 }

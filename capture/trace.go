@@ -1,7 +1,7 @@
 package capture
 
 import (
-	"rendercap/adapter"
+	"rendercap/internal/layout"
 	"rendercap/scene"
 )
 
@@ -12,9 +12,6 @@ type Trace struct {
 	QueueCounters QueueCounters `json:"queue_counters"`
 	RNGState      []Generator   `json:"rng_state,omitzero" doc:"Each emitter's generator after the frame; absent without emitters."`
 }
-
-// SymbolDraw marks the event of a draw.
-const SymbolDraw = "draw"
 
 // Event is one step of a frame.
 type Event struct {
@@ -41,43 +38,4 @@ type Generator struct {
 }
 
 // ParseTrace is [ParseRecord] for a frame-trace record.
-func ParseTrace(data []byte) (*Trace, error) { return parse[Trace](data, KindFrameTrace) }
-
-func (t *Trace) add(e Event) {
-	e.Sequence = len(t.Events)
-	t.Events = append(t.Events, e)
-}
-
-// trace describes a frame in which the given number of objects is visible.
-func trace(e Envelope, res *adapter.Result, visible int) *Trace {
-	t := &Trace{Envelope: e, QueueCounters: QueueCounters{DeferredOperations: res.Deltas, VisibleObjects: visible}}
-	if res.Deltas > 0 {
-		t.add(Event{Phase: "Update", Symbol: "apply_deltas"})
-	}
-	for i := range res.Poses {
-		t.add(Event{Phase: "Animation", Symbol: "pose", ObjectID: res.Poses[i].Object})
-	}
-	for i := range res.Plan.Effects {
-		fx := &res.Plan.Effects[i]
-		for _, op := range fx.Events {
-			t.add(Event{Phase: "Simulation", Symbol: op, FXID: fx.Object})
-		}
-		t.add(Event{Phase: "Simulation", Symbol: "fx_step", FXID: fx.Object})
-		t.QueueCounters.EmittedFX += fx.Emitted
-		t.RNGState = append(t.RNGState, Generator{fx.Object, randomState(fx)})
-	}
-	t.add(Event{Phase: "Begin", Symbol: "begin_frame", CameraID: new(0)})
-	for i := range res.Plan.Draws {
-		d := &res.Plan.Draws[i]
-		event := Event{Phase: d.Phase.String(), Symbol: SymbolDraw, ObjectID: d.Object}
-		if d.Key.Has(adapter.KeyParticles) {
-			event.FXID = d.Object
-		}
-		if d.Phase == adapter.PhaseUI {
-			t.QueueCounters.UICallbacks++
-		}
-		t.add(event)
-	}
-	t.add(Event{Phase: "End", Symbol: "end_frame"})
-	return t
-}
+func ParseTrace(data []byte) (*Trace, error) { return parse[Trace](data, layout.KindFrameTrace) }

@@ -1,8 +1,6 @@
 package capture
 
 import (
-	"strings"
-
 	"rendercap/adapter"
 )
 
@@ -18,43 +16,4 @@ type Validation struct {
 // Clean reports whether a layer ran and had nothing to say.
 func (v *Validation) Clean() bool {
 	return v.ErrorCount != nil && *v.ErrorCount == 0 && v.WarningCount != nil && *v.WarningCount == 0
-}
-
-func summarize(enabled bool, messages []adapter.Message) Validation {
-	v := Validation{
-		Enabled:  enabled,
-		Messages: rewrite(messages, func(text string) string { return withoutHandles(withoutPaths(text)) }),
-	}
-	if enabled {
-		var s Summary
-		s.count(messages)
-		v.ErrorCount, v.WarningCount = &s.ValidationErrors, &s.ValidationWarnings
-	}
-	for _, m := range messages {
-		if strings.HasPrefix(m.ID, "VUID-") {
-			v.VUIDs = append(v.VUIDs, m.ID)
-		}
-	}
-	v.VUIDs = sortedSet(v.VUIDs)
-	return v
-}
-
-func (s *Summary) count(messages []adapter.Message) {
-	for _, m := range messages {
-		if m.Severity == adapter.SeverityError {
-			s.ValidationErrors++
-		} else {
-			s.ValidationWarnings++
-		}
-	}
-}
-
-// rewrite returns a copy of messages with their texts passed through edit.
-func rewrite(messages []adapter.Message, edit func(string) string) []adapter.Message {
-	var out []adapter.Message
-	for _, m := range messages {
-		m.Text = edit(m.Text)
-		out = append(out, m)
-	}
-	return out
 }

@@ -9,6 +9,7 @@ import (
 	"rendercap/adapter"
 	"rendercap/capture"
 	"rendercap/internal/jsonx"
+	"rendercap/internal/layout"
 	"rendercap/internal/limit"
 	"rendercap/scene"
 )
@@ -122,9 +123,9 @@ func judgeCapture(dir string, allowOutside bool) (*Report, error) {
 }
 
 func (f *folder) walk(step func()) {
-	f.read(document{schema: runSchema(), name: capture.RunPath})
+	f.read(document{schema: runSchema(), name: layout.RunPath})
 	step()
-	f.walkLines(document{schema: deltaSchema(), name: capture.DeltasPath}, (*document).parseDelta, step)
+	f.walkLines(document{schema: deltaSchema(), name: layout.DeltasPath}, (*document).parseDelta, step)
 	for _, frame := range f.Frames {
 		f.readFrame(frame)
 		step()
@@ -139,7 +140,7 @@ func (f *folder) read(file document) {
 }
 
 func (f *folder) readFrame(frame int) {
-	if f.read(document{schema: recordSchema(), name: capture.RecordPath(frame), frame: frame}); f.err != nil {
+	if f.read(document{schema: recordSchema(), name: layout.RecordPath(frame), frame: frame}); f.err != nil {
 		return
 	}
 	if f.record, f.err = capture.ParseRecord(f.data); f.err != nil {

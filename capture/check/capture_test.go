@@ -18,6 +18,8 @@ import (
 	"rendercap/adapter"
 	"rendercap/capture"
 	published "rendercap/docs/schema"
+	"rendercap/internal/layout"
+	"rendercap/internal/store"
 	"rendercap/scene"
 )
 
@@ -27,7 +29,7 @@ type recording struct {
 	delta    scene.Delta
 	rejected *adapter.Rejected
 	frames   []*adapter.Result
-	end      capture.End
+	end      store.End
 }
 
 // grey is linear 0.5 in sRGB.
@@ -37,7 +39,7 @@ var grey = []byte{188, 188, 188, 255}
 func sound() *recording {
 	r := &recording{
 		run: capture.Run{
-			Settings:     capture.Settings{Frames: 2, Kinds: must(capture.ParseKinds("all"))},
+			Settings:     capture.Settings{Frames: 2, Kinds: must(layout.ParseKinds("all"))},
 			ModuleHashes: map[string]string{"rendercap": strings.Repeat("a", 64)},
 			Device:       adapter.Device{Validating: true},
 		},
@@ -63,7 +65,7 @@ func sound() *recording {
 
 func (r *recording) write(t *testing.T) string {
 	dir := t.TempDir()
-	w := must(capture.Create(dir, capture.Options{Run: r.run}))
+	w := must(store.Create(dir, store.Options{Run: r.run}))
 	succeed(t, w.Delta(0, &r.delta, 1, r.rejected))
 	for _, f := range r.frames {
 		succeed(t, w.Frame(f))
@@ -245,7 +247,7 @@ func TestSchemaRuleAgreesWithAFullValidator(t *testing.T) {
 	full := compiler.MustCompile(name)
 	r := sound()
 	r.keep(adapter.Color, adapter.ID)
-	record := must(os.ReadFile(filepath.Join(r.write(t), capture.RecordPath(0))))
+	record := must(os.ReadFile(filepath.Join(r.write(t), layout.RecordPath(0))))
 	verdicts := map[bool]int{}
 	for pattern, edits := range map[string][]string{
 		`("\w+"):`:                {`"other"`},

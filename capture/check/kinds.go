@@ -7,13 +7,14 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"rendercap/capture"
+	"rendercap/internal/layout"
 )
 
 // kindSchemas has the kinds of record that may stand beside a render-frame.
 var kindSchemas = map[string]func() *schema{
-	capture.KindFrameTrace:    loadSchema(capture.KindFrameTrace),
-	capture.KindAnimationPose: loadSchema(capture.KindAnimationPose),
-	capture.KindFXLifecycle:   loadSchema(capture.KindFXLifecycle),
+	layout.KindFrameTrace:    loadSchema(layout.KindFrameTrace),
+	layout.KindAnimationPose: loadSchema(layout.KindAnimationPose),
+	layout.KindFXLifecycle:   loadSchema(layout.KindFXLifecycle),
 }
 
 // walkKinds visits the other records of the frame just read.
@@ -24,8 +25,8 @@ func (f *folder) walkKinds(step func()) {
 		if !known {
 			continue // run.json breaks its schema
 		}
-		file := document{schema: load(), name: capture.KindPath(frame, kind), kind: kind, frame: frame, drawn: drawn}
-		if kind != capture.KindFrameTrace {
+		file := document{schema: load(), name: layout.KindPath(frame, kind), kind: kind, frame: frame, drawn: drawn}
+		if kind != layout.KindFrameTrace {
 			f.walkLines(file, (*document).parseKind, step)
 			continue
 		}
@@ -40,15 +41,15 @@ func (f *folder) walkKinds(step func()) {
 
 func (d *document) parseKind() (err error) {
 	switch d.kind {
-	case capture.KindFrameTrace:
+	case layout.KindFrameTrace:
 		if d.trace, err = capture.ParseTrace(d.data); err == nil {
 			d.envelope = &d.trace.Envelope
 		}
-	case capture.KindAnimationPose:
+	case layout.KindAnimationPose:
 		if d.pose, err = capture.ParsePose(d.data); err == nil {
 			d.envelope = &d.pose.Envelope
 		}
-	case capture.KindFXLifecycle:
+	case layout.KindFXLifecycle:
 		if d.effect, err = capture.ParseEffect(d.data); err == nil {
 			d.envelope = &d.effect.Envelope
 		}
@@ -62,7 +63,7 @@ func kindAgrees(f *folder, t *tally) {
 		return
 	}
 	if f.drawn == nil {
-		t.missed(capture.RecordPath(f.frame) + " could not be read")
+		t.missed(layout.RecordPath(f.frame) + " could not be read")
 		return
 	}
 	e, want := f.envelope, &f.drawn.Envelope
@@ -89,7 +90,7 @@ func traceAgrees(f *folder, t *tally) {
 		if i > 0 && e.Sequence <= f.trace.Events[i-1].Sequence {
 			t.failf("%s: /events/%d: sequence %d does not rise", f.name, i, e.Sequence)
 		}
-		if e.Symbol == capture.SymbolDraw {
+		if e.Symbol == layout.SymbolDraw {
 			draws = append(draws, e)
 		}
 	}

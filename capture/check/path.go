@@ -13,6 +13,7 @@ import (
 
 	"rendercap/capture"
 	"rendercap/capture/check/internal/export"
+	"rendercap/internal/layout"
 	"rendercap/internal/within"
 	"rendercap/scene/scenario"
 )
@@ -38,7 +39,7 @@ func Path(path string, o Options) (*Report, error) {
 		return exportIn(path, manifestName, o)
 	case info.IsDir():
 		return captureAndExport(path, o)
-	case filepath.Base(path) == capture.RunPath && isCapture(filepath.Dir(path)):
+	case filepath.Base(path) == layout.RunPath && isCapture(filepath.Dir(path)):
 		return captureAndExport(filepath.Dir(path), o)
 	case ext == ".gltf" || ext == ".glb":
 		return nil, fmt.Errorf("%s: check takes a scenario or a capture; capture the model, and check the folder", path)
@@ -110,6 +111,6 @@ func isManifest(path string) bool {
 
 // isCapture tells a capture's run.json from a scenario of that name.
 func isCapture(dir string) bool {
-	_, err := os.Stat(filepath.Join(dir, capture.DeltasPath))
+	_, err := os.Stat(filepath.Join(dir, layout.DeltasPath))
 	return err == nil
 }

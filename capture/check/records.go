@@ -11,6 +11,7 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/capture"
+	"rendercap/internal/layout"
 	"rendercap/scene"
 )
 
@@ -40,14 +41,14 @@ func isComplete(f *folder, t *tally) {
 	listed := slices.Sorted(slices.Values(run.Frames))
 	for _, frame := range listed {
 		_, found := slices.BinarySearch(f.Frames, frame)
-		t.require(found, "%s is missing", capture.RecordPath(frame))
+		t.require(found, "%s is missing", layout.RecordPath(frame))
 	}
 	if !run.Complete {
 		return // a killed run lists no frames
 	}
 	for _, frame := range f.Frames {
 		_, found := slices.BinarySearch(listed, frame)
-		t.require(found, "%s is not listed in run.json", capture.RecordPath(frame))
+		t.require(found, "%s is not listed in run.json", layout.RecordPath(frame))
 	}
 }
 
@@ -99,7 +100,7 @@ func noHostPaths(f *folder, t *tally) {
 			continue
 		}
 		text := token.String()
-		if !strings.ContainsAny(text, `/\`) || !capture.HasHostPath(text) && !windowsPath.MatchString(text) {
+		if !strings.ContainsAny(text, `/\`) || layout.WithoutPaths(text) == text && !windowsPath.MatchString(text) {
 			continue
 		}
 		at := dec.StackPointer()

@@ -8,10 +8,10 @@ import (
 	"testing"
 
 	"rendercap/adapter"
-	"rendercap/capture"
 	"rendercap/capture/check"
 	"rendercap/capture/diff"
 	"rendercap/internal/job"
+	"rendercap/internal/layout"
 	"rendercap/internal/testkit"
 )
 
@@ -35,7 +35,7 @@ func tinyCapture(t testing.TB, scenario string, s job.Settings) string {
 // into it. Whatever diff and check then make of it, they can report.
 func FuzzCapture(f *testing.F) {
 	const scenario = `{"scenario":1,"frames":3}` + testkit.EveryOp
-	settings := job.Settings{Kinds: &[]string{capture.KindFrameTrace, capture.KindAnimationPose, capture.KindFXLifecycle}}
+	settings := job.Settings{Kinds: &[]string{layout.KindFrameTrace, layout.KindAnimationPose, layout.KindFXLifecycle}}
 	a := tinyCapture(f, scenario, settings)
 	b := tinyCapture(f, strings.Replace(scenario, `"speed":1`, `"speed":2,"start":-1`, 1), settings)
 	names := []string{

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"rendercap/capture"
 	"rendercap/capture/diff/internal/jsondiff"
+	"rendercap/internal/layout"
 	"rendercap/scene"
 )
 
@@ -20,9 +20,9 @@ type otherKind struct {
 
 // A trace comes last, since it differs whenever anything else does.
 var otherKinds = []otherKind{
-	{capture.KindAnimationPose, "pose", LayerScene, []string{"clip_id", "node_index"}, "object_id"},
-	{capture.KindFXLifecycle, "effect", LayerScene, []string{"fx_id"}, "fx_id"},
-	{capture.KindFrameTrace, "trace", LayerCommands, nil, ""},
+	{layout.KindAnimationPose, "pose", LayerScene, []string{"clip_id", "node_index"}, "object_id"},
+	{layout.KindFXLifecycle, "effect", LayerScene, []string{"fx_id"}, "fx_id"},
+	{layout.KindFrameTrace, "trace", LayerCommands, nil, ""},
 }
 
 var envelopeKeys = []string{"game_part", "mission", "module_hashes", "tool_version", "notes", "diagnostics"}
@@ -38,7 +38,7 @@ func (c *comparison) compareKinds(e *evidence, rules jsondiff.Rules) {
 		}
 		a, okA := e.readKind(c.a, &k)
 		b, okB := e.readKind(c.b, &k)
-		if okA && okB && (k.name != capture.KindFrameTrace || e.verdict != Different) {
+		if okA && okB && (k.name != layout.KindFrameTrace || e.verdict != Different) {
 			e.compareKind(rules, &k, a, b)
 		}
 	}

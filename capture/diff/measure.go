@@ -9,6 +9,7 @@ import (
 	"rendercap/adapter"
 	"rendercap/capture"
 	"rendercap/capture/diff/internal/jsondiff"
+	"rendercap/internal/layout"
 )
 
 // The keys whose absence from one side is a difference. Any other was added by
@@ -31,7 +32,7 @@ func (c *comparison) rules(foreign bool) jsondiff.Rules {
 // measure compares one frame, layer by layer.
 func (c *comparison) measure(frame int) (*evidence, error) {
 	e := &evidence{frame: frame, verdict: Identical}
-	if !slices.Contains(union(c.a.kinds, c.b.kinds), capture.KindRenderFrame) {
+	if !slices.Contains(union(c.a.kinds, c.b.kinds), layout.KindRenderFrame) {
 		c.compareKinds(e, c.rules(true))
 		return e, nil
 	}

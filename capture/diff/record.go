@@ -15,6 +15,7 @@ import (
 	"rendercap/capture"
 	"rendercap/capture/diff/internal/jsondiff"
 	"rendercap/internal/jsonx"
+	"rendercap/internal/layout"
 )
 
 // record is a render-frame. Its values stay text, so that equal ones are never decoded.
@@ -56,7 +57,7 @@ func (s *source) records(at slot) (list []jsondiff.Object, file string, err erro
 
 // record reads a frame's render-frame. It fails with [fs.ErrNotExist] if there is none.
 func (s *source) record(frame int) (*record, error) {
-	list, file, err := s.records(slot{frame, capture.KindRenderFrame})
+	list, file, err := s.records(slot{frame, layout.KindRenderFrame})
 	switch {
 	case err != nil:
 		return nil, err

@@ -18,6 +18,7 @@ import (
 	"rendercap/capture/diff/internal/jsondiff"
 	"rendercap/internal/assetfs"
 	"rendercap/internal/jsonx"
+	"rendercap/internal/layout"
 	"rendercap/internal/within"
 )
 
@@ -73,12 +74,12 @@ func openSource(side, path string, allowOutside bool) (*source, error) {
 	}
 	if !info.IsDir() {
 		s.dir = filepath.Dir(path)
-		if filepath.Base(path) != capture.RunPath {
+		if filepath.Base(path) != layout.RunPath {
 			s.named = filepath.Base(path)
 			return s, s.index(path, []string{s.named})
 		}
 	}
-	if _, err := os.Lstat(filepath.Join(s.dir, capture.RunPath)); errors.Is(err, fs.ErrNotExist) {
+	if _, err := os.Lstat(filepath.Join(s.dir, layout.RunPath)); errors.Is(err, fs.ErrNotExist) {
 		names, _ := fs.Glob(os.DirFS(s.dir), "*") // the patterns are valid
 		nested, _ := fs.Glob(os.DirFS(s.dir), "frames/*")
 		return s, s.index(path, slices.DeleteFunc(append(names, nested...), func(name string) bool { return !isJSON(name) }))
@@ -91,7 +92,7 @@ func openSource(side, path string, allowOutside bool) (*source, error) {
 		return nil, err
 	}
 	s.frames = union(s.reader.Frames, s.reader.Run.Frames)
-	s.kinds = append([]string{capture.KindRenderFrame}, s.reader.Run.Settings.Kinds...)
+	s.kinds = append([]string{layout.KindRenderFrame}, s.reader.Run.Settings.Kinds...)
 	return s, nil
 }
 
@@ -110,7 +111,7 @@ func (s *source) index(path string, names []string) error {
 		}
 	}
 	if len(s.loose) == 0 {
-		return fmt.Errorf("%s: not a capture: it has no %s, and no record of %s", path, capture.RunPath, capture.SchemaVersion)
+		return fmt.Errorf("%s: not a capture: it has no %s, and no record of %s", path, layout.RunPath, capture.SchemaVersion)
 	}
 	for at := range maps.Keys(s.loose) {
 		s.frames, s.kinds = append(s.frames, at.frame), append(s.kinds, at.kind)
@@ -141,7 +142,7 @@ func (s *source) indexFile(name string) error {
 			return fmt.Errorf("%s: a record needs a capture_kind, and a frame_id of 0 or more", s.path(name))
 		}
 		at := slot{*frame, kind}
-		if before := s.loose[at]; before != nil && (kind == capture.KindRenderFrame || kind == capture.KindFrameTrace) {
+		if before := s.loose[at]; before != nil && (kind == layout.KindRenderFrame || kind == layout.KindFrameTrace) {
 			return fmt.Errorf("%s: frame %d already has a %s, in %s", s.path(name), *frame, kind, before[0].file)
 		}
 		if n > 0 {
@@ -174,8 +175,8 @@ func (s *source) read(name string) ([]byte, error) {
 // text returns a slot's records, one after another, and the file of the first.
 func (s *source) text(at slot) (data []byte, file string, err error) {
 	if s.reader != nil {
-		if file = capture.RecordPath(at.frame); at.kind != capture.KindRenderFrame {
-			file = capture.KindPath(at.frame, at.kind)
+		if file = layout.RecordPath(at.frame); at.kind != layout.KindRenderFrame {
+			file = layout.KindPath(at.frame, at.kind)
 		}
 		data, err = s.read(file)
 		return jsonx.TrimBOM(data), file, err

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"rendercap/capture"
 	"rendercap/internal/job"
+	"rendercap/internal/store"
 )
 
 func captureCommand() *cobra.Command {
@@ -75,7 +75,7 @@ func runCapture(cmd *cobra.Command, args []string, settings job.Settings, option
 	return err
 }
 
-func validationText(enabled bool, s capture.Summary) string {
+func validationText(enabled bool, s store.Summary) string {
 	switch {
 	case !enabled:
 		return "off"

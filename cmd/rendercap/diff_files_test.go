@@ -10,7 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"rendercap/capture"
+	"rendercap/internal/layout"
 	"rendercap/internal/testkit"
 )
 
@@ -39,7 +39,7 @@ func diffDrift(t *testing.T, red, green folder) {
 	replaceIn(t, b.path(1, "json"), hash(red), hash(green))
 	mustContain(t, diffed(t, 1, red, b).Summary, "drift", "no module hash changed", "unexplained")
 
-	runFile := filepath.Join(string(b), capture.RunPath)
+	runFile := filepath.Join(string(b), layout.RunPath)
 	replaceIn(t, runFile, run.ModuleHashes["shaders"], strings.Repeat("a", 64))
 	replaceIn(t, runFile, `"`+run.Device.Driver+`"`, `"other"`)
 	r := diffed(t, 1, red, b)
@@ -59,7 +59,7 @@ func diffDamage(t *testing.T, red, _ folder) {
 			run.Complete = false
 			data, err := json.Marshal(&run)
 			testkit.Must(t, err)
-			writeBeside(t, filepath.Join(string(b), "frames"), capture.RunPath, string(data))
+			writeBeside(t, filepath.Join(string(b), "frames"), layout.RunPath, string(data))
 		},
 	} {
 		b := red.copied(t)
@@ -103,15 +103,15 @@ func diffForeign(t *testing.T, red, green folder) {
 func TestDiffComparesTheOtherKinds(t *testing.T) {
 	a := wheels(t, `{"op":"fx_create","id":20},{"op":"fx_emit","id":20,"count":3},{"op":"clip","asset":9,"channels":[
 		{"object":13,"path":"translation","times":[0,1],"values":[0.5,0,0,0.5,0,0]}]},{"op":"play","asset":9}`, "--kinds", "all")
-	file := func(f folder, kind string) string { return filepath.Join(string(f), capture.KindPath(2, kind)) }
+	file := func(f folder, kind string) string { return filepath.Join(string(f), layout.KindPath(2, kind)) }
 	diffed(t, 0, a, a.copied(t))
 
 	b := a.copied(t)
-	replaceIn(t, file(b, capture.KindAnimationPose), `"translation":[0.5,`, `"translation":[0.5001,`)
+	replaceIn(t, file(b, layout.KindAnimationPose), `"translation":[0.5,`, `"translation":[0.5001,`)
 	mustContain(t, diffed(t, 1, a, b).Summary, "frame 2: object 13", "changed translation")
 	mustContain(t, diffed(t, 0, a, b, "--numeric", "0.001").Summary, "within tolerance")
 
-	for kind, key := range map[string]string{capture.KindFXLifecycle: "rng_calls", capture.KindFrameTrace: "events"} {
+	for kind, key := range map[string]string{layout.KindFXLifecycle: "rng_calls", layout.KindFrameTrace: "events"} {
 		b := a.copied(t)
 		replaceIn(t, file(b, kind), `"`+key+`"`, `"renamed"`)
 		mustContain(t, diffed(t, 1, a, b).Summary, "frame 2", kind, key)

@@ -20,7 +20,8 @@ import (
 	"time"
 
 	"rendercap/capture"
-	"rendercap/capture/enginenative"
+	"rendercap/internal/enginenative"
+	"rendercap/internal/layout"
 	"rendercap/internal/testkit"
 )
 
@@ -82,13 +83,13 @@ func (f folder) mustBePartOf(t *testing.T, whole folder) {
 	got := f.files(t)
 	for name, data := range whole.files(t) {
 		var frame int
-		if _, rest, ok := strings.Cut(name, "/"); !ok || name == capture.ManifestPath {
+		if _, rest, ok := strings.Cut(name, "/"); !ok || name == layout.ManifestPath {
 			continue
 		} else if _, err := fmt.Sscanf(rest, "%d", &frame); err != nil {
 			t.Fatal(name, err)
 		}
-		listed := strings.HasPrefix(name, enginenative.Dir) && bytes.Contains(got[capture.ManifestPath], []byte(enginenative.FrameDir(frame)+"/"))
-		if (listed || slices.Contains(r.Frames, frame)) && name != capture.RecordPath(frame) && !bytes.Equal(got[name], data) {
+		listed := strings.HasPrefix(name, enginenative.Dir) && bytes.Contains(got[layout.ManifestPath], []byte(enginenative.FrameDir(frame)+"/"))
+		if (listed || slices.Contains(r.Frames, frame)) && name != layout.RecordPath(frame) && !bytes.Equal(got[name], data) {
 			t.Errorf("frame %d is claimed, but %s is not whole", frame, name)
 		}
 	}

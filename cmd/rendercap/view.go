@@ -3,10 +3,10 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"rendercap/capture"
 	"rendercap/internal/job"
 	"rendercap/internal/sandbox"
 	"rendercap/internal/screen"
+	"rendercap/internal/store"
 	"rendercap/internal/window"
 	"rendercap/renderer/vulkan"
 )
@@ -41,7 +41,7 @@ when it changes. With no INPUT, show the built-in demo. The window lists its key
 			options.Out = cmd.OutOrStdout()
 			s, err := sandbox.Run(cmd.Context(), options, open)
 			if s.Frames > 0 {
-				found := capture.Summary{ValidationErrors: s.Errors, ValidationWarnings: s.Warnings}
+				found := store.Summary{ValidationErrors: s.Errors, ValidationWarnings: s.Warnings}
 				cmd.Printf("%s on %s; validation %s\n", job.Count(s.Frames, "frame"), s.Device.Name, validationText(s.Device.Validating, found))
 			}
 			return err

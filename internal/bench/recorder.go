@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"rendercap/adapter"
-	"rendercap/capture"
+	"rendercap/internal/store"
 	"rendercap/scene"
 )
 
@@ -61,7 +61,7 @@ var (
 // fills a sample for each frame. Unless passes are timed, it allocates nothing.
 type recorder struct {
 	source  scene.Source
-	files   *capture.Writer // nil if nothing is written
+	files   *store.Writer // nil if nothing is written
 	epoch   time.Time
 	samples []sample // by frame; only the goroutine that has the frame touches one
 

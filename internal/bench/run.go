@@ -10,6 +10,7 @@ import (
 
 	"rendercap/capture"
 	"rendercap/internal/job"
+	"rendercap/internal/store"
 	"rendercap/scene"
 )
 
@@ -47,7 +48,7 @@ func (r *run) measure(ctx context.Context, o *Options) error {
 		described := r.about
 		described.Settings.Frames = len(rec.samples)
 		// The detail run replaces what the files run wrote.
-		rec.files, err = capture.Create(o.Dir, capture.Options{Run: described, Overwrite: o.Overwrite || r.name == runDetail, Timed: rec.written})
+		rec.files, err = store.Create(o.Dir, store.Options{Run: described, Overwrite: o.Overwrite || r.name == runDetail, Timed: rec.written})
 	}
 	if err == nil {
 		err = r.play(ctx, j, rec)
@@ -56,7 +57,7 @@ func (r *run) measure(ctx context.Context, o *Options) error {
 	shutdown, stopErr := j.Close()
 	err = cmp.Or(err, stopErr)
 	if rec.files != nil {
-		_, closeErr := rec.files.Close(capture.End{Shutdown: shutdown, Warnings: j.Warnings, Err: err})
+		_, closeErr := rec.files.Close(store.End{Shutdown: shutdown, Warnings: j.Warnings, Err: err})
 		err = cmp.Or(err, closeErr)
 	}
 	rec.count(r.about.Device.Startup)

@@ -5,8 +5,8 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"rendercap/adapter"
-	"rendercap/capture"
 	"rendercap/internal/job"
+	"rendercap/internal/layout"
 	"rendercap/scene/scenario"
 )
 
@@ -49,6 +49,6 @@ func header(s job.Settings, last int) scenario.Header {
 	return scenario.Header{
 		Version: scenario.Version, Size: (*[2]int)(s.Size), Frames: new(last + 1), FPS: s.FPS, Time: s.Time,
 		Background: s.Background, Tonemap: (*string)(s.Tonemap), Exposure: s.Exposure, AA: (*string)(s.AA),
-		Buffers: capture.BufferNames(*s.Buffers), GamePart: s.GamePart, Mission: s.Mission, GlyphSlots: s.GlyphSlots,
+		Buffers: layout.BufferNames(*s.Buffers), GamePart: s.GamePart, Mission: s.Mission, GlyphSlots: s.GlyphSlots,
 	}
 }

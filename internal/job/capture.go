@@ -10,6 +10,8 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/capture"
+	"rendercap/internal/layout"
+	"rendercap/internal/store"
 	"rendercap/scene"
 )
 
@@ -34,17 +36,17 @@ func (e *VerdictError) Error() string { return e.Reason }
 // Capture renders the job into a folder and closes it. A folder that
 // or video that is refused costs no frame. Once ctx is done, the frames in flight are written
 // and the capture is marked incomplete. The Summary holds even with an error.
-func (j *Job) Capture(ctx context.Context, o CaptureOptions) (capture.Summary, error) {
+func (j *Job) Capture(ctx context.Context, o CaptureOptions) (store.Summary, error) {
 	sink := &notifier{written: o.Written}
 	w, err := j.create(ctx, o, sink)
 	if err != nil {
 		j.abandon()
-		return capture.Summary{}, inWords(err)
+		return store.Summary{}, inWords(err)
 	}
 	sink.Sink = w
 	runErr := inWords(j.fill(ctx, w, sink))
 	shutdown, stopErr := j.Close()
-	summary, closeErr := w.Close(capture.End{Shutdown: shutdown, Warnings: j.Warnings, Err: cmp.Or(runErr, stopErr)})
+	summary, closeErr := w.Close(store.End{Shutdown: shutdown, Warnings: j.Warnings, Err: cmp.Or(runErr, stopErr)})
 	if err = cmp.Or(runErr, stopErr, closeErr); err == nil {
 		err = inWords(o.makeVideo(ctx))
 	}
@@ -52,15 +54,15 @@ func (j *Job) Capture(ctx context.Context, o CaptureOptions) (capture.Summary, e
 }
 
 // create opens the folder, once nothing else stands in the way of the run.
-func (j *Job) create(ctx context.Context, o CaptureOptions, sink *notifier) (*capture.Writer, error) {
+func (j *Job) create(ctx context.Context, o CaptureOptions, sink *notifier) (*store.Writer, error) {
 	if err := cmp.Or(ctx.Err(), o.checkVideo(*j.Settings.Buffers)); err != nil {
 		return nil, err
 	}
-	options := capture.Options{Overwrite: o.Overwrite, Run: j.describe()}
+	options := store.Options{Overwrite: o.Overwrite, Run: j.describe()}
 	if o.Resume {
 		options.Resume = j.resume(ctx, sink)
 	}
-	w, err := capture.Create(o.Dir, options)
+	w, err := store.Create(o.Dir, options)
 	if err == nil && o.Overwrite && o.Video != "" {
 		// It shows the capture that is now gone, and --resume would take it for this one's.
 		_ = os.Remove(o.Video) // usually absent
@@ -69,7 +71,7 @@ func (j *Job) create(ctx context.Context, o CaptureOptions, sink *notifier) (*ca
 }
 
 // fill draws the frames that w lacks, and skips through those that it has.
-func (j *Job) fill(ctx context.Context, w *capture.Writer, sink *notifier) (err error) {
+func (j *Job) fill(ctx context.Context, w *store.Writer, sink *notifier) (err error) {
 	for first, frames := 0, *j.Settings.Frames; first < frames && err == nil; {
 		kept, n := w.Kept(first), 1
 		for first+n < frames && w.Kept(first+n) == kept {
@@ -103,7 +105,7 @@ func (interrupted) Error() string { return "interrupted" }
 func (interrupted) Unwrap() error { return context.Canceled }
 
 // verdict returns a *VerdictError if a finished run found a fault.
-func verdict(s capture.Summary, dir, surprise string) error {
+func verdict(s store.Summary, dir, surprise string) error {
 	var faults []string
 	if s.ValidationErrors > 0 {
 		faults = append(faults, Count(s.ValidationErrors, "validation error"))
@@ -139,7 +141,7 @@ func (j *Job) describe() capture.Run {
 		Settings: capture.Settings{
 			Input: j.Input.Name, InputSHA256: j.SHA256,
 			Size: *s.Size, Frames: *s.Frames, FPS: *s.FPS, Time: *s.Time, AA: string(*s.AA),
-			Buffers: capture.BufferNames(*s.Buffers), Tonemap: *s.Tonemap, Exposure: *s.Exposure,
+			Buffers: layout.BufferNames(*s.Buffers), Tonemap: *s.Tonemap, Exposure: *s.Exposure,
 			Background: *s.Background, Validation: *s.Validation, GlyphSlots: *s.GlyphSlots,
 			Eye: s.Eye, Target: s.Target, FOV: orZero(s.FOV), Camera: orZero(s.Camera), Orbit: *s.Orbit,
 			Animation: orZero(s.Animation), Kinds: orZero(s.Kinds),

@@ -11,12 +11,13 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/capture"
+	"rendercap/internal/store"
 )
 
 // CaptureTwice is [Job.Capture], followed by a second run of the same job on a
 // new engine. A *VerdictError names the first frame that differs, and the
 // temporary folder where the second capture is then kept.
-func (j *Job) CaptureTwice(ctx context.Context, o CaptureOptions) (capture.Summary, error) {
+func (j *Job) CaptureTwice(ctx context.Context, o CaptureOptions) (store.Summary, error) {
 	summary, err := j.Capture(ctx, o)
 	if !finished(err) {
 		return summary, err

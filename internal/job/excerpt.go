@@ -5,7 +5,7 @@ import (
 	"os"
 
 	"rendercap/adapter"
-	"rendercap/capture"
+	"rendercap/internal/store"
 	"rendercap/scene"
 	"rendercap/scene/scenario"
 )
@@ -27,7 +27,7 @@ func (l *Live) Excerpt(result *adapter.Result, t *Take, dir, file string) (err e
 	if j.Modules, err = moduleHashes(j.Renderer.Info(), s.Modules); err != nil {
 		return err
 	}
-	w, err := capture.Create(dir, capture.Options{Run: j.describe()})
+	w, err := store.Create(dir, store.Options{Run: j.describe()})
 	if err != nil {
 		return err
 	}
@@ -35,7 +35,7 @@ func (l *Live) Excerpt(result *adapter.Result, t *Take, dir, file string) (err e
 	if err = w.Delta(plan.Frame, snapshot, result.SceneVersion, nil); err == nil {
 		err = w.Frame(&frame)
 	}
-	_, closeErr := w.Close(capture.End{Warnings: j.Warnings, Err: err})
+	_, closeErr := w.Close(store.End{Warnings: j.Warnings, Err: err})
 	if err = cmp.Or(err, closeErr); err != nil {
 		return err
 	}

@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"rendercap/adapter"
-	"rendercap/capture"
-	"rendercap/capture/enginenative"
+	"rendercap/internal/enginenative"
+	"rendercap/internal/layout"
 	"rendercap/internal/limit"
 	"rendercap/renderer"
 	"rendercap/scene"
@@ -42,7 +42,7 @@ func (s *Settings) Bind(fs *pflag.FlagSet, defaults Settings) {
 	bind(fs, "exposure", "brighten by `STOPS` before the tone curve", &s.Exposure, d.Exposure, between[float32](-64, 64))
 	bind(fs, "aa", "smooth edges by `METHOD`: none, msaa or taa", &s.AA, d.AA, oneOf(adapter.AANone, adapter.AAMSAA, adapter.AATAA))
 	bind(fs, "environment", "light with the .hdr or .exr panorama `FILE`, studio or none (default studio)", &s.Environment, d.Environment, parseText)
-	bind(fs, "kinds", "also record a `LIST` of frame-trace, animation-pose and fx-lifecycle, or all", &s.Kinds, d.Kinds, capture.ParseKinds)
+	bind(fs, "kinds", "also record a `LIST` of frame-trace, animation-pose and fx-lifecycle, or all", &s.Kinds, d.Kinds, layout.ParseKinds)
 
 	bind(fs, "export", "also write the buffers of TAA in `FORMAT`: engine-native; implies --aa taa", &s.Export, d.Export, oneOf(enginenative.Name))
 	bind(fs, "export-frames", "export a `LIST` of frames, such as 5,10-20 (default: all that have history)", &s.ExportFrames, d.ExportFrames, parseFrameSet)

@@ -7,7 +7,8 @@ import (
 	"path/filepath"
 
 	"rendercap/adapter"
-	"rendercap/capture"
+	"rendercap/internal/layout"
+	"rendercap/internal/store"
 	"rendercap/renderer"
 	"rendercap/scene"
 	"rendercap/scene/scenario"
@@ -29,7 +30,7 @@ type Live struct {
 	scripted  bool
 	options   LiveOptions
 	header    scenario.Header // of the recording
-	capture   *capture.Writer // nil without a folder
+	capture   *store.Writer   // nil without a folder
 	recording *recording      // nil without a file
 	log       notifier
 	relight   bool // the scene has yet to get --environment
@@ -90,7 +91,7 @@ func (l *Live) Draw(keep bool) (_ *adapter.Result, record string, err error) {
 	if !keep {
 		return result, "", nil
 	}
-	return result, filepath.Join(l.options.Dir, capture.RecordPath(result.Plan.Frame)), l.capture.Frame(result)
+	return result, filepath.Join(l.options.Dir, layout.RecordPath(result.Plan.Frame)), l.capture.Frame(result)
 }
 
 // steer applies what the camera flags and --environment ask of the next frame.
@@ -141,7 +142,7 @@ func (l *Live) Close(cause error) error {
 	l.Note(shutdown)
 	err = cmp.Or(cause, err, l.recording.close(frames))
 	if l.capture != nil {
-		_, closeErr := l.capture.Close(capture.End{Shutdown: shutdown, Warnings: l.job.Warnings, Err: err})
+		_, closeErr := l.capture.Close(store.End{Shutdown: shutdown, Warnings: l.job.Warnings, Err: err})
 		err = cmp.Or(err, closeErr)
 	}
 	switch {

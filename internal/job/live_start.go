@@ -7,7 +7,8 @@ import (
 	"os"
 
 	"rendercap/adapter"
-	"rendercap/capture"
+	"rendercap/internal/layout"
+	"rendercap/internal/store"
 	"rendercap/renderer"
 	"rendercap/scene/scenario"
 )
@@ -143,7 +144,7 @@ func (l *Live) CreateFiles() (err error) {
 		if !l.scripted || l.Frames == 0 {
 			run.Settings.Frames = 0 // none is promised
 		}
-		if l.capture, err = capture.Create(o.Dir, capture.Options{Overwrite: o.Overwrite, Run: run}); err != nil {
+		if l.capture, err = store.Create(o.Dir, store.Options{Overwrite: o.Overwrite, Run: run}); err != nil {
 			return err
 		}
 		l.log.Sink = l.capture
@@ -159,7 +160,7 @@ func (s Settings) header() scenario.Header {
 	return scenario.Header{
 		Version: scenario.Version, Size: (*[2]int)(s.Size), FPS: s.FPS, Time: s.Time,
 		Background: s.Background, Tonemap: (*string)(s.Tonemap), Exposure: s.Exposure, AA: (*string)(s.AA),
-		Buffers:  append([]string{}, capture.BufferNames(*s.Buffers)...),
+		Buffers:  append([]string{}, layout.BufferNames(*s.Buffers)...),
 		GamePart: s.GamePart, Mission: s.Mission, GlyphSlots: s.GlyphSlots,
 	}
 }

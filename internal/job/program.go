@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"rendercap/adapter"
-	"rendercap/capture/enginenative"
+	"rendercap/internal/enginenative"
 	"rendercap/renderer"
 	"rendercap/scene"
 )

@@ -5,15 +5,15 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/adapter/null"
-	"rendercap/capture"
+	"rendercap/internal/store"
 	"rendercap/renderer"
 	"rendercap/scene"
 )
 
 // resume returns what a capture needs to continue the job. N notes the deltas
 // that are replayed, since a complete capture is not run again.
-func (j *Job) resume(ctx context.Context, n *notifier) *capture.Resume {
-	return &capture.Resume{
+func (j *Job) resume(ctx context.Context, n *notifier) *store.Resume {
+	return &store.Resume{
 		ExportFrames: j.Renderer.Options().ExportFrames,
 		Replay: func(frames int, sink adapter.DeltaSink) error {
 			return j.dryRun(ctx, frames, noting{sink, n})

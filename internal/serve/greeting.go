@@ -9,9 +9,9 @@ import (
 	"slices"
 
 	"rendercap/adapter"
-	"rendercap/capture"
 	"rendercap/internal/job"
 	"rendercap/internal/jsonx"
+	"rendercap/internal/layout"
 	"rendercap/internal/wire"
 	"rendercap/scene/scenario"
 )
@@ -97,7 +97,7 @@ func (s *server) engine() wire.Engine {
 	}
 	return wire.Engine{
 		Name: info.Name, Device: r.Device().Name, Capabilities: capabilities,
-		Buffers: capture.BufferNames(out.Buffers), Size: [2]int{out.Width, out.Height},
+		Buffers: layout.BufferNames(out.Buffers), Size: [2]int{out.Width, out.Height},
 	}
 }
 

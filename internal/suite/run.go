@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"rendercap/adapter"
-	"rendercap/capture"
 	"rendercap/capture/diff"
 	"rendercap/internal/job"
+	"rendercap/internal/layout"
 )
 
 // Options configure [Suite.Run].
@@ -169,8 +169,8 @@ func checkBaseline(path string) error {
 	if !info.IsDir() {
 		return fmt.Errorf("%s: a baseline must be a folder, not a file or a link", path)
 	}
-	if _, err := fs.Stat(os.DirFS(path), capture.RunPath); err != nil {
-		return fmt.Errorf("%s has no %s, so it is not a baseline; move it away", path, capture.RunPath)
+	if _, err := fs.Stat(os.DirFS(path), layout.RunPath); err != nil {
+		return fmt.Errorf("%s has no %s, so it is not a baseline; move it away", path, layout.RunPath)
 	}
 	return nil
 }

@@ -7,8 +7,8 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/adapter/null"
-	"rendercap/capture"
 	rules "rendercap/capture/check"
+	"rendercap/internal/layout"
 	"rendercap/internal/testkit"
 	"rendercap/renderer"
 	"rendercap/renderer/headless"
@@ -31,7 +31,7 @@ func TestAProgramsCaptureAndExportPassTheChecks(t *testing.T) {
 	if !report.OK(false) {
 		t.Error(report.Objection(false))
 	}
-	report, err = rules.Export(filepath.Join(dir, capture.ManifestPath), false)
+	report, err = rules.Export(filepath.Join(dir, layout.ManifestPath), false)
 	testkit.Must(t, err)
 	if !report.OK(false) {
 		t.Error(report.Objection(false))

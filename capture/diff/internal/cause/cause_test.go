@@ -14,6 +14,7 @@ import (
 	"rendercap/adapter"
 	"rendercap/capture"
 	"rendercap/capture/diff/internal/cause"
+	"rendercap/internal/store"
 	"rendercap/internal/testkit"
 	"rendercap/scene"
 	"rendercap/scene/scenario"
@@ -27,7 +28,7 @@ const stage = `{"scenario":1} {"ops":[{"op":"mesh","asset":1,"shape":"quad"},{"o
 func logged(t testing.TB, deltas string) string {
 	t.Helper()
 	dir := t.TempDir()
-	w, err := capture.Create(dir, capture.Options{Run: capture.Run{Settings: capture.Settings{FPS: 10, AA: "none"}}})
+	w, err := store.Create(dir, store.Options{Run: capture.Run{Settings: capture.Settings{FPS: 10, AA: "none"}}})
 	testkit.Must(t, err)
 	source, err := scenario.NewReader(strings.NewReader(stage+deltas), "test", scenario.Options{})
 	testkit.Must(t, err)
@@ -46,7 +47,7 @@ func logged(t testing.TB, deltas string) string {
 		}
 		testkit.Must(t, w.Delta(frame, d, world.Version(), rejected))
 	}
-	_, err = w.Close(capture.End{})
+	_, err = w.Close(store.End{})
 	testkit.Must(t, err)
 	return dir
 }

@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"rendercap/capture"
+	"rendercap/internal/layout"
 	"rendercap/internal/testkit"
 )
 
@@ -14,7 +14,7 @@ func FuzzLog(f *testing.F) {
 	a, b := logged(f, deltas), logged(f, deltas)
 	f.Add([]byte{1, 20, 0, 12, 1, 99, 200, 7}, uint16(0), "")
 	f.Fuzz(func(t *testing.T, edits []byte, offset uint16, splice string) {
-		testkit.Damage(t, filepath.Join(b, capture.DeltasPath), edits, int(offset), splice)
+		testkit.Damage(t, filepath.Join(b, layout.DeltasPath), edits, int(offset), splice)
 		sides := [2][2]string{{a, b}, {b, a}}[offset%2]
 		tracker := track(t, sides[:]...)
 		for frame := range 4 {

@@ -1,4 +1,4 @@
-package capture
+package store
 
 import (
 	"cmp"
@@ -16,7 +16,9 @@ import (
 	"golang.org/x/sys/unix"
 
 	"rendercap/adapter"
-	"rendercap/capture/enginenative"
+	"rendercap/capture"
+	"rendercap/internal/enginenative"
+	"rendercap/internal/layout"
 	"rendercap/scene"
 )
 
@@ -31,7 +33,7 @@ type Writer struct {
 	earlier   earlier
 
 	mu      sync.Mutex
-	run     Run // only Frames changes before Close
+	run     capture.Run // only Frames changes before Close
 	summary Summary
 	export  exportIndex
 	failure error // the first error of Delta or Frame
@@ -46,7 +48,7 @@ var _ adapter.Sink = (*Writer)(nil)
 // folder that another run is writing to, and one that is not empty unless it
 // holds a capture and o.Overwrite or o.Resume is set.
 func Create(dir string, o Options) (*Writer, error) {
-	kinds, err := ParseKinds(strings.Join(o.Run.Settings.Kinds, ","))
+	kinds, err := layout.ParseKinds(strings.Join(o.Run.Settings.Kinds, ","))
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +65,7 @@ func Create(dir string, o Options) (*Writer, error) {
 	if err != nil {
 		return nil, adapter.Environmentf("cannot open the capture's folder: %w", err)
 	}
-	w := &Writer{dir: folder{root}, run: beginRun(o.Run), timed: o.Timed}
+	w := &Writer{dir: folder{layout.Folder{Root: root}}, run: beginRun(o.Run), timed: o.Timed}
 	w.summary.count(o.Run.Device.Startup)
 	if err := w.start(o); err != nil {
 		w.release()
@@ -72,12 +74,12 @@ func Create(dir string, o Options) (*Writer, error) {
 	return w, nil
 }
 
-func beginRun(r Run) Run {
-	r.scrub()
-	r.Format, r.Frames, r.Complete, r.Cause, r.GlyphMiss = FormatVersion, nil, false, "", nil
+func beginRun(r capture.Run) capture.Run {
+	scrub(&r)
+	r.Format, r.Frames, r.Complete, r.Cause, r.GlyphMiss = capture.FormatVersion, nil, false, "", nil
 	r.GamePart, r.Mission = cmp.Or(r.GamePart, "part1"), cmp.Or(r.Mission, r.Settings.Input)
 	r.ModuleHashes = maps.Clone(r.ModuleHashes)
-	r.Validation = RunValidation{Startup: summarize(r.Device.Validating, r.Device.Startup)}
+	r.Validation = capture.RunValidation{Startup: summarize(r.Device.Validating, r.Device.Startup)}
 	return r
 }
 
@@ -86,12 +88,15 @@ func (w *Writer) start(o Options) (err error) {
 		return err
 	}
 	old, err := w.dir.held()
+	if old != nil {
+		defer old.Close()
+	}
 	switch {
-	case err != nil, old == nil:
-	case o.Resume != nil && old.Cause != causeOverwritten:
+	case old == nil:
+	case o.Resume != nil && old.Run.Cause != causeOverwritten:
 		err = w.resume(old, o.Resume)
 	case o.Resume != nil, o.Overwrite:
-		err = w.dir.discard(old)
+		err = w.dir.discard(&old.Run)
 	default:
 		err = fmt.Errorf("%s: the folder is not empty; --overwrite replaces the capture in it", w.dir.Name())
 	}
@@ -101,15 +106,15 @@ func (w *Writer) start(o Options) (err error) {
 	if err := w.dir.putRun(&w.run); err != nil {
 		return err
 	}
-	if err := w.dir.MkdirAll(framesDir, 0o777); err != nil {
-		return w.dir.writeError(framesDir, err)
+	if err := w.dir.MkdirAll(layout.FramesDir, 0o777); err != nil {
+		return w.dir.writeError(layout.FramesDir, err)
 	}
-	if w.log, err = w.dir.OpenFile(deltasFile, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666); err == nil {
+	if w.log, err = w.dir.OpenFile(layout.DeltasPath, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666); err == nil {
 		if err = w.log.Truncate(w.earlier.logBytes); err != nil {
 			_ = w.log.Close() // nothing was written
 		}
 	}
-	return w.dir.writeError(deltasFile, err)
+	return w.dir.writeError(layout.DeltasPath, err)
 }
 
 // release closes the two handles that are only read.
@@ -128,7 +133,7 @@ func (w *Writer) Delta(frame int, d *scene.Delta, version uint64, rejected *adap
 	err := w.format(frame, d, version, rejected)
 	if err == nil {
 		_, err = w.log.Write(w.line)
-		err = w.dir.writeError(deltasFile, err)
+		err = w.dir.writeError(layout.DeltasPath, err)
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -165,10 +170,10 @@ func (w *Writer) Frame(res *adapter.Result) error {
 	}
 	if err != nil {
 		for b := range res.Plan.Buffers.All() {
-			_ = w.dir.Remove(path.Join(framesDir, imageName(res.Plan.Frame, b))) // most were never written
+			_ = w.dir.Remove(path.Join(layout.FramesDir, layout.ImageName(res.Plan.Frame, b))) // most were never written
 		}
 		for _, kind := range w.run.Settings.Kinds {
-			_ = w.dir.Remove(KindPath(res.Plan.Frame, kind))
+			_ = w.dir.Remove(layout.KindPath(res.Plan.Frame, kind))
 		}
 		if w.exports(res) {
 			_ = w.dir.removeExport(res.Plan.Frame)
@@ -208,8 +213,8 @@ func (w *Writer) writeFrame(enc *encoder, res *adapter.Result) error {
 			return adapter.Environmentf("frame %d: the engine gave %d bytes of %s; %dx%d takes %d",
 				p.Frame, len(pixels), b, p.Width, p.Height, want)
 		}
-		a := Artifact{p.Frame, imageName(p.Frame, b), p.Width, p.Height, enc.hash(b, pixels)}
-		err := enc.put(w.dir, path.Join(framesDir, a.Path), func(file timedFile) error {
+		a := capture.Artifact{FrameID: p.Frame, Path: layout.ImageName(p.Frame, b), Width: p.Width, Height: p.Height, SHA256: enc.hash(b, pixels)}
+		err := enc.put(w.dir, path.Join(layout.FramesDir, a.Path), func(file timedFile) error {
 			return enc.encode(file, b, p.Width, p.Height, pixels)
 		})
 		if err != nil {
@@ -230,34 +235,33 @@ func (w *Writer) writeFrame(enc *encoder, res *adapter.Result) error {
 
 	for _, kind := range w.run.Settings.Kinds {
 		var err error
-		switch e, name := w.run.envelope(kind, p.Frame), KindPath(p.Frame, kind); kind {
-		case KindFrameTrace:
-			err = putRecords(w.dir, enc, name, 1, func(int) *Trace { return trace(e, res, len(r.VisibleObjectIDs)) })
-		case KindAnimationPose:
-			err = putRecords(w.dir, enc, name, len(res.Poses), func(i int) *Pose { return pose(e, &res.Poses[i]) })
-		case KindFXLifecycle:
-			err = putRecords(w.dir, enc, name, len(p.Effects), func(i int) *Effect { return effect(e, &p.Effects[i]) })
+		switch e, name := envelope(&w.run, kind, p.Frame), layout.KindPath(p.Frame, kind); kind {
+		case layout.KindFrameTrace:
+			err = putRecords(w.dir, enc, p.Frame, name, 1, func(int) *capture.Trace { return trace(e, res, len(r.VisibleObjectIDs)) })
+		case layout.KindAnimationPose:
+			err = putRecords(w.dir, enc, p.Frame, name, len(res.Poses), func(i int) *capture.Pose { return pose(e, &res.Poses[i]) })
+		case layout.KindFXLifecycle:
+			err = putRecords(w.dir, enc, p.Frame, name, len(p.Effects), func(i int) *capture.Effect { return effect(e, &p.Effects[i]) })
 		}
 		if err != nil {
 			return err
 		}
 	}
 	var ok bool
-	if enc.record, ok = r.appendJSON(enc.record[:0]); !ok {
-		return putRecords(w.dir, enc, RecordPath(p.Frame), 1, func(int) *Record { return r }) // names the fault
+	if enc.record, ok = appendRecord(enc.record[:0], r); !ok {
+		return putRecords(w.dir, enc, p.Frame, layout.RecordPath(p.Frame), 1, func(int) *capture.Record { return r }) // names the fault
 	}
 	enc.record = append(enc.record, '\n')
-	return w.dir.putBytes(RecordPath(p.Frame), enc.record)
+	return w.dir.putBytes(layout.RecordPath(p.Frame), enc.record)
 }
 
 // putRecords writes a file of n records, one to a line.
-func putRecords[T any, P enveloped[T]](dir folder, enc *encoder, name string, n int, record func(int) P) error {
+func putRecords[T any](dir folder, enc *encoder, frame int, name string, n int, record func(int) *T) error {
 	enc.text.Reset()
 	for i := range n {
-		r := record(i)
-		if err := json.MarshalWrite(&enc.text, r, encoding); err != nil {
+		if err := json.MarshalWrite(&enc.text, record(i), layout.Encoding); err != nil {
 			if e, ok := errors.AsType[*json.SemanticError](err); ok {
-				return fmt.Errorf("frame %d cannot be recorded: %s is not finite", r.frame(), e.JSONPointer)
+				return fmt.Errorf("frame %d cannot be recorded: %s is not finite", frame, e.JSONPointer)
 			}
 			return err
 		}
@@ -278,7 +282,7 @@ func (w *Writer) Close(end End) (Summary, error) {
 	if w.Complete() {
 		return w.summary, nil
 	}
-	ownErr := cmp.Or(w.dir.writeError(deltasFile, w.log.Close()), w.putManifest())
+	ownErr := cmp.Or(w.dir.writeError(layout.DeltasPath, w.log.Close()), w.putManifest())
 	w.summary.count(end.Shutdown)
 
 	slices.Sort(w.run.Frames)
@@ -290,7 +294,7 @@ func (w *Writer) Close(end End) (Summary, error) {
 	}
 	w.run.Validation.Shutdown = new(summarize(w.run.Device.Validating, end.Shutdown))
 	if cause := cmp.Or(end.Err, w.failure, ownErr); cause != nil {
-		w.run.Cause, w.run.GlyphMiss = withoutPaths(cause.Error()), glyphMiss(cause)
+		w.run.Cause, w.run.GlyphMiss = layout.WithoutPaths(cause.Error()), glyphMiss(cause)
 	} else {
 		w.run.Complete = true
 	}

@@ -1,10 +1,11 @@
-package capture
+package store
 
 import (
 	"os"
 	"testing"
 	"time"
 
+	"rendercap/internal/layout"
 	"rendercap/internal/testkit"
 )
 
@@ -15,7 +16,7 @@ func TestEncodingIsNotCountedAsWriting(t *testing.T) {
 	const encoding = 2 * time.Millisecond
 	var e encoder
 	began := time.Now()
-	testkit.Must(t, e.put(folder{root}, "file", func(f timedFile) error {
+	testkit.Must(t, e.put(folder{layout.Folder{Root: root}}, "file", func(f timedFile) error {
 		time.Sleep(encoding)
 		_, err := f.Write([]byte("pixels"))
 		return err

@@ -1,4 +1,4 @@
-package capture
+package store
 
 import (
 	"bytes"
@@ -13,28 +13,30 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"rendercap/adapter"
+	"rendercap/capture"
+	"rendercap/internal/layout"
 	"rendercap/scene"
 )
 
-// The draws are filled by reflection, so a field that appendJSON lacks fails this.
+// The draws are filled by reflection, so a field that appendDraw lacks fails this.
 func TestRecordsEqualTheReflectedEncoding(t *testing.T) {
 	const decoy = `,"draws":[`
-	r := describe(&Run{Mission: decoy, ModuleHashes: map[string]SHA256{"a": "", "draws": decoy}}, result(0))
+	r := describe(&capture.Run{Mission: decoy, ModuleHashes: map[string]capture.SHA256{"a": "", "draws": decoy}}, result(0))
 	rng := rand.New(rand.NewSource(1))
 	for range 50 {
-		value, _ := quick.Value(reflect.TypeFor[Draw](), rng)
-		d, _ := reflect.TypeAssert[Draw](value)
+		value, _ := quick.Value(reflect.TypeFor[capture.Draw](), rng)
+		d, _ := reflect.TypeAssert[capture.Draw](value)
 		d.Phase = adapter.PhaseEffects.String()
 		r.Draws = append(r.Draws, d)
 	}
 	all := r.Draws
-	for _, r.Draws = range [][]Draw{nil, all} {
-		if got, ok := r.appendJSON(nil); !ok || !bytes.Equal(got, must(json.Marshal(r, encoding))) {
-			t.Errorf("got %s\nwant %s", got, must(json.Marshal(r, encoding)))
+	for _, r.Draws = range [][]capture.Draw{nil, all} {
+		if got, ok := appendRecord(nil, r); !ok || !bytes.Equal(got, must(json.Marshal(r, layout.Encoding))) {
+			t.Errorf("got %s\nwant %s", got, must(json.Marshal(r, layout.Encoding)))
 		}
 	}
 	r.Draws[1].Transform[3] = float32(math.NaN())
-	if _, ok := r.appendJSON(nil); ok {
+	if _, ok := appendRecord(nil, r); ok {
 		t.Error("a NaN was written")
 	}
 }
@@ -44,7 +46,7 @@ func TestLogLinesEqualTheReflectedEncoding(t *testing.T) {
 		return &scene.Update{ID: 1, Props: scene.Props{Position: &mgl32.Vec3{float32(x)}, Scale: &mgl32.Vec3{1, 2, 3}}}
 	}
 	for _, ops := range [][]scene.Op{nil, {move(0.1), &scene.Remove{ID: 2}, move(math.Inf(1)), nil, move(-3)}} {
-		want := must(json.Marshal(&Delta{Frame: 2, Status: Applied, Version: 3, OpCount: len(ops), Ops: must(logOps(ops))}, encoding))
+		want := must(json.Marshal(&capture.Delta{Frame: 2, Status: capture.Applied, Version: 3, OpCount: len(ops), Ops: must(logOps(ops))}, layout.Encoding))
 		if got := must(appendLogLine(nil, 2, &scene.Delta{Ops: ops}, 3, nil)); string(got) != string(want)+"\n" {
 			t.Errorf("got %swant %s", got, want)
 		}
@@ -57,16 +59,16 @@ func BenchmarkRecord(b *testing.B) {
 		place := mgl32.Translate3D(float32(i)/7, 0.1, -0.3).Mul4(mgl32.HomogRotate3DY(float32(i)))
 		res.Plan.Draws = append(res.Plan.Draws, adapter.Draw{ID: uint64(i), Object: scene.ObjectID(i), Count: 36, Transform: place})
 	}
-	r := describe(&Run{}, res)
+	r := describe(&capture.Run{}, res)
 	b.Run("direct", func(b *testing.B) {
 		var text []byte
 		for b.Loop() {
-			text, _ = r.appendJSON(text[:0])
+			text, _ = appendRecord(text[:0], r)
 		}
 	})
 	b.Run("reflected", func(b *testing.B) {
 		for b.Loop() {
-			check(b, json.MarshalWrite(io.Discard, r, encoding))
+			check(b, json.MarshalWrite(io.Discard, r, layout.Encoding))
 		}
 	})
 }

@@ -1,4 +1,4 @@
-package capture
+package store
 
 import (
 	"bytes"
@@ -14,10 +14,12 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"rendercap/adapter"
+	"rendercap/capture"
+	"rendercap/internal/layout"
 	"rendercap/scene"
 )
 
-var allKinds = Run{Settings: Settings{Kinds: optionalKinds}}
+var allKinds = capture.Run{Settings: capture.Settings{Kinds: layout.OptionalKinds}}
 
 // lively returns a frame with two poses and an emitter.
 func lively(frame int) *adapter.Result {
@@ -35,14 +37,14 @@ func lively(frame int) *adapter.Result {
 
 func TestParseKinds(t *testing.T) {
 	for text, want := range map[string][]string{
-		"": nil, "render-frame": nil, "all": optionalKinds,
-		"fx-lifecycle, frame-trace,fx-lifecycle": {KindFrameTrace, KindFXLifecycle},
+		"": nil, "render-frame": nil, "all": layout.OptionalKinds,
+		"fx-lifecycle, frame-trace,fx-lifecycle": {layout.KindFrameTrace, layout.KindFXLifecycle},
 	} {
-		equal(t, text, must(ParseKinds(text)), want)
+		equal(t, text, must(layout.ParseKinds(text)), want)
 	}
-	_, err := ParseKinds("frame-trace,pose")
+	_, err := layout.ParseKinds("frame-trace,pose")
 	refused(t, err, `unknown kind "pose"`, false)
-	_, err = Create(t.TempDir(), Options{Run: Run{Settings: Settings{Kinds: []string{"pose"}}}})
+	_, err = Create(t.TempDir(), Options{Run: capture.Run{Settings: capture.Settings{Kinds: []string{"pose"}}}})
 	refused(t, err, `unknown kind "pose"`, false)
 }
 
@@ -51,17 +53,17 @@ func TestKindsRoundTrip(t *testing.T) {
 	r := open(t, dir)
 	equal(t, "frames", r.Frames, []int{0, 1})
 	equal(t, "records of a still frame", len(must(r.Poses(0)))+len(must(r.Effects(0))), 0)
-	for _, kind := range optionalKinds {
-		for line := range bytes.Lines(contents(dir, KindPath(1, kind))) {
+	for _, kind := range layout.OptionalKinds {
+		for line := range bytes.Lines(contents(dir, layout.KindPath(1, kind))) {
 			check(t, validate(kind, line))
-			if validate(KindRenderFrame, line) == nil {
+			if validate(layout.KindRenderFrame, line) == nil {
 				t.Errorf("a %s passes for a render-frame", kind)
 			}
 		}
 	}
 	drawn, trace, poses, effects := must(r.Record(1)), must(r.Trace(1)), must(r.Poses(1)), must(r.Effects(1))
-	for _, e := range []Envelope{trace.Envelope, poses[1].Envelope, effects[0].Envelope} {
-		e.Kind = KindRenderFrame
+	for _, e := range []capture.Envelope{trace.Envelope, poses[1].Envelope, effects[0].Envelope} {
+		e.Kind = layout.KindRenderFrame
 		equal(t, "envelope", e, drawn.Envelope)
 	}
 
@@ -73,20 +75,24 @@ func TestKindsRoundTrip(t *testing.T) {
 		"0 Update apply_deltas 0 0", "1 Animation pose 4 0", "2 Animation pose 9 0", "3 Simulation fx_emit 0 4", "4 Simulation fx_step 0 4",
 		"5 Begin begin_frame 0 0", "6 Opaque draw 9 0", "7 Effects draw 4 4", "8 Ui draw 9 0", "9 End end_frame 0 0",
 	})
-	equal(t, "counters", trace.QueueCounters, QueueCounters{2, 2, 5, 1})
-	equal(t, "generators", trace.RNGState, []Generator{{4, "00000000000000ff"}})
-	equal(t, "effect", effects[0], &Effect{effects[0].Envelope, 4, 1, 0.5, []string{"fx_emit"}, 10, []uint64{}, 5, 7, "00000000000000ff"})
+	equal(t, "counters", trace.QueueCounters, capture.QueueCounters{DeferredOperations: 2, VisibleObjects: 2, EmittedFX: 5, UICallbacks: 1})
+	equal(t, "generators", trace.RNGState, []capture.Generator{{FXID: 4, State: "00000000000000ff"}})
+	equal(t, "effect", effects[0], &capture.Effect{
+		Envelope: effects[0].Envelope, FXID: 4, InstanceID: 1, Time: 0.5, OpcodeEvents: []string{"fx_emit"},
+		RNGCalls: 10, ResourceRefs: []uint64{}, Emissions: 5, Alive: 7, RNGState: "00000000000000ff",
+	})
 	equal(t, "particles", drawn.Draws[1].Particles, 7)
 
-	halfTurn := must(binary.Append(nil, binary.LittleEndian, Matrix{-4, 0, 0, 1, 0, -5, 0, 2, 0, 0, 6, 3, 0, 0, 0, 1}))
-	equal(t, "pose", poses[0], &Pose{
-		poses[0].Envelope, math.MaxUint32 - 1, 3, 4, 0.25, NumericProfile,
-		mgl32.Vec3{1, 2, 3}, mgl32.Vec4{0, 0, 1, 0}, mgl32.Vec3{4, 5, 6}, nil, fmt.Sprintf("%x", sha256.Sum256(halfTurn)),
+	halfTurn := must(binary.Append(nil, binary.LittleEndian, capture.Matrix{-4, 0, 0, 1, 0, -5, 0, 2, 0, 0, 6, 3, 0, 0, 0, 1}))
+	equal(t, "pose", poses[0], &capture.Pose{
+		Envelope: poses[0].Envelope, ClipID: math.MaxUint32 - 1, NodeIndex: 3, ObjectID: 4, SampleTime: 0.25, NumericProfile: numericProfile,
+		Translation: mgl32.Vec3{1, 2, 3}, RotationQuat: mgl32.Vec4{0, 0, 1, 0}, Scale: mgl32.Vec3{4, 5, 6},
+		MatrixHash: fmt.Sprintf("%x", sha256.Sum256(halfTurn)),
 	})
 	equal(t, "weights", poses[1].Weights, []float32{0.5})
 
-	name := KindPath(1, KindAnimationPose)
-	plant(t, dir, name, append(contents(dir, name), contents(dir, KindPath(1, KindFXLifecycle))...))
+	name := layout.KindPath(1, layout.KindAnimationPose)
+	plant(t, dir, name, append(contents(dir, name), contents(dir, layout.KindPath(1, layout.KindFXLifecycle))...))
 	_, err := r.Poses(1)
 	refused(t, err, "000001.animation-pose.jsonl:3:", false)
 }
@@ -98,7 +104,7 @@ func TestKindsLeaveNothingBehind(t *testing.T) {
 	bad.Plan.Effects[0].Time = math.NaN()
 	refused(t, w.Frame(bad), "/time is not finite", false)
 	must(w.Close(End{}))
-	equal(t, "files", len(must(os.ReadDir(filepath.Join(dir, framesDir)))), 0)
+	equal(t, "files", len(must(os.ReadDir(filepath.Join(dir, layout.FramesDir)))), 0)
 }
 
 func TestClipsAndEnvironmentsAppearWithoutTheirBulk(t *testing.T) {
@@ -116,7 +122,7 @@ func TestClipsAndEnvironmentsAppearWithoutTheirBulk(t *testing.T) {
 
 	plain, lit := result(0), result(1)
 	lit.Plan.AA, lit.Plan.Environment = adapter.AAMSAA, scene.Environment{Intensity: 2, Rotation: 90, Map: sky}
-	r := open(t, record(t, Run{}, plain, lit))
-	equal(t, "environment", must(r.Record(1)).Environment, Environment{2, 90, sky.Digest().String()})
+	r := open(t, record(t, capture.Run{}, plain, lit))
+	equal(t, "environment", must(r.Record(1)).Environment, capture.Environment{Intensity: 2, Rotation: 90, SHA256: sky.Digest().String()})
 	equal(t, "aa", []adapter.AA{must(r.Record(0)).Output.AA, must(r.Record(1)).Output.AA}, []adapter.AA{"none", "msaa"})
 }

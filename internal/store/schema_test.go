@@ -1,4 +1,4 @@
-package capture
+package store
 
 import (
 	"bytes"
@@ -9,7 +9,9 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
+	"rendercap/capture"
 	"rendercap/docs/schema"
+	"rendercap/internal/layout"
 	"rendercap/internal/schemagen"
 )
 
@@ -17,8 +19,8 @@ var update = flag.Bool("update", false, "rewrite the schemas in docs/schema")
 
 func TestSchemasAreCurrent(t *testing.T) {
 	for name, typ := range map[string]reflect.Type{
-		"run": reflect.TypeFor[Run](), "delta": reflect.TypeFor[Delta](), "render-frame": reflect.TypeFor[Record](),
-		KindFrameTrace: reflect.TypeFor[Trace](), KindAnimationPose: reflect.TypeFor[Pose](), KindFXLifecycle: reflect.TypeFor[Effect](),
+		"run": reflect.TypeFor[capture.Run](), "delta": reflect.TypeFor[capture.Delta](), "render-frame": reflect.TypeFor[capture.Record](),
+		layout.KindFrameTrace: reflect.TypeFor[capture.Trace](), layout.KindAnimationPose: reflect.TypeFor[capture.Pose](), layout.KindFXLifecycle: reflect.TypeFor[capture.Effect](),
 	} {
 		var g schemagen.Generator
 		root := g.Object(typ)
@@ -28,9 +30,9 @@ func TestSchemasAreCurrent(t *testing.T) {
 		want := must(g.Document("rendercap "+name, root))
 		name += ".schema.json"
 		if *update {
-			check(t, os.WriteFile("../docs/schema/"+name, want, 0o666))
+			check(t, os.WriteFile("../../docs/schema/"+name, want, 0o666))
 		} else if !bytes.Equal(must(schema.Files.ReadFile(name)), want) {
-			t.Errorf("%s is stale; run: go test ./capture -run Schemas -update", name)
+			t.Errorf("%s is stale; run: go test ./internal/store -run Schemas -update", name)
 		}
 	}
 }
@@ -46,7 +48,7 @@ func validate(name string, data []byte) error {
 }
 
 func TestRecordSchemaAllowsAddedKeysOnly(t *testing.T) {
-	record := contents(record(t, Run{}, result(0)), "frames/000000.json")
+	record := contents(record(t, capture.Run{}, result(0)), "frames/000000.json")
 	for _, c := range []struct {
 		old, new string
 		valid    bool

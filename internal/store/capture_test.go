@@ -1,4 +1,4 @@
-package capture
+package store
 
 import (
 	"bytes"
@@ -19,6 +19,8 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"rendercap/adapter"
+	"rendercap/capture"
+	"rendercap/internal/layout"
 	"rendercap/scene"
 )
 
@@ -58,8 +60,8 @@ func plant(t *testing.T, dir, name string, data []byte) {
 	check(t, os.WriteFile(filepath.Join(dir, name), data, 0o666))
 }
 
-func open(t *testing.T, dir string) *Reader {
-	r := must(Open(dir))
+func open(t *testing.T, dir string) *capture.Reader {
+	r := must(capture.Open(dir))
 	t.Cleanup(func() { check(t, r.Close()) })
 	return r
 }
@@ -88,7 +90,7 @@ func result(frame int) *adapter.Result {
 }
 
 // record writes the frames, all at once, as a complete capture.
-func record(t *testing.T, run Run, frames ...*adapter.Result) string {
+func record(t *testing.T, run capture.Run, frames ...*adapter.Result) string {
 	dir := filepath.Join(t.TempDir(), "out")
 	w := must(Create(dir, Options{Run: run}))
 	var all sync.WaitGroup
@@ -110,7 +112,7 @@ func TestPixelsRoundTripAndMatchTheirHashes(t *testing.T) {
 	for _, frame := range frames {
 		results = append(results, result(frame))
 	}
-	dir := record(t, Run{}, results...)
+	dir := record(t, capture.Run{}, results...)
 	r := open(t, dir)
 	equal(t, "frames", [][]int{r.Frames, r.Run.Frames}, [][]int{frames, frames})
 	check(t, validate("run", contents(dir, "run.json")))
@@ -138,12 +140,12 @@ func TestPixelsRoundTripAndMatchTheirHashes(t *testing.T) {
 func TestRecordDescribesThePlan(t *testing.T) {
 	res := result(0)
 	res.Plan.Buffers = 0
-	dir := record(t, Run{Settings: Settings{Input: "Duck.glb"}}, res)
+	dir := record(t, capture.Run{Settings: capture.Settings{Input: "Duck.glb"}}, res)
 	check(t, validate("render-frame", contents(dir, "frames/000000.json")))
 	r := must(open(t, dir).Record(0))
-	equal(t, "draw", r.Draws[0], Draw{
+	equal(t, "draw", r.Draws[0], capture.Draw{
 		ID: math.MaxUint64, Phase: "Opaque", ObjectID: 9, Mesh: 1<<32 - 1, Material: 1 << 31, PipelineKey: 45,
-		Transform: Matrix{1, 0, 0, 1, 0, 1, 0, 2, 0, 0, 1, 3, 0, 0, 0, 1}, Range: Range{0, 6},
+		Transform: capture.Matrix{1, 0, 0, 1, 0, 1, 0, 2, 0, 0, 1, 3, 0, 0, 0, 1}, Range: capture.Range{Count: 6},
 	})
 	equal(t, "view", r.Camera.View[11], -5)
 	equal(t, "objects", r.VisibleObjectIDs, []scene.ObjectID{4, 9})
@@ -156,11 +158,11 @@ func TestRecordDescribesThePlan(t *testing.T) {
 }
 
 func TestCanonicalEquality(t *testing.T) {
-	capture := func(version, handle string, change func(*adapter.Result)) *Record {
+	capture := func(version, handle string, change func(*adapter.Result)) *capture.Record {
 		res := result(0)
 		res.Frame.Messages = []adapter.Message{{Severity: "error", ID: "VUID-x", Text: "VkImage " + handle + "[] at mask 0x10"}}
 		change(res)
-		run := Run{ToolVersion: version, Notes: []string{version}, Device: adapter.Device{Name: version, Validating: true}}
+		run := capture.Run{ToolVersion: version, Notes: []string{version}, Device: adapter.Device{Name: version, Validating: true}}
 		return must(open(t, record(t, run, res)).Record(0))
 	}
 	a := capture("1", "0x55d0c0de1000", func(*adapter.Result) {})
@@ -182,8 +184,8 @@ func TestCanonicalEquality(t *testing.T) {
 func TestRunThatEndsEarly(t *testing.T) {
 	dir := t.TempDir()
 	warning := []adapter.Message{{Severity: "warning", Text: "in " + dir + "/layer.json"}}
-	w := must(Create(dir, Options{Run: Run{
-		Settings: Settings{Input: dir + "/a\xff.glb"}, Notes: []string{dir + "/n"}, Warnings: []string{dir + "/w"},
+	w := must(Create(dir, Options{Run: capture.Run{
+		Settings: capture.Settings{Input: dir + "/a\xff.glb"}, Notes: []string{dir + "/n"}, Warnings: []string{dir + "/w"},
 		Device: adapter.Device{Validating: true, Startup: warning},
 	}}))
 	res := result(0)
@@ -212,7 +214,7 @@ func TestWithoutPaths(t *testing.T) {
 		"see https://example.org/a/b, or 1 / 2": "see https://example.org/a/b, or 1 / 2",
 		"MISSIONS/a/data.tma":                   "MISSIONS/a/data.tma",
 	} {
-		equal(t, text, withoutPaths(text), want)
+		equal(t, text, layout.WithoutPaths(text), want)
 	}
 }
 
@@ -247,7 +249,7 @@ func TestOverwrite(t *testing.T) {
 	plant(t, foreign, "run.json", []byte(`{"frames": 3}`))
 	refused(t, create(foreign, true), "holds no capture", false)
 
-	dir := record(t, Run{}, result(0), result(1))
+	dir := record(t, capture.Run{}, result(0), result(1))
 	for _, name := range []string{"notes.txt", "frames/000000.color.mine.png", "frames/7.json", "frames/000002.id.exr.partial"} {
 		plant(t, dir, name, nil)
 	}
@@ -284,7 +286,7 @@ func TestDeltaLog(t *testing.T) {
 	}
 	equal(t, "unexpected", must(w.Close(End{Err: errors.New("stopped")})).UnexpectedRejections, 1)
 
-	text := contents(dir, deltasFile)
+	text := contents(dir, layout.DeltasPath)
 	for line := range bytes.Lines(text) {
 		check(t, validate("delta", line))
 	}
@@ -295,15 +297,15 @@ func TestDeltaLog(t *testing.T) {
 		equal(t, want, bytes.Contains(text, []byte(want)), true)
 	}
 
-	plant(t, dir, deltasFile, append(text, `{"frame":4,"del`...))
+	plant(t, dir, layout.DeltasPath, append(text, `{"frame":4,"del`...))
 	r := open(t, dir)
-	var log []*Delta
+	var log []*capture.Delta
 	for d, err := range r.Deltas() {
 		log = append(log, must(d, err))
 	}
 	equal(t, "lines", len(log), 4)
 	equal(t, "fields", string(log[0].Ops[2].Fields), `{"id":7}`)
-	equal(t, "rejection", []any{log[2].Status, log[2].Rejection.Code, log[2].Version}, []any{Rejected, scene.CodeUnknownObject, uint64(1)})
+	equal(t, "rejection", []any{log[2].Status, log[2].Rejection.Code, log[2].Version}, []any{capture.Rejected, scene.CodeUnknownObject, uint64(1)})
 	equal(t, "pose", []int{log[3].OpCount, len(log[3].Ops)}, []int{len(pose), 0})
 
 	r.Run.Complete = true
@@ -315,7 +317,7 @@ func TestDeltaLog(t *testing.T) {
 }
 
 func TestReaderRefusesDamage(t *testing.T) {
-	dir := record(t, Run{}, result(0))
+	dir := record(t, capture.Run{}, result(0))
 	r := open(t, dir)
 	rec := must(r.Record(0))
 	plant(t, dir, "frames/cut.png", contents(dir, "frames/000000.color.png")[:99])
@@ -337,9 +339,9 @@ func TestReaderRefusesDamage(t *testing.T) {
 	_, err = r.Record(0)
 	refused(t, err, "000000.json:1:20: /schema_version", false)
 	plant(t, dir, "run.json", []byte(`{"capture": 2, "frames": 1}`))
-	_, err = Open(dir)
+	_, err = capture.Open(dir)
 	refused(t, err, "format 2", false)
-	_, err = Open(t.TempDir())
+	_, err = capture.Open(t.TempDir())
 	refused(t, err, "not a capture", false)
 }
 

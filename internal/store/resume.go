@@ -1,4 +1,4 @@
-package capture
+package store
 
 import (
 	"cmp"
@@ -12,7 +12,9 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"rendercap/adapter"
-	"rendercap/capture/enginenative"
+	"rendercap/capture"
+	"rendercap/internal/enginenative"
+	"rendercap/internal/layout"
 )
 
 // Resume has [Create] continue a capture. Create refuses, and changes nothing, if
@@ -50,10 +52,10 @@ func (w *Writer) Kept(frame int) bool {
 // returns its Summary and writes nothing.
 func (w *Writer) Complete() bool { return w.earlier.complete }
 
-// resume takes over the whole frames of the capture old, and deletes the rest.
-func (w *Writer) resume(old *Run, o *Resume) error {
-	r := &Reader{dir: w.dir}
-	if err := cmp.Or(sameRun(old, &w.run), r.load()); err != nil {
+// resume takes over the whole frames of the capture in r, and deletes the rest.
+func (w *Writer) resume(r *capture.Reader, o *Resume) error {
+	old := &r.Run
+	if err := sameRun(old, &w.run); err != nil {
 		return fmt.Errorf("cannot resume %s: %w", w.dir.Name(), err)
 	}
 	logged, err := w.checkLog(r.Frames, o)
@@ -66,7 +68,7 @@ func (w *Writer) resume(old *Run, o *Resume) error {
 		}
 	}
 	w.summary.Kept = len(w.earlier.frames)
-	listed := len(w.export.frames) == 0 || w.dir.filled(ManifestPath)
+	listed := len(w.export.frames) == 0 || w.dir.filled(layout.ManifestPath)
 	if old.Complete && listed && w.summary.Kept == old.Settings.Frames {
 		if shutdown := old.Validation.Shutdown; shutdown != nil {
 			w.summary.count(shutdown.Messages)
@@ -84,7 +86,7 @@ func (w *Writer) resume(old *Run, o *Resume) error {
 }
 
 // keep takes over a frame, unless one of its files is absent or damaged.
-func (w *Writer) keep(r *Reader, frame int, o *Resume, decode bool) {
+func (w *Writer) keep(r *capture.Reader, frame int, o *Resume, decode bool) {
 	record, err := r.Record(frame)
 	if err != nil {
 		return
@@ -96,11 +98,11 @@ func (w *Writer) keep(r *Reader, frame int, o *Resume, decode bool) {
 			img, err := r.Image(record, b)
 			whole = whole && err == nil && img.SHA256() == a.SHA256
 		} else if ok {
-			whole = whole && w.dir.filled(path.Join(framesDir, imageName(frame, b)))
+			whole = whole && w.dir.filled(path.Join(layout.FramesDir, layout.ImageName(frame, b)))
 		}
 	}
 	for _, kind := range s.Kinds {
-		_, err := w.dir.Stat(KindPath(frame, kind)) // it may be empty
+		_, err := w.dir.Stat(layout.KindPath(frame, kind)) // it may be empty
 		whole = whole && err == nil
 	}
 	exported := s.Export != "" && record.History.Reset == ""
@@ -134,7 +136,7 @@ func (f folder) filled(name string) bool {
 
 // sameRun returns an error that names each difference between what two runs set
 // out to do, by its key in run.json.
-func sameRun(old, now *Run) error {
+func sameRun(old, now *capture.Run) error {
 	was, errOld := identity(old)
 	is, errNow := identity(now)
 	if err := cmp.Or(errOld, errNow); err != nil {
@@ -165,11 +167,11 @@ const startAnew = "--overwrite starts anew"
 
 // identity returns the JSON of each key that decides what a run writes. Those
 // within an object are named as in settings.size.
-func identity(r *Run) (map[string]string, error) {
-	data, err := json.Marshal(&Run{
+func identity(r *capture.Run) (map[string]string, error) {
+	data, err := json.Marshal(&capture.Run{
 		Settings: r.Settings, GamePart: r.GamePart, Mission: r.Mission, ToolVersion: r.ToolVersion,
 		ModuleHashes: r.ModuleHashes, Adapter: r.Adapter, Device: r.Device, Notes: r.Notes,
-	}, encoding)
+	}, layout.Encoding)
 	if err != nil {
 		return nil, err
 	}

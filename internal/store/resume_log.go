@@ -1,4 +1,4 @@
-package capture
+package store
 
 import (
 	"bufio"
@@ -13,6 +13,8 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"rendercap/adapter"
+	"rendercap/capture"
+	"rendercap/internal/layout"
 	"rendercap/internal/limit"
 	"rendercap/scene"
 )
@@ -25,11 +27,11 @@ var errLogEnds = errors.New("the log ends")
 // frames below logged.
 func (w *Writer) checkLog(recorded []int, o *Resume) (logged int, err error) {
 	var log io.ReadSeeker = strings.NewReader("")
-	if file, err := w.dir.open(deltasFile); err == nil {
+	if file, err := w.dir.OpenRegular(layout.DeltasPath); err == nil {
 		defer file.Close()
 		log = file
 	} else if !errors.Is(err, fs.ErrNotExist) {
-		return 0, w.dir.fail(deltasFile, err)
+		return 0, w.dir.Fail(layout.DeltasPath, err)
 	}
 	if len(recorded) > 0 {
 		logged = recorded[len(recorded)-1] + 1
@@ -43,7 +45,7 @@ func (w *Writer) checkLog(recorded []int, o *Resume) (logged int, err error) {
 		logged = max(logged, frame+1)
 	}
 	if _, err := log.Seek(0, io.SeekStart); err != nil || lines.Err() != nil {
-		return 0, w.dir.fail(deltasFile, errors.Join(lines.Err(), err))
+		return 0, w.dir.Fail(layout.DeltasPath, errors.Join(lines.Err(), err))
 	}
 
 	logged = min(logged, w.run.Settings.Frames)
@@ -54,7 +56,7 @@ func (w *Writer) checkLog(recorded []int, o *Resume) (logged int, err error) {
 	case errors.Is(err, errLogEnds):
 		return c.frame, nil
 	case err == nil && rest:
-		return 0, fmt.Errorf("line %d of %s is a delta that the input no longer gives; %s", c.matched+1, deltasFile, startAnew)
+		return 0, fmt.Errorf("line %d of %s is a delta that the input no longer gives; %s", c.matched+1, layout.DeltasPath, startAnew)
 	case isMiss && !rest: // as the earlier run ended, and as this one will
 		return logged, nil
 	}
@@ -88,26 +90,26 @@ func (c *logChecker) Delta(frame int, d *scene.Delta, version uint64, rejected *
 		return errLogEnds
 	}
 	if !c.lines.Scan() {
-		return c.w.dir.fail(deltasFile, errors.Join(io.ErrUnexpectedEOF, c.lines.Err()))
+		return c.w.dir.Fail(layout.DeltasPath, errors.Join(io.ErrUnexpectedEOF, c.lines.Err()))
 	}
 	if err := c.w.format(frame, d, version, rejected); err != nil {
 		return err
 	}
 	c.matched++
-	var was, is Delta
+	var was, is capture.Delta
 	switch {
 	case bytes.Equal(c.lines.Bytes(), c.w.line):
 		c.w.summary.countDelta(d, rejected)
 		return nil
 	case json.Unmarshal(c.lines.Bytes(), &was) != nil || json.Unmarshal(c.w.line, &is) != nil:
-		return fmt.Errorf("line %d of %s is damaged; %s", c.matched, deltasFile, startAnew)
+		return fmt.Errorf("line %d of %s is damaged; %s", c.matched, layout.DeltasPath, startAnew)
 	}
 	return fmt.Errorf("a file that the input refers to has changed: at frame %d, %s differs from line %d of %s; %s",
-		frame, firstChange(&was, &is), c.matched, deltasFile, startAnew)
+		frame, firstChange(&was, &is), c.matched, layout.DeltasPath, startAnew)
 }
 
 // firstChange names the first op of is that differs from that of was.
-func firstChange(was, is *Delta) string {
+func firstChange(was, is *capture.Delta) string {
 	for i, op := range is.Ops {
 		if i < len(was.Ops) && reflect.DeepEqual(op, was.Ops[i]) {
 			continue

@@ -1,4 +1,4 @@
-package capture
+package store
 
 import (
 	"encoding/binary"
@@ -15,13 +15,15 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"rendercap/adapter"
-	"rendercap/capture/enginenative"
+	"rendercap/capture"
 	"rendercap/internal/codec/exr"
 	"rendercap/internal/codec/half"
+	"rendercap/internal/enginenative"
 	"rendercap/internal/jsonx"
+	"rendercap/internal/layout"
 )
 
-var exportRun = Run{Settings: Settings{Input: "duck.glb", Export: enginenative.Name}}
+var exportRun = capture.Run{Settings: capture.Settings{Input: "duck.glb", Export: enginenative.Name}}
 
 // exportResult returns a frame of noise with a Temporal and a Reference, and the
 // R, G and B that each file must hold. The values print exactly in decimal.
@@ -63,7 +65,7 @@ func smallExport(frame int) *adapter.Result {
 
 func exportLabels(t *testing.T, dir string) (labels []string) {
 	var m enginenative.Manifest
-	check(t, jsonx.Strict(contents(dir, ManifestPath), &m))
+	check(t, jsonx.Strict(contents(dir, layout.ManifestPath), &m))
 	for _, c := range m.Captures {
 		labels = append(labels, c.Label)
 	}
@@ -133,8 +135,8 @@ func TestExportDocumentsSuitTheConsumer(t *testing.T) {
 	dir := record(t, exportRun, next, result(0), reset)
 	equal(t, "labels", exportLabels(t, dir), []string{"000004", "000005"})
 	equal(t, "warnings", len(open(t, dir).Run.Warnings), 0)
-	equal(t, "history", must(open(t, dir).Record(4)).History, History{Reset: adapter.ResetCut})
-	equal(t, "references", strings.Count(string(contents(dir, ManifestPath)), "optional_reference"), 1)
+	equal(t, "history", must(open(t, dir).Record(4)).History, capture.History{Reset: adapter.ResetCut})
+	equal(t, "references", strings.Count(string(contents(dir, layout.ManifestPath)), "optional_reference"), 1)
 	for name, words := range map[string][]string{
 		"manifest.json":        {`"dsfb_external_capture_v1"`, `"kind": "engine_native"`, `"notes": [`},
 		"000004/metadata.json": {`"history_frame_index": 4`, `"history_reset": true`, `"reference_samples": 4`},

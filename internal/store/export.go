@@ -1,4 +1,4 @@
-package capture
+package store
 
 import (
 	"cmp"
@@ -10,13 +10,11 @@ import (
 	"strconv"
 
 	"rendercap/adapter"
-	"rendercap/capture/enginenative"
+	"rendercap/internal/enginenative"
+	"rendercap/internal/layout"
 )
 
-// ManifestPath is the name of an export's manifest, relative to the folder.
-const ManifestPath = enginenative.Dir + "/" + enginenative.ManifestFile
-
-const nothingExported = "no frame was exported, so there is no " + ManifestPath +
+const nothingExported = "no frame was exported, so there is no " + layout.ManifestPath +
 	": a frame needs history, which the first of a run lacks, or to be named by --export-frames"
 
 // exportIndex holds the frames of an export that are whole.
@@ -68,7 +66,7 @@ func (w *Writer) putManifest() error {
 		return nil
 	}
 	slices.SortFunc(x.frames, func(a, b enginenative.Written) int { return cmp.Compare(a.Frame, b.Frame) })
-	err := w.dir.putIndented(ManifestPath, enginenative.NewManifest(w.run.Mission, w.run.ToolVersion, x.frames))
+	err := w.dir.putIndented(layout.ManifestPath, enginenative.NewManifest(w.run.Mission, w.run.ToolVersion, x.frames))
 	if err == nil {
 		x.listed = len(x.frames)
 	}
@@ -81,7 +79,7 @@ func (f folder) clearExport(keep func(frame int) bool) error {
 	if info, err := f.Lstat(enginenative.Dir); err == nil && info.Mode().IsRegular() {
 		return nil
 	}
-	names, err := f.list(enginenative.Dir)
+	names, err := f.List(enginenative.Dir)
 	if err != nil {
 		return f.writeError(enginenative.Dir, err)
 	}

@@ -1,4 +1,4 @@
-package capture
+package layout
 
 import (
 	"fmt"
@@ -14,10 +14,11 @@ const (
 	KindFXLifecycle   = "fx-lifecycle"
 )
 
-var optionalKinds = []string{KindFrameTrace, KindAnimationPose, KindFXLifecycle}
+// OptionalKinds lists the kinds that a run may ask for.
+var OptionalKinds = []string{KindFrameTrace, KindAnimationPose, KindFXLifecycle}
 
 // ParseKinds reads a list such as "frame-trace,fx-lifecycle", or "all", into a
-// value for [Settings].Kinds. It accepts render-frame, and leaves it out.
+// value for the settings of a run. It accepts render-frame, and leaves it out.
 func ParseKinds(text string) ([]string, error) {
 	if text == "" {
 		return nil, nil
@@ -26,18 +27,21 @@ func ParseKinds(text string) ([]string, error) {
 	for name := range strings.SplitSeq(text, ",") {
 		switch name = strings.TrimSpace(name); {
 		case name == "all":
-			asked = append(asked, optionalKinds...)
-		case name == KindRenderFrame, slices.Contains(optionalKinds, name):
+			asked = append(asked, OptionalKinds...)
+		case name == KindRenderFrame, slices.Contains(OptionalKinds, name):
 			asked = append(asked, name)
 		default:
-			return nil, fmt.Errorf("unknown kind %q; want all, or any of %s,%s", name, KindRenderFrame, strings.Join(optionalKinds, ","))
+			return nil, fmt.Errorf("unknown kind %q; want all, or any of %s,%s", name, KindRenderFrame, strings.Join(OptionalKinds, ","))
 		}
 	}
 	var kinds []string
-	for _, kind := range optionalKinds {
+	for _, kind := range OptionalKinds {
 		if slices.Contains(asked, kind) {
 			kinds = append(kinds, kind)
 		}
 	}
 	return kinds, nil
 }
+
+// SymbolDraw marks a draw among a frame-trace's events.
+const SymbolDraw = "draw"

@@ -1,4 +1,4 @@
-package capture
+package store
 
 import (
 	"bytes"
@@ -6,16 +6,18 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"rendercap/capture"
 	"rendercap/internal/jsonx"
+	"rendercap/internal/layout"
 )
 
-// appendJSON appends r as json.Marshal writes it, but spells the draws out
+// appendRecord appends r as json.Marshal writes it, but spells the draws out
 // itself, since they are most of a large record. It reports false for a record
 // that JSON cannot hold.
-func (r *Record) appendJSON(b []byte) ([]byte, bool) {
+func appendRecord(b []byte, r *capture.Record) ([]byte, bool) {
 	rest := *r
 	rest.Draws = nil
-	text, err := json.Marshal(&rest, encoding)
+	text, err := json.Marshal(&rest, layout.Encoding)
 	// No string holds this, as its quotes would be escaped.
 	const opening = `,"draws":[`
 	before, after, ok := bytes.Cut(text, []byte(opening))
@@ -24,13 +26,13 @@ func (r *Record) appendJSON(b []byte) ([]byte, bool) {
 		if i > 0 {
 			b = append(b, ',')
 		}
-		b, ok = r.Draws[i].appendJSON(b)
+		b, ok = appendDraw(b, &r.Draws[i])
 	}
 	return append(b, after...), ok && err == nil
 }
 
-// appendJSON needs a Phase that has nothing to escape.
-func (d *Draw) appendJSON(b []byte) (_ []byte, finite bool) {
+// appendDraw needs a Phase that has nothing to escape.
+func appendDraw(b []byte, d *capture.Draw) (_ []byte, finite bool) {
 	number := func(key string, n uint64) { b = strconv.AppendUint(append(b, key...), n, 10) }
 	number(`{"id":`, d.ID)
 	b = append(append(append(b, `,"phase":"`...), d.Phase...), '"')

@@ -1,4 +1,4 @@
-package capture
+package store
 
 import (
 	"slices"
@@ -6,7 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"rendercap/adapter"
-	"rendercap/capture/enginenative"
+	"rendercap/internal/enginenative"
 )
 
 // exportMetadata describes an exported frame, so that it needs no record.

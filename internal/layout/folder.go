@@ -1,0 +1,75 @@
+package layout
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"golang.org/x/sys/unix"
+
+	"rendercap/internal/jsonx"
+	"rendercap/internal/limit"
+)
+
+// Folder is an open capture folder. No name or link leads out of it.
+type Folder struct{ *os.Root }
+
+// Fail names the file that err is about, once, as the user would write it.
+func (f Folder) Fail(name string, err error) error {
+	name = filepath.Join(f.Name(), name)
+	if _, ok := errors.AsType[*jsonx.Error](err); ok {
+		return fmt.Errorf("%s:%w", name, err)
+	}
+	if e, ok := errors.AsType[*fs.PathError](err); ok {
+		err = e.Err
+	} else if e, ok := errors.AsType[*os.LinkError](err); ok {
+		err = e.Err
+	}
+	return fmt.Errorf("%s: %w", name, err)
+}
+
+// OpenRegular opens a regular file. Anything else could block or never end.
+func (f Folder) OpenRegular(name string) (*os.File, error) {
+	info, err := f.Stat(name)
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, errors.New("not a regular file")
+	}
+	return f.Open(name)
+}
+
+// Read returns a regular file, unless it is past the limit.
+func (f Folder) Read(name string) ([]byte, error) {
+	file, err := f.OpenRegular(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	if err := limit.FileBytes.Check(int(info.Size())); err != nil {
+		return nil, err
+	}
+	data := make([]byte, info.Size())
+	_, err = io.ReadFull(file, data)
+	return data, err
+}
+
+// List returns the names in a sub-folder, and none if it is absent.
+func (f Folder) List(dir string) ([]string, error) {
+	file, err := f.OpenFile(dir, os.O_RDONLY|unix.O_DIRECTORY, 0)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return file.Readdirnames(0)
+}

@@ -1,0 +1,150 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/sys/unix"
+
+	"rendercap/adapter"
+	"rendercap/capture"
+	"rendercap/internal/layout"
+)
+
+// partial ends the name of a file that is still being written.
+const partial = ".partial"
+
+// folder is a capture folder that is open for writing.
+type folder struct{ layout.Folder }
+
+// writeError is Fail for a write; it keeps nil.
+func (f folder) writeError(name string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return adapter.Environmentf("cannot write %w", f.Fail(name, err))
+}
+
+// put makes a file appear whole, or leaves what was there.
+func (f folder) put(name string, write func(*os.File) error) error {
+	file, err := f.Create(name + partial)
+	if err != nil {
+		return f.writeError(name, err)
+	}
+	err = write(file)
+	if closeErr := file.Close(); err == nil {
+		err = closeErr
+	}
+	if err == nil {
+		err = f.Rename(name+partial, name)
+	}
+	if err != nil {
+		_ = f.Remove(name + partial) // the first error is the one to report
+	}
+	return f.writeError(name, err)
+}
+
+func (f folder) putBytes(name string, data []byte) error {
+	return f.put(name, func(w *os.File) error {
+		_, err := w.Write(data)
+		return err
+	})
+}
+
+// putIndented writes a JSON document that people read too.
+func (f folder) putIndented(name string, document any) error {
+	data, err := json.Marshal(document, layout.Encoding, jsontext.WithIndent("  "))
+	if err != nil {
+		return f.Fail(name, err)
+	}
+	return f.putBytes(name, append(data, '\n'))
+}
+
+func (f folder) putRun(run *capture.Run) error { return f.putIndented(layout.RunPath, run) }
+
+// lock keeps other runs out until the file is closed or the process ends.
+func (f folder) lock() (*os.File, error) {
+	dir, err := f.Open(".")
+	if err != nil {
+		return nil, f.writeError(".", err)
+	}
+	if err = unix.Flock(int(dir.Fd()), unix.LOCK_EX|unix.LOCK_NB); err == nil {
+		return dir, nil
+	}
+	_ = dir.Close() // only read
+	if errors.Is(err, unix.EWOULDBLOCK) {
+		return nil, fmt.Errorf("%s: another run is writing to this folder", f.Name())
+	}
+	return nil, f.writeError(".", err)
+}
+
+// held opens the capture in the folder, or returns nil if the folder is
+// empty. It refuses any other folder.
+func (f folder) held() (*capture.Reader, error) {
+	names, err := f.List(".")
+	if err != nil {
+		return nil, f.writeError(".", err)
+	}
+	if len(names) == 0 || slices.Equal(names, []string{layout.RunPath + partial}) {
+		return nil, nil
+	}
+	old, err := capture.Open(f.Name())
+	switch {
+	case err != nil && slices.Contains(names, layout.RunPath):
+		return nil, fmt.Errorf("the folder is not empty, and holds no capture to overwrite or resume: %w", err)
+	case err != nil:
+		return nil, fmt.Errorf("%s: the folder is not empty, and holds no capture to overwrite or resume", f.Name())
+	}
+	return old, nil
+}
+
+// causeOverwritten marks a capture that is given up, and may be partly deleted.
+const causeOverwritten = "another run began to overwrite this one"
+
+// discard deletes the frames, log and export of the capture old, and nothing else.
+func (f folder) discard(old *capture.Run) error {
+	// If this is cut short, what remains must not claim to be complete.
+	old.Complete, old.Frames, old.Cause, old.GlyphMiss = false, nil, causeOverwritten, nil
+	if err := f.putRun(old); err != nil {
+		return err
+	}
+	if err := f.clear(func(int) bool { return false }); err != nil {
+		return err
+	}
+	return f.removeWhole(layout.DeltasPath)
+}
+
+// clear deletes the export's manifest, and the files of every frame that is not
+// to be kept. The manifest and the records go first, so that none outlives what it names.
+func (f folder) clear(keep func(frame int) bool) error {
+	names, err := f.List(layout.FramesDir)
+	if err != nil {
+		return f.writeError(layout.FramesDir, err)
+	}
+	var records, rest []string
+	for _, name := range names {
+		switch frame, ok := layout.FrameOf(strings.TrimSuffix(name, partial)); {
+		case !ok, keep(frame) && !strings.HasSuffix(name, partial):
+		case name == layout.RecordName(frame):
+			records = append(records, path.Join(layout.FramesDir, name))
+		default:
+			rest = append(rest, path.Join(layout.FramesDir, name))
+		}
+	}
+	if err := f.removeWhole(layout.ManifestPath); err != nil && !errors.Is(err, unix.ENOTDIR) {
+		return err
+	}
+	for _, name := range slices.Concat(records, rest) {
+		if err := f.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return f.writeError(name, err)
+		}
+	}
+	return f.clearExport(keep)
+}
