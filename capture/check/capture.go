@@ -104,10 +104,8 @@ type picture struct {
 	err error
 }
 
-// Capture judges the capture in dir. Files outside it are faults. The error is
-// for a folder without a readable run.json.
-func Capture(dir string) (*Report, error) { return judgeCapture(dir, false) }
-
+// judgeCapture judges the capture in dir. Files outside it are faults unless
+// allowOutside is set. The error is for a folder without a readable run.json.
 func judgeCapture(dir string, allowOutside bool) (*Report, error) {
 	open := capture.Open
 	if allowOutside {

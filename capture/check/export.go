@@ -59,10 +59,10 @@ type exported struct {
 	measured, mixed int
 }
 
-// Export judges an engine-native export, from any engine, by its manifest. Files
-// outside the manifest's folder are faults unless allowOutside is set. The
+// judgeExport judges an engine-native export, from any engine, by its manifest.
+// Files outside the manifest's folder are faults unless allowOutside is set. The
 // error is for a manifest that cannot be opened.
-func Export(path string, allowOutside bool) (*Report, error) {
+func judgeExport(path string, allowOutside bool) (*Report, error) {
 	data, err := assetfs.ReadFile(path, "")
 	if err != nil {
 		return nil, err

@@ -206,7 +206,7 @@ func TestExportOutsideItsFolder(t *testing.T) {
 	succeed(t, os.Symlink(other, filepath.Join(filepath.Dir(linked), "link.raw")))
 	for _, path := range []string{absolute, linked} {
 		for _, allow := range []bool{false, true} {
-			if r := must(Export(path, allow)); r.OK(true) != allow || strings.Contains(r.text(Format{}), "--allow-outside") == allow {
+			if r := must(judgeExport(path, allow)); r.OK(true) != allow || strings.Contains(r.text(Format{}), "--allow-outside") == allow {
 				t.Errorf("allowOutside %v:\n%s", allow, r.text(Format{}))
 			}
 		}

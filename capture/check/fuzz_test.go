@@ -20,7 +20,7 @@ func FuzzExport(f *testing.F) {
 			path = filepath.Join(filepath.Dir(manifest), "meta.json")
 		}
 		testkit.Damage(t, path, edits, int(at), splice)
-		r, err := Export(manifest, false)
+		r, err := judgeExport(manifest, false)
 		succeed(t, err)
 		succeed(t, r.Write(io.Discard, Format{JSON: true}))
 	})

@@ -44,9 +44,9 @@ func Path(path string, o Options) (*Report, error) {
 	case ext == ".gltf" || ext == ".glb":
 		return nil, fmt.Errorf("%s: check takes a scenario or a capture; capture the model, and check the folder", path)
 	case isManifest(path):
-		return Export(path, o.AllowOutside)
+		return judgeExport(path, o.AllowOutside)
 	}
-	return Scenario(path, o.Scenario)
+	return judgeScenario(path, o.Scenario)
 }
 
 const manifestName = "manifest.json"
@@ -57,7 +57,7 @@ func exportIn(dir, name string, o Options) (*Report, error) {
 	if !o.AllowOutside && (within.Escapes(path, dir) || within.Escapes(filepath.Dir(path), dir)) {
 		return nil, fmt.Errorf("%s %w", path, capture.ErrOutside)
 	}
-	return Export(path, o.AllowOutside)
+	return judgeExport(path, o.AllowOutside)
 }
 
 func captureAndExport(dir string, o Options) (*Report, error) {

@@ -50,9 +50,9 @@ type replay struct {
 	warnings []string
 }
 
-// Scenario judges a scenario by applying it to a scene, a delta at a time. The
-// error is for a file that cannot be opened.
-func Scenario(path string, o scenario.Options) (*Report, error) {
+// judgeScenario judges a scenario by applying it to a scene, a delta at a time.
+// The error is for a file that cannot be opened.
+func judgeScenario(path string, o scenario.Options) (*Report, error) {
 	if err := canOpen(path, o); err != nil {
 		return nil, err
 	}

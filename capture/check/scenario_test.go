@@ -78,7 +78,7 @@ func TestNothingToJudgeIsAnError(t *testing.T) {
 			t.Errorf("%s: got the report %+v", path, r)
 		}
 	}
-	if r, err := Scenario(filepath.Join(dir, "lost.json"), scenario.Options{}); err == nil {
+	if r, err := judgeScenario(filepath.Join(dir, "lost.json"), scenario.Options{}); err == nil {
 		t.Errorf("got the report %+v", r)
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"rendercap/capture/diff/internal/cause"
 	"rendercap/capture/diff/internal/pixel"
+	"rendercap/internal/words"
 	"rendercap/scene"
 )
 
@@ -53,7 +54,7 @@ func (e *evidence) mergeObjects(logged *cause.Changes) culprits {
 		}
 	}
 	if culled > 0 {
-		e.find(LayerCommands, Different, "culling", "%s in view on one side only", count(culled, "object"))
+		e.find(LayerCommands, Different, "culling", "%s in view on one side only", words.Count(culled, "object"))
 	}
 	return all
 }

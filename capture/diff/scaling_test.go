@@ -74,7 +74,7 @@ func BenchmarkTenfold(b *testing.B) {
 					var x, y string
 					for i, step := range []func() error{
 						func() error { x, y = shoot("1"), shoot("2"); return nil },
-						func() error { _, err := check.Capture(x); return err },
+						func() error { _, err := check.Path(x, check.Options{}); return err },
 						func() error { _, err := diff.Compare(b.Context(), x, y, diff.Options{}); return err },
 					} {
 						runtime.GC()

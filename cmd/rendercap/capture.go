@@ -8,6 +8,7 @@ import (
 
 	"rendercap/internal/job"
 	"rendercap/internal/store"
+	"rendercap/internal/words"
 )
 
 func captureCommand() *cobra.Command {
@@ -64,10 +65,10 @@ func runCapture(cmd *cobra.Command, args []string, settings job.Settings, option
 	bar.clear()
 	if summary.Frames > 0 {
 		cmd.Printf("%s: %d of %s on %s; validation %s\n",
-			options.Dir, summary.Frames, job.Count(frames, "frame"), device.Name, validationText(device.Validating, summary))
+			options.Dir, summary.Frames, words.Count(frames, "frame"), device.Name, validationText(device.Validating, summary))
 	}
 	if summary.Kept > 0 {
-		cmd.Printf("resumed: kept %s of an earlier run\n", job.Count(summary.Kept, "frame"))
+		cmd.Printf("resumed: kept %s of an earlier run\n", words.Count(summary.Kept, "frame"))
 	}
 	if twice && err == nil {
 		cmd.Println("deterministic: a second run gave the same frames")
@@ -82,5 +83,5 @@ func validationText(enabled bool, s store.Summary) string {
 	case s.ValidationErrors+s.ValidationWarnings == 0:
 		return "clean"
 	}
-	return fmt.Sprintf("gave %s and %s", job.Count(s.ValidationErrors, "error"), job.Count(s.ValidationWarnings, "warning"))
+	return fmt.Sprintf("gave %s and %s", words.Count(s.ValidationErrors, "error"), words.Count(s.ValidationWarnings, "warning"))
 }

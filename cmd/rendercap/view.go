@@ -8,6 +8,7 @@ import (
 	"rendercap/internal/screen"
 	"rendercap/internal/store"
 	"rendercap/internal/window"
+	"rendercap/internal/words"
 	"rendercap/renderer/vulkan"
 )
 
@@ -42,7 +43,7 @@ when it changes. With no INPUT, show the built-in demo. The window lists its key
 			s, err := sandbox.Run(cmd.Context(), options, open)
 			if s.Frames > 0 {
 				found := store.Summary{ValidationErrors: s.Errors, ValidationWarnings: s.Warnings}
-				cmd.Printf("%s on %s; validation %s\n", job.Count(s.Frames, "frame"), s.Device.Name, validationText(s.Device.Validating, found))
+				cmd.Printf("%s on %s; validation %s\n", words.Count(s.Frames, "frame"), s.Device.Name, validationText(s.Device.Validating, found))
 			}
 			return err
 		},

@@ -14,6 +14,7 @@ import (
 	"rendercap/adapter"
 	"rendercap/capture"
 	"rendercap/internal/job"
+	"rendercap/internal/words"
 )
 
 // formatVersion rises when a key of a Report changes its meaning.
@@ -157,10 +158,10 @@ func (r *Report) Verdict() error {
 		worst = faults{max(worst.validationErrors, run.faults.validationErrors), max(worst.surprises, run.faults.surprises)}
 	}
 	if worst.validationErrors > 0 {
-		reasons = append(reasons, "a run had "+job.Count(int(worst.validationErrors), "validation error"))
+		reasons = append(reasons, "a run had "+words.Count(int(worst.validationErrors), "validation error"))
 	}
 	if worst.surprises > 0 {
-		reasons = append(reasons, job.Count(int(worst.surprises), "delta")+" did not apply or fail as declared; check gives the cause")
+		reasons = append(reasons, words.Count(int(worst.surprises), "delta")+" did not apply or fail as declared; check gives the cause")
 	}
 	if slower := r.Baseline.regressions(); slower != nil {
 		reasons = append(reasons, fmt.Sprintf("worse than the baseline by more than %g%%: %s", r.Baseline.Threshold, strings.Join(slower, ", ")))

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"rendercap/internal/job"
+	"rendercap/internal/words"
 )
 
 // WriteText writes the report for a terminal.
@@ -57,10 +57,10 @@ func (s *Setup) describe(b *strings.Builder) {
 		validation = "on"
 	}
 	fmt.Fprintf(b, ": %s after %d to warm up\n%dx%d, buffers %s, aa %s, validation %s\n%s: %s\n",
-		job.Count(set.Frames, "frame"), s.Warmup, set.Size[0], set.Size[1],
+		words.Count(set.Frames, "frame"), s.Warmup, set.Size[0], set.Size[1],
 		cmp.Or(strings.Join(set.Buffers, ","), "none"), set.AA, validation, s.Adapter, s.Device.Name)
 	if s.Software {
-		fmt.Fprintf(b, "This is a software driver on %s; a GPU's figures will differ.\n", job.Count(s.CPUs, "CPU"))
+		fmt.Fprintf(b, "This is a software driver on %s; a GPU's figures will differ.\n", words.Count(s.CPUs, "CPU"))
 	}
 }
 

@@ -8,7 +8,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"rendercap/internal/job"
+	"rendercap/internal/words"
 	"rendercap/scene"
 )
 
@@ -114,7 +114,7 @@ func (r *Report) WriteText(w io.Writer) error {
 	if d := r.Deltas; d != (Counts{}) {
 		fmt.Fprintf(&b, "the deltas differ: %d changed, %d inserted, %d dropped\n", d.Changed, d.Inserted, d.Dropped)
 	}
-	switch frames := job.Count(r.Frames, "frame"); {
+	switch frames := words.Count(r.Frames, "frame"); {
 	case r.Verdict == Identical:
 		fmt.Fprintf(&b, "nothing differs: the settings, ops and files of %s are the same\n", frames)
 	case r.Verdict == SamePixels && r.At != nil:
@@ -133,7 +133,7 @@ func (r *Report) writeCauses(b *strings.Builder) {
 		b.WriteString("first ")
 	}
 	fmt.Fprintf(b, "differs at frame %d, in %s\nreproduced by %s, found in %s:\n",
-		*r.Frame, strings.Join(r.Buffers, ", "), job.Count(len(r.Causes), "change"), job.Count(r.Replays, "replay"))
+		*r.Frame, strings.Join(r.Buffers, ", "), words.Count(len(r.Causes), "change"), words.Count(r.Replays, "replay"))
 	for _, c := range r.Causes {
 		if c.Good == nil && c.Bad == nil {
 			fmt.Fprintf(b, "  header: %s %s\n", c.Subject, c.Detail)

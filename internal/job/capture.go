@@ -12,6 +12,7 @@ import (
 	"rendercap/capture"
 	"rendercap/internal/layout"
 	"rendercap/internal/store"
+	"rendercap/internal/words"
 	"rendercap/scene"
 )
 
@@ -108,13 +109,13 @@ func (interrupted) Unwrap() error { return context.Canceled }
 func verdict(s store.Summary, dir, surprise string) error {
 	var faults []string
 	if s.ValidationErrors > 0 {
-		faults = append(faults, Count(s.ValidationErrors, "validation error"))
+		faults = append(faults, words.Count(s.ValidationErrors, "validation error"))
 	}
 	if s.UnexpectedRejections > 0 {
-		faults = append(faults, Count(s.UnexpectedRejections, "rejected delta"))
+		faults = append(faults, words.Count(s.UnexpectedRejections, "rejected delta"))
 	}
 	if s.MissedRejections > 0 {
-		faults = append(faults, Count(s.MissedRejections, "missed rejection"))
+		faults = append(faults, words.Count(s.MissedRejections, "missed rejection"))
 	}
 	if faults == nil {
 		return nil
@@ -124,14 +125,6 @@ func verdict(s store.Summary, dir, surprise string) error {
 		reason += "; " + surprise
 	}
 	return &VerdictError{reason}
-}
-
-// Count returns n and a noun that is plural unless n is 1.
-func Count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 // describe returns the part of run.json that is known before the first frame.

@@ -9,6 +9,7 @@ import (
 	"rendercap/adapter"
 	"rendercap/internal/layout"
 	"rendercap/internal/store"
+	"rendercap/internal/words"
 	"rendercap/renderer"
 	"rendercap/scene"
 	"rendercap/scene/scenario"
@@ -149,7 +150,7 @@ func (l *Live) Close(cause error) error {
 	case err != nil:
 		return err
 	case l.validationErrors > 0:
-		return &VerdictError{"the run gave " + Count(l.validationErrors, "validation error")}
+		return &VerdictError{"the run gave " + words.Count(l.validationErrors, "validation error")}
 	case l.log.surprise != "":
 		return &VerdictError{l.log.surprise}
 	}

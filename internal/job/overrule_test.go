@@ -43,7 +43,7 @@ func TestFlagsOverruleOutputOps(t *testing.T) {
 			if got := (output{Size{last.PixelArtifact.Width, last.PixelArtifact.Height}, last.Output.AA}); got != want {
 				t.Errorf("got %v, want %v", got, want)
 			}
-			report, err := check.Capture(dir)
+			report, err := check.Path(dir, check.Options{})
 			testkit.Must(t, err)
 			if !report.OK(false) {
 				t.Errorf("check says %+v", report.Results)

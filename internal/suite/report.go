@@ -12,6 +12,7 @@ import (
 	"rendercap/adapter"
 	"rendercap/capture/diff"
 	"rendercap/internal/job"
+	"rendercap/internal/words"
 )
 
 // Status is how a case ended.
@@ -82,14 +83,14 @@ func (r *Report) conclude() {
 	for _, c := range r.Cases {
 		counts[c.Status]++
 	}
-	parts := []string{job.Count(len(r.Cases), "case")}
+	parts := []string{words.Count(len(r.Cases), "case")}
 	for _, status := range []Status{Passed, Updated, Failed} {
 		if n := counts[status]; n > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", n, status))
 		}
 	}
 	if n := counts[Errored]; n > 0 {
-		parts = append(parts, job.Count(n, "error"))
+		parts = append(parts, words.Count(n, "error"))
 	}
 	r.Passed = r.sound()
 	r.Summary = strings.Join(append([]string{r.title() + ": " + strings.Join(parts, ", ")}, r.Problems...), "; ")

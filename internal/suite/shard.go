@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"rendercap/internal/job"
+	"rendercap/internal/words"
 )
 
 // Shard is part Index of Count, counted from 1. The zero value is the whole
@@ -59,7 +59,7 @@ func (s Shard) deal(cases []testCase) []testCase {
 // choose returns the cases that a run takes: never none.
 func (s *Suite) choose(patterns []string, shard Shard) ([]testCase, error) {
 	if shard.Count > len(s.cases) {
-		return nil, fmt.Errorf("--shard %s: the suite has only %s, so a shard would check nothing", shard, job.Count(len(s.cases), "case"))
+		return nil, fmt.Errorf("--shard %s: the suite has only %s, so a shard would check nothing", shard, words.Count(len(s.cases), "case"))
 	}
 	if len(patterns) == 0 {
 		return shard.deal(s.cases), nil

@@ -26,12 +26,12 @@ func TestAProgramsCaptureAndExportPassTheChecks(t *testing.T) {
 	dir := t.TempDir()
 	testkit.Must(t, headless.Capture(t.Context(), dir, vulkan.New(), o, src, 3))
 
-	report, err := rules.Capture(dir)
+	report, err := rules.Path(dir, rules.Options{})
 	testkit.Must(t, err)
 	if !report.OK(false) {
 		t.Error(report.Objection(false))
 	}
-	report, err = rules.Export(filepath.Join(dir, layout.ManifestPath), false)
+	report, err = rules.Path(filepath.Join(dir, layout.ManifestPath), rules.Options{})
 	testkit.Must(t, err)
 	if !report.OK(false) {
 		t.Error(report.Objection(false))

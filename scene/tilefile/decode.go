@@ -37,8 +37,8 @@ func Decode(data []byte) (*scene.TileScene, error) {
 		return nil, &Error{Layer: -1, Cause: fmt.Sprintf("not a tile scene file: it does not start with %q", magic)}
 	}
 	r := reader{data: data, offset: len(magic), index: -1}
-	if v := r.number("version"); v != Version {
-		r.fail("version %d is not supported; this build reads version %d", v, Version)
+	if v := r.number("version"); v != version {
+		r.fail("version %d is not supported; this build reads version %d", v, version)
 	}
 	ts := &scene.TileScene{}
 	count := r.count("layer count", minLayerBytes, limit.Layers)
@@ -75,7 +75,7 @@ func (r *reader) layer() (l scene.LayerData) {
 
 	opts, mask := options(&l), r.number("field mask")
 	if mask>>len(opts) != 0 {
-		r.fail("field mask: %#x has a bit that version %d does not define", mask, Version)
+		r.fail("field mask: %#x has a bit that version %d does not define", mask, version)
 	}
 	for i, o := range opts {
 		if mask&(1<<i) != 0 {

@@ -19,7 +19,7 @@ func Encode(ts *scene.TileScene) ([]byte, error) {
 		return nil, errors.New("there is no tile scene to encode")
 	}
 	w := writer{data: []byte(magic)}
-	w.number("version", Version)
+	w.number("version", version)
 	w.number("layer count", len(ts.Layers))
 	for i := range ts.Layers {
 		w.layer(&ts.Layers[i])

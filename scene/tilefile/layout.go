@@ -11,8 +11,8 @@ import (
 	"rendercap/scene"
 )
 
-// Version is the layout that Encode writes and Decode reads.
-const Version = 1
+// version is the layout that Encode writes and Decode reads.
+const version = 1
 
 const magic = "RCTS"
 

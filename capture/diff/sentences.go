@@ -3,33 +3,22 @@ package diff
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
-)
 
-// count returns n, with its thousands set apart, and a noun that is plural unless n is 1.
-func count(n int, noun string) string {
-	digits := strconv.Itoa(n)
-	for i := len(digits) - 3; i > 0; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
-	if n != 1 {
-		noun += "s"
-	}
-	return digits + " " + noun
-}
+	"rendercap/internal/words"
+)
 
 // listed joins the first few values.
 func listed[T any](values []T) string {
 	const most = 6
-	var words []string
+	var parts []string
 	for _, v := range values[:min(most, len(values))] {
-		words = append(words, fmt.Sprint(v))
+		parts = append(parts, fmt.Sprint(v))
 	}
 	if len(values) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(words, ", "), len(values)-most)
+		return fmt.Sprintf("%s and %d more", strings.Join(parts, ", "), len(values)-most)
 	}
-	return strings.Join(words, ", ")
+	return strings.Join(parts, ", ")
 }
 
 // sentence says a finding with its cause and its pixels.
@@ -48,7 +37,7 @@ func (f *Finding) sentence() string {
 		text += " of A"
 	}
 	if f.Pixels > 0 {
-		text += "; " + count(f.Pixels, "pixel")
+		text += "; " + words.Count(f.Pixels, "pixel")
 	}
 	return text
 }
@@ -60,11 +49,11 @@ func (o *Object) sentence() string {
 		text += fmt.Sprintf(" (%.80s)", o.Name)
 	}
 	if len(o.Changes) == 0 {
-		return text + " shows " + count(o.Pixels, "changed pixel")
+		return text + " shows " + words.Count(o.Pixels, "changed pixel")
 	}
 	text += " " + o.Changes[0].sentence()
 	if o.Pixels > 0 {
-		text += "; " + count(o.Pixels, "pixel")
+		text += "; " + words.Count(o.Pixels, "pixel")
 	}
 	if o.Inferred {
 		text += ", by elimination"
@@ -74,7 +63,7 @@ func (o *Object) sentence() string {
 
 // sentence says a buffer's measures.
 func (b *Buffer) sentence() string {
-	text := fmt.Sprintf("%s: %s changed (%.3g%%)", b.Name, count(b.Changed, "pixel"), 100*b.ChangedRatio)
+	text := fmt.Sprintf("%s: %s changed (%.3g%%)", b.Name, words.Count(b.Changed, "pixel"), 100*b.ChangedRatio)
 	if b.Beyond != b.Changed {
 		text += fmt.Sprintf(", %d beyond the threshold", b.Beyond)
 	}
@@ -116,11 +105,11 @@ func (r *Report) summary() string {
 	case len(r.Problems) > 0 && (f == nil || f.Verdict != Different):
 		return "different: " + r.Problems[0]
 	case f == nil:
-		return "identical: " + count(r.FramesCompared, "frame")
+		return "identical: " + words.Count(r.FramesCompared, "frame")
 	}
 	text := fmt.Sprintf("first differs at frame %d: %s", f.Frame, f.chief())
 	if f.Unexplained > 0 {
-		text += "; " + count(f.Unexplained, "pixel") + " unexplained"
+		text += "; " + words.Count(f.Unexplained, "pixel") + " unexplained"
 	}
 	if f.Verdict == WithinTolerance {
 		return "within tolerance; " + text
