@@ -21,7 +21,7 @@ SWIFTSHADER ?= /usr/lib/chromium/vk_swiftshader_icd.json
 
 LINT_VERSION := v2.15.0
 LINT_DIR := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/rendercap/golangci-lint-$(LINT_VERSION)
-LINT ?= $(LINT_DIR)/golangci-lint
+GOLANGCI_LINT ?= $(LINT_DIR)/golangci-lint
 
 # For bench: folders or files of glTF models, the names to keep of them (with
 # commas between; all if empty), the peers' drivers, and a Python that has pygfx.
@@ -81,10 +81,10 @@ bench:
 	@$(MAKE) --no-print-directory build >&2
 	@$(GO) run ./tools/bench -peers '$(PEERS)' -python '$(PYTHON)' -rounds $(ROUNDS) -frames $(FRAMES) -only '$(ONLY)' $(MODELS)
 
-lint: $(LINT)
+lint: $(GOLANGCI_LINT)
 	@tools/setup.sh build window
 	$(GO) vet -tags shareddata ./...
-	$(LINT) run ./...
+	$(GOLANGCI_LINT) run ./...
 
 shaders:
 	@tools/setup.sh shaders

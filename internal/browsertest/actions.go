@@ -105,14 +105,3 @@ func (b *Browser) Press(keys ...string) {
 		b.call("Input.dispatchKeyEvent", params{"type": "keyUp", "key": key}, nil)
 	}
 }
-
-// Screenshot returns the view as a PNG.
-func (b *Browser) Screenshot() []byte {
-	b.t.Helper()
-	Eval[bool](b, "true")
-	var shot struct {
-		Data []byte `json:"data"`
-	}
-	b.call("Page.captureScreenshot", nil, &shot)
-	return shot.Data
-}
