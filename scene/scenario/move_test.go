@@ -48,13 +48,3 @@ func TestMovesDecodeAsOtherUpdatesDo(t *testing.T) {
 		t.Errorf("only %d were valid", decoded)
 	}
 }
-
-func TestADeltaOfMovesAllocatesLittle(t *testing.T) {
-	r := repeating(t, updateDelta(1000))
-	if n := testing.AllocsPerRun(10, func() {
-		_, _, err := r.Read()
-		noError(t, err)
-	}); n > 6 {
-		t.Errorf("%g allocations for 1000 moves", n)
-	}
-}

@@ -1,0 +1,16 @@
+// The race detector adds allocations of its own.
+//go:build !race
+
+package scenario_test
+
+import "testing"
+
+func TestADeltaOfMovesAllocatesLittle(t *testing.T) {
+	r := repeating(t, updateDelta(1000))
+	if n := testing.AllocsPerRun(10, func() {
+		_, _, err := r.Read()
+		noError(t, err)
+	}); n > 6 {
+		t.Errorf("%g allocations for 1000 moves", n)
+	}
+}
