@@ -37,7 +37,7 @@ and the player's input. The peer talks over standard input and output, or with
 under --asset-root.`,
 		Example: `  rendercap serve -o out < level.json
   rendercap serve --adapter debug --record run.jsonl
-  rendercap serve --listen --window --bindings keys.json
+  RENDERCAP_TOKEN=secret rendercap serve --listen --window --bindings keys.json
   rendercap serve --listen --token-file token.txt --asset-root assets`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
