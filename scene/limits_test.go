@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"rendercap/internal/limit"
+	"rendercap/internal/testkit"
 )
 
 func wantLimit(t *testing.T, s *Scene, l limit.Limit, ops ...Op) {
@@ -31,8 +32,7 @@ func TestShortTextCannotAskForGigabytes(t *testing.T) {
 }
 
 func TestCellsAreCountedAcrossTheOpsOfOneDelta(t *testing.T) {
-	defer func(l limit.Limit) { limit.DeltaCells = l }(limit.DeltaCells)
-	limit.DeltaCells.Max = 5
+	testkit.Lower(t, &limit.DeltaCells, 5)
 	set := &SetTileScene{2, &TileScene{Layers: []LayerData{{Glyphs: 1, Text: new("abc")}}}}
 	edit := &UpdateLayer{Asset: 2, Text: new("xyz")}
 	s := New()

@@ -13,6 +13,7 @@ import (
 
 	"rendercap/capture"
 	"rendercap/capture/check/internal/export"
+	"rendercap/internal/enginenative"
 	"rendercap/internal/layout"
 	"rendercap/internal/within"
 	"rendercap/scene/scenario"
@@ -35,8 +36,8 @@ func Path(path string, o Options) (*Report, error) {
 		return nil, err
 	case o.Scenario.AssetRoot != "" && within.Escapes(path, o.Scenario.AssetRoot):
 		return nil, fmt.Errorf("%s is outside the asset root", path)
-	case info.IsDir() && !isCapture(path) && isManifest(filepath.Join(path, manifestName)):
-		return exportIn(path, manifestName, o)
+	case info.IsDir() && !isCapture(path) && isManifest(filepath.Join(path, enginenative.ManifestFile)):
+		return exportIn(path, enginenative.ManifestFile, o)
 	case info.IsDir():
 		return captureAndExport(path, o)
 	case filepath.Base(path) == layout.RunPath && isCapture(filepath.Dir(path)):
@@ -48,8 +49,6 @@ func Path(path string, o Options) (*Report, error) {
 	}
 	return judgeScenario(path, o.Scenario)
 }
-
-const manifestName = "manifest.json"
 
 // exportIn judges a manifest that the user has named only by a folder.
 func exportIn(dir, name string, o Options) (*Report, error) {
@@ -65,11 +64,11 @@ func captureAndExport(dir string, o Options) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	folder := filepath.Join(dir, "engine_native")
+	folder := filepath.Join(dir, enginenative.Dir)
 	if _, err := os.Stat(folder); errors.Is(err, fs.ErrNotExist) {
 		return report, nil
 	}
-	more, err := exportIn(dir, filepath.Join("engine_native", manifestName), o)
+	more, err := exportIn(dir, layout.ManifestPath, o)
 	if err != nil {
 		more = &Report{Results: judge(exportRules, &exported{manifest: new(export.Manifest), err: err}, func(func()) {})}
 	}
@@ -106,7 +105,7 @@ func isManifest(path string) bool {
 			break
 		}
 	}
-	return strings.EqualFold(filepath.Base(path), manifestName)
+	return strings.EqualFold(filepath.Base(path), enginenative.ManifestFile)
 }
 
 // isCapture tells a capture's run.json from a scenario of that name.

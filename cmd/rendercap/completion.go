@@ -7,18 +7,21 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"rendercap/adapter"
+	"rendercap/internal/enginenative"
 	"rendercap/internal/job"
+	"rendercap/internal/layout"
 )
 
 // flagWords holds the words that a flag takes, by the flag's name.
 var flagWords = map[string][]string{
 	"aa":          {"none", "msaa", "taa"},
 	"adapter":     job.Adapters(),
-	"buffers":     {"color", "hdr", "depth", "normal", "motion", "id", "none"},
+	"buffers":     append(layout.BufferNames(1<<adapter.BufferCount-1), "none"),
 	"environment": {"studio", "none"},
-	"export":      {"engine-native"},
+	"export":      {enginenative.Name},
 	"game-part":   {"part1", "part2"},
-	"kinds":       {"frame-trace", "animation-pose", "fx-lifecycle", "all"},
+	"kinds":       append(slices.Clone(layout.OptionalKinds), "all"),
 	"preset":      {"exact", "cross-driver"},
 	"tonemap":     {"none", "neutral"},
 	"validation":  {"auto", "on", "off"},

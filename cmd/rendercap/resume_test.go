@@ -118,12 +118,6 @@ func (f folder) has(frame int) func() bool {
 
 func (f folder) join(name string) string { return filepath.Join(string(f), name) }
 
-func (f folder) copy(t *testing.T) folder {
-	out := newFolder(t)
-	testkit.Must(t, os.CopyFS(string(out), os.DirFS(string(f))))
-	return out
-}
-
 func TestResume(t *testing.T) {
 	args, whole := eventful(t), newFolder(t)
 	resume := plus(args, "--resume")
@@ -143,7 +137,7 @@ func TestResume(t *testing.T) {
 		random := rand.New(rand.NewPCG(1, 2))
 		for range *killRounds {
 			// The first kill comes as --overwrite deletes, the rest as --resume draws.
-			out := whole.copy(t)
+			out := whole.copied(t)
 			for frame := -1; frame < 30; frame += 1 + random.IntN(20) {
 				p, ready := out.capture(t, resume...), out.has(frame)
 				if frame < 0 {
@@ -161,7 +155,7 @@ func TestResume(t *testing.T) {
 	})
 
 	t.Run("holes, damage and a torn log", func(t *testing.T) {
-		out := whole.copy(t)
+		out := whole.copied(t)
 		log := readFile(t, out.join("deltas.jsonl"))
 		testkit.Must(t, errors.Join(
 			os.Remove(out.path(3, "json")), os.Remove(out.path(8, "id.exr")), os.Remove(out.path(9, "frame-trace.json")),
@@ -192,7 +186,7 @@ func TestResume(t *testing.T) {
 	})
 
 	t.Run("complete", func(t *testing.T) {
-		out := whole.copy(t)
+		out := whole.copied(t)
 		testkit.Must(t, os.Chtimes(out.join("run.json"), time.Unix(1, 0), time.Unix(1, 0)))
 		mustContain(t, finish(t, out), "kept 30 frames")
 		info, err := os.Stat(out.join("run.json"))
@@ -203,7 +197,7 @@ func TestResume(t *testing.T) {
 	})
 
 	t.Run("refusals", func(t *testing.T) {
-		out := whole.copy(t)
+		out := whole.copied(t)
 		testkit.Must(t, os.Remove(out.path(0, "json")))
 		before := out.files(t)
 		out.capture(t, plus(resume, "--overwrite")...).fails(exitUsage, "--resume", "--overwrite")

@@ -107,11 +107,20 @@ func read(path, root string) ([]byte, error) {
 		return nil, err
 	}
 	defer f.Close()
+	data, err := ReadAll(f)
+	if bytes.HasPrefix(data, []byte(lfsPointer)) {
+		return nil, errors.New(`the file is a Git LFS pointer, not the content; run "git lfs pull"`)
+	}
+	return data, err
+}
+
+// ReadAll reads a regular file that has just been opened, unless it is past the limit.
+func ReadAll(f *os.File) ([]byte, error) {
 	info, err := f.Stat()
 	if err != nil {
 		return nil, err
 	}
-	if !info.Mode().IsRegular() { // it was replaced since open looked
+	if !info.Mode().IsRegular() { // it may have been replaced since the opener looked
 		return nil, errIrregular
 	}
 	if err := limit.FileBytes.Check(int(info.Size())); err != nil {
@@ -120,9 +129,6 @@ func read(path, root string) ([]byte, error) {
 	data := make([]byte, info.Size())
 	if _, err := io.ReadFull(f, data); err != nil {
 		return nil, err
-	}
-	if bytes.HasPrefix(data, []byte(lfsPointer)) {
-		return nil, errors.New(`the file is a Git LFS pointer, not the content; run "git lfs pull"`)
 	}
 	return data, nil
 }

@@ -34,8 +34,8 @@ type VerdictError struct{ Reason string }
 
 func (e *VerdictError) Error() string { return e.Reason }
 
-// Capture renders the job into a folder and closes it. A folder that
-// or video that is refused costs no frame. Once ctx is done, the frames in flight are written
+// Capture renders the job into a folder and closes it. A folder or video that is
+// refused costs no frame. Once ctx is done, the frames in flight are written
 // and the capture is marked incomplete. The Summary holds even with an error.
 func (j *Job) Capture(ctx context.Context, o CaptureOptions) (store.Summary, error) {
 	sink := &notifier{written: o.Written}

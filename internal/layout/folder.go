@@ -3,15 +3,14 @@ package layout
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 
 	"golang.org/x/sys/unix"
 
+	"rendercap/internal/assetfs"
 	"rendercap/internal/jsonx"
-	"rendercap/internal/limit"
 )
 
 // Folder is an open capture folder. No name or link leads out of it.
@@ -50,16 +49,7 @@ func (f Folder) Read(name string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return nil, err
-	}
-	if err := limit.FileBytes.Check(int(info.Size())); err != nil {
-		return nil, err
-	}
-	data := make([]byte, info.Size())
-	_, err = io.ReadFull(file, data)
-	return data, err
+	return assetfs.ReadAll(file)
 }
 
 // List returns the names in a sub-folder, and none if it is absent.

@@ -159,7 +159,7 @@ func (l *loader) keyList(index *natural, f *format, from pointer) (numbers []flo
 	if err != nil {
 		return nil, 0, err
 	}
-	numbers, err = l.numbers.get(*index, func() ([]float32, error) { return readers[a.Type](l, a, at) })
+	numbers, err = l.numbers.Get(*index, func() ([]float32, error) { return readers[a.Type](l, a, at) })
 	return numbers, int(a.Count), err
 }
 

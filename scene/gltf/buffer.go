@@ -22,7 +22,7 @@ func (l *loader) fetch(uri string, at pointer) ([]byte, error) {
 	if err != nil {
 		return nil, at.wrap(err)
 	}
-	return l.files.get(path, func() ([]byte, error) {
+	return l.files.Get(path, func() ([]byte, error) {
 		data, err := l.dir.Read(name)
 		if err != nil {
 			return nil, at.wrap(err)
@@ -50,7 +50,7 @@ func (l *loader) buffer(index *natural, from pointer) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return l.buffers.get(*index, func() ([]byte, error) {
+	return l.buffers.Get(*index, func() ([]byte, error) {
 		data := l.bin
 		if b.URI != "" {
 			if data, err = l.fetch(b.URI, at.key("uri")); err != nil {

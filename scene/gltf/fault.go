@@ -49,20 +49,3 @@ func follow[T any](list []T, name string, index *natural, from pointer) (*T, poi
 	}
 	return &list[*index], pointer("").key(name).item(int(*index)), nil
 }
-
-// memo keeps results by key, so that what a file shares is read once.
-type memo[K comparable, V any] map[K]V
-
-func (m *memo[K, V]) get(key K, build func() (V, error)) (V, error) {
-	if v, ok := (*m)[key]; ok {
-		return v, nil
-	}
-	v, err := build()
-	if err == nil {
-		if *m == nil {
-			*m = memo[K, V]{}
-		}
-		(*m)[key] = v
-	}
-	return v, err
-}

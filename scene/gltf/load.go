@@ -14,6 +14,7 @@ import (
 	"rendercap/internal/assetfs"
 	"rendercap/internal/jsonx"
 	"rendercap/internal/limit"
+	"rendercap/internal/memo"
 	"rendercap/scene"
 )
 
@@ -68,21 +69,21 @@ type loader struct {
 	decodes    []func() error
 	renumbered []uint32 // scratch for trim, all zeros between calls
 
-	files     memo[string, []byte]
-	buffers   memo[natural, []byte]
-	vec2s     memo[natural, []mgl32.Vec2]
-	vec3s     memo[natural, []mgl32.Vec3]
-	vec4s     memo[natural, []mgl32.Vec4]
-	lists     memo[listKey, []uint32]
-	geometry  memo[string, geometry]
-	meshes    memo[natural, *shape]
-	materials memo[natural, *surface]
-	images    memo[natural, scene.AssetID]
-	sources   memo[imageSource, scene.AssetID]
-	skins     memo[natural, scene.AssetID]
-	bindings  memo[[2]natural, scene.Influences]
-	matrices  memo[natural, []mgl32.Mat4]
-	numbers   memo[natural, []float32]
+	files     memo.Map[string, []byte]
+	buffers   memo.Map[natural, []byte]
+	vec2s     memo.Map[natural, []mgl32.Vec2]
+	vec3s     memo.Map[natural, []mgl32.Vec3]
+	vec4s     memo.Map[natural, []mgl32.Vec4]
+	lists     memo.Map[listKey, []uint32]
+	geometry  memo.Map[string, geometry]
+	meshes    memo.Map[natural, *shape]
+	materials memo.Map[natural, *surface]
+	images    memo.Map[natural, scene.AssetID]
+	sources   memo.Map[imageSource, scene.AssetID]
+	skins     memo.Map[natural, scene.AssetID]
+	bindings  memo.Map[[2]natural, scene.Influences]
+	matrices  memo.Map[natural, []mgl32.Mat4]
+	numbers   memo.Map[natural, []float32]
 
 	nodes  []nodeState // indexed as the file's nodes are
 	lights int         // in the scene so far

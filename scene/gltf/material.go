@@ -75,7 +75,7 @@ func (s *surface) op(id scene.AssetID, p Placement) scene.Op {
 
 // material returns a material, or glTF's default one if index is nil.
 func (l *loader) material(index *natural, from pointer) (*surface, error) {
-	return l.materials.get(or(index, -1), func() (*surface, error) {
+	return l.materials.Get(or(index, -1), func() (*surface, error) {
 		s := &surface{}
 		if index != nil {
 			m, at, err := follow(l.doc.Materials, "materials", index, from)

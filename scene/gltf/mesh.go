@@ -3,6 +3,7 @@ package gltf
 import (
 	"fmt"
 
+	"rendercap/internal/memo"
 	"rendercap/scene"
 )
 
@@ -27,7 +28,7 @@ func (l *loader) mesh(index *natural, from pointer) (*shape, error) {
 	if err != nil {
 		return nil, err
 	}
-	return l.meshes.get(*index, func() (*shape, error) {
+	return l.meshes.Get(*index, func() (*shape, error) {
 		s := &shape{}
 		for i := range m.Primitives {
 			p, at := &m.Primitives[i], at.key("primitives").item(i)
@@ -54,7 +55,7 @@ func (l *loader) primitive(p *primitive, at pointer) (part, error) {
 	if err != nil {
 		return part{}, err
 	}
-	g, err := l.geometry.get(p.geometryKey(), func() (geometry, error) { return l.readGeometry(p, at) })
+	g, err := l.geometry.Get(p.geometryKey(), func() (geometry, error) { return l.readGeometry(p, at) })
 	if err != nil {
 		return part{}, err
 	}
@@ -149,9 +150,9 @@ func (r *attributes) find(name string, f *format) (*accessor, pointer) {
 }
 
 // attribute returns nil for an attribute that is absent.
-func attribute[V vector](r *attributes, name string, f *format, cache *memo[natural, []V]) (values []V) {
+func attribute[V vector](r *attributes, name string, f *format, cache *memo.Map[natural, []V]) (values []V) {
 	if a, at := r.find(name, f); a != nil {
-		values, r.err = cache.get(r.accessors[name], func() ([]V, error) { return vectors[V](r.l, a, at) })
+		values, r.err = cache.Get(r.accessors[name], func() ([]V, error) { return vectors[V](r.l, a, at) })
 	}
 	return values
 }

@@ -30,7 +30,7 @@ func (l *loader) skin(index *natural, parts []part, from pointer) (scene.AssetID
 			return 0, p.at.key("attributes").errorf("joint index %d is out of range: skin %d has %d joints", p.joints-1, *index, len(s.Joints))
 		}
 	}
-	return l.skins.get(*index, func() (scene.AssetID, error) {
+	return l.skins.Get(*index, func() (scene.AssetID, error) {
 		joints := s.Joints
 		for i, joint := range joints {
 			if _, _, err := follow(l.doc.Nodes, "nodes", &joint, at.key("joints").item(i)); err != nil {
@@ -63,7 +63,7 @@ func (l *loader) inverseBind(s *skin, from pointer) ([]mgl32.Mat4, error) {
 	if int(a.Count) < len(s.Joints) {
 		return nil, from.errorf("there are %d matrices for %d joints", a.Count, len(s.Joints))
 	}
-	matrices, err := l.matrices.get(*s.InverseBindMatrices, func() ([]mgl32.Mat4, error) { return vectors[mgl32.Mat4](l, a, at) })
+	matrices, err := l.matrices.Get(*s.InverseBindMatrices, func() ([]mgl32.Mat4, error) { return vectors[mgl32.Mat4](l, a, at) })
 	if err != nil {
 		return nil, err
 	}
@@ -124,7 +124,7 @@ func (r *attributes) influenceSet(jointsName, weightsName string) (none scene.In
 	case a == nil || weights == nil:
 		return none, r.at.errorf("%s or %s is missing; they come in pairs, numbered from 0", jointsName, weightsName)
 	}
-	return r.l.bindings.get([2]natural{r.accessors[jointsName], r.accessors[weightsName]}, func() (scene.Influences, error) {
+	return r.l.bindings.Get([2]natural{r.accessors[jointsName], r.accessors[weightsName]}, func() (scene.Influences, error) {
 		size := componentBytes[a.ComponentType]
 		joints, err := elements(r.l, a, at, func(b []byte) (four [4]uint16) {
 			for c := range four {

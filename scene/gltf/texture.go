@@ -89,9 +89,9 @@ func (l *loader) image(index *natural, from pointer) (scene.AssetID, error) {
 	if err != nil {
 		return 0, err
 	}
-	return l.images.get(*index, func() (scene.AssetID, error) {
+	return l.images.Get(*index, func() (scene.AssetID, error) {
 		source := imageSource{img.URI, or(img.BufferView, -1)}
-		return l.sources.get(source, func() (scene.AssetID, error) { return l.addImage(source, at) })
+		return l.sources.Get(source, func() (scene.AssetID, error) { return l.addImage(source, at) })
 	})
 }
 

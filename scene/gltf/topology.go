@@ -46,7 +46,7 @@ func (l *loader) indices(p *primitive, vertices int, at pointer) (scene.Topology
 		return "", nil, at.key("mode").errorf("%d is not a primitive mode, from 0 to %d", key.mode, len(modes)-1)
 	}
 	m := &modes[key.mode]
-	list, err := l.lists.get(key, func() (list []uint32, err error) {
+	list, err := l.lists.Get(key, func() (list []uint32, err error) {
 		count := vertices
 		if p.Indices != nil {
 			if list, err = l.readIndices(*p.Indices, vertices, at.key("indices")); err != nil {

@@ -8,6 +8,7 @@ import (
 
 	"rendercap/internal/assetfs"
 	"rendercap/internal/limit"
+	"rendercap/internal/memo"
 	"rendercap/scene"
 	"rendercap/scene/envmap"
 	"rendercap/scene/font"
@@ -18,12 +19,12 @@ import (
 // loaded is the content that the current delta has named. A short op can stand
 // for much of it, so each piece is made once, and the whole is bounded.
 type loaded struct {
-	shapes     memo[string, scene.Mesh]
-	images     memo[string, scene.Texture]
-	panoramas  memo[string, scene.EnvironmentMap]
-	tileScenes memo[string, scene.TileScene]
-	fonts      memo[typeface, scene.GlyphBank]
-	models     memo[string, gltf.Model]
+	shapes     memo.Map[string, *scene.Mesh]
+	images     memo.Map[string, *scene.Texture]
+	panoramas  memo.Map[string, *scene.EnvironmentMap]
+	tileScenes memo.Map[string, *scene.TileScene]
+	fonts      memo.Map[typeface, *scene.GlyphBank]
+	models     memo.Map[string, *gltf.Model]
 
 	pixels, cells, objects int
 }
@@ -35,35 +36,17 @@ type typeface struct {
 	size        float64
 }
 
-type memo[K comparable, V any] map[K]*V
-
-// get returns the value of key, which build makes the first time.
-func (m *memo[K, V]) get(key K, build func() (*V, error)) (*V, error) {
-	if v := (*m)[key]; v != nil {
-		return v, nil
-	}
-	v, err := build()
-	if err != nil {
-		return nil, err
-	}
-	if *m == nil {
-		*m = memo[K, V]{}
-	}
-	(*m)[key] = v
-	return v, nil
-}
-
 func (l *loaded) addPixels(n int) error {
 	l.pixels += n
 	return limit.DeltaPixels.Check(l.pixels)
 }
 
 func (d *Decoder) loadShape(name string) (*scene.Mesh, error) {
-	return d.loaded.shapes.get(name, func() (*scene.Mesh, error) { return scene.Shape(name) })
+	return d.loaded.shapes.Get(name, func() (*scene.Mesh, error) { return scene.Shape(name) })
 }
 
 func (d *Decoder) loadImage(rel string) (*scene.Texture, error) {
-	return d.loaded.images.get(rel, func() (*scene.Texture, error) {
+	return d.loaded.images.Get(rel, func() (*scene.Texture, error) {
 		image, err := load(d, rel, assetfs.DecodeImage)
 		if err != nil {
 			return nil, err
@@ -73,7 +56,7 @@ func (d *Decoder) loadImage(rel string) (*scene.Texture, error) {
 }
 
 func (d *Decoder) loadPanorama(rel string) (*scene.EnvironmentMap, error) {
-	return d.loaded.panoramas.get(rel, func() (*scene.EnvironmentMap, error) {
+	return d.loaded.panoramas.Get(rel, func() (*scene.EnvironmentMap, error) {
 		image, err := load(d, rel, envmap.Decode)
 		if err != nil {
 			return nil, err
@@ -83,7 +66,7 @@ func (d *Decoder) loadPanorama(rel string) (*scene.EnvironmentMap, error) {
 }
 
 func (d *Decoder) loadTileScene(rel string) (*scene.TileScene, error) {
-	return d.loaded.tileScenes.get(rel, func() (*scene.TileScene, error) {
+	return d.loaded.tileScenes.Get(rel, func() (*scene.TileScene, error) {
 		tiles, err := load(d, rel, tilefile.Decode)
 		if err != nil {
 			return nil, err
@@ -103,7 +86,7 @@ func (d *Decoder) loadFont(face typeface) (*scene.GlyphBank, error) {
 		}
 		return bank, d.loaded.addPixels(bank.Width * bank.Height)
 	}
-	return d.loaded.fonts.get(face, func() (*scene.GlyphBank, error) {
+	return d.loaded.fonts.Get(face, func() (*scene.GlyphBank, error) {
 		if face.builtIn {
 			return draw(nil)
 		}

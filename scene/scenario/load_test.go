@@ -5,13 +5,13 @@ import (
 	"testing"
 
 	"rendercap/internal/limit"
+	"rendercap/internal/testkit"
 	"rendercap/scene"
 	"rendercap/scene/scenario"
 )
 
 func TestADeltaMakesRepeatedContentOnce(t *testing.T) {
-	defer func(l limit.Limit) { limit.DeltaPixels = l }(limit.DeltaPixels)
-	limit.DeltaPixels.Max = 16 * 8
+	testkit.Lower(t, &limit.DeltaPixels, 16*8)
 	d := scenario.NewDecoder(scenario.Options{Dir: folderWith(t, nil)})
 	ops := strings.Repeat(`{"op":"mesh","asset":1,"shape":"sphere"},{"op":"texture","asset":2,"image":"tiles.png"},`, 2)
 	for range 2 {

@@ -27,7 +27,7 @@ const (
 )
 
 func (d *Decoder) model(w *wireModel) (scene.Op, error) {
-	model, err := d.loaded.models.get(w.File, func() (*gltf.Model, error) { return d.loadModel(w.File) })
+	model, err := d.loaded.models.Get(w.File, func() (*gltf.Model, error) { return d.loadModel(w.File) })
 	if err != nil {
 		return nil, at("/file", err)
 	}
