@@ -54,7 +54,7 @@ func (e *evidence) mergeObjects(logged *cause.Changes) culprits {
 		}
 	}
 	if culled > 0 {
-		e.find(LayerCommands, Different, "culling", "%s in view on one side only", words.Count(culled, "object"))
+		e.find(LayerCommands, Different, "culling", "%s in view on one side only", words.Grouped(culled, "object"))
 	}
 	return all
 }

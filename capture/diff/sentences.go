@@ -37,7 +37,7 @@ func (f *Finding) sentence() string {
 		text += " of A"
 	}
 	if f.Pixels > 0 {
-		text += "; " + words.Count(f.Pixels, "pixel")
+		text += "; " + words.Grouped(f.Pixels, "pixel")
 	}
 	return text
 }
@@ -49,11 +49,11 @@ func (o *Object) sentence() string {
 		text += fmt.Sprintf(" (%.80s)", o.Name)
 	}
 	if len(o.Changes) == 0 {
-		return text + " shows " + words.Count(o.Pixels, "changed pixel")
+		return text + " shows " + words.Grouped(o.Pixels, "changed pixel")
 	}
 	text += " " + o.Changes[0].sentence()
 	if o.Pixels > 0 {
-		text += "; " + words.Count(o.Pixels, "pixel")
+		text += "; " + words.Grouped(o.Pixels, "pixel")
 	}
 	if o.Inferred {
 		text += ", by elimination"
@@ -63,7 +63,7 @@ func (o *Object) sentence() string {
 
 // sentence says a buffer's measures.
 func (b *Buffer) sentence() string {
-	text := fmt.Sprintf("%s: %s changed (%.3g%%)", b.Name, words.Count(b.Changed, "pixel"), 100*b.ChangedRatio)
+	text := fmt.Sprintf("%s: %s changed (%.3g%%)", b.Name, words.Grouped(b.Changed, "pixel"), 100*b.ChangedRatio)
 	if b.Beyond != b.Changed {
 		text += fmt.Sprintf(", %d beyond the threshold", b.Beyond)
 	}
@@ -105,11 +105,11 @@ func (r *Report) summary() string {
 	case len(r.Problems) > 0 && (f == nil || f.Verdict != Different):
 		return "different: " + r.Problems[0]
 	case f == nil:
-		return "identical: " + words.Count(r.FramesCompared, "frame")
+		return "identical: " + words.Grouped(r.FramesCompared, "frame")
 	}
 	text := fmt.Sprintf("first differs at frame %d: %s", f.Frame, f.chief())
 	if f.Unexplained > 0 {
-		text += "; " + words.Count(f.Unexplained, "pixel") + " unexplained"
+		text += "; " + words.Grouped(f.Unexplained, "pixel") + " unexplained"
 	}
 	if f.Verdict == WithinTolerance {
 		return "within tolerance; " + text

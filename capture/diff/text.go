@@ -73,13 +73,13 @@ func (f *Frame) details(summary string) (lines []string) {
 		}
 	}
 	if more := max(0, len(f.Objects)-textDetail) + f.MoreObjects; more > 0 {
-		add("  ", "and "+words.Count(more, "more object"))
+		add("  ", "and "+words.Grouped(more, "more object"))
 	}
 	for _, c := range head(f.Findings, textDetail) {
 		add("  ", c.sentence())
 	}
 	if more := len(f.Findings) - textDetail; more > 0 {
-		add("  ", "and "+words.Count(more, "more finding"))
+		add("  ", "and "+words.Grouped(more, "more finding"))
 	}
 	for i := range f.Buffers {
 		add("  ", f.Buffers[i].sentence())
@@ -96,7 +96,7 @@ func (r *Report) tally() string {
 		}
 	}
 	text := fmt.Sprintf("%s: %d different, %d within tolerance, %d identical",
-		words.Count(r.FramesCompared, "frame"), different, len(r.Frames)-different, r.FramesCompared-len(r.Frames))
+		words.Grouped(r.FramesCompared, "frame"), different, len(r.Frames)-different, r.FramesCompared-len(r.Frames))
 	if worst := r.worst(); worst != nil && worst != r.first() {
 		text += fmt.Sprintf("; colour differs most at frame %d", worst.Frame)
 	}

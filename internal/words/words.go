@@ -3,14 +3,21 @@ package words
 
 import "strconv"
 
-// Count returns n, with its thousands set apart, and a noun that is plural unless n is 1.
-func Count(n int, noun string) string {
+// Count returns n and a noun that is plural unless n is 1.
+func Count(n int, noun string) string { return strconv.Itoa(n) + " " + plural(n, noun) }
+
+// Grouped is [Count] with the thousands set apart.
+func Grouped(n int, noun string) string {
 	digits := strconv.Itoa(n)
 	for i := len(digits) - 3; i > 0; i -= 3 {
 		digits = digits[:i] + "," + digits[i:]
 	}
-	if n != 1 {
-		noun += "s"
+	return digits + " " + plural(n, noun)
+}
+
+func plural(n int, noun string) string {
+	if n == 1 {
+		return noun
 	}
-	return digits + " " + noun
+	return noun + "s"
 }
