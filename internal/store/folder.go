@@ -96,6 +96,10 @@ func (f folder) held() (*capture.Reader, error) {
 		return nil, nil
 	}
 	old, err := capture.Open(f.Name())
+	if err == nil && !layout.IsCapture(f.Name()) {
+		_ = old.Close() // only read
+		err = f.Fail(layout.RunPath, errors.New("not the run.json of a capture"))
+	}
 	switch {
 	case err != nil && slices.Contains(names, layout.RunPath):
 		return nil, fmt.Errorf("the folder is not empty, and holds no capture to overwrite or resume: %w", err)
@@ -103,6 +107,36 @@ func (f folder) held() (*capture.Reader, error) {
 		return nil, fmt.Errorf("%s: the folder is not empty, and holds no capture to overwrite or resume", f.Name())
 	}
 	return old, nil
+}
+
+// Remove deletes the files of the capture in dir, and the folders that this
+// empties, dir too. It leaves every other file, and refuses a folder that holds
+// something but no capture. A folder that is absent is no error.
+func Remove(dir string) error {
+	root, err := os.OpenRoot(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	defer root.Close()
+	f := folder{layout.Folder{Root: root}}
+	lock, err := f.lock()
+	if err != nil {
+		return err
+	}
+	defer lock.Close()
+	old, err := f.held()
+	if old != nil {
+		defer old.Close()
+		err = f.discard(&old.Run)
+	}
+	if err == nil {
+		f.removeIfEmpty(layout.FramesDir)
+		err = f.removeWhole(layout.RunPath)
+	}
+	_ = unix.Rmdir(dir) // fails if the user keeps files there, or dir is a link
+	return err
 }
 
 // causeOverwritten marks a capture that is given up, and may be partly deleted.

@@ -1,0 +1,63 @@
+package layout
+
+import (
+	"os"
+	"path"
+	"strconv"
+	"strings"
+
+	"rendercap/internal/enginenative"
+	"rendercap/internal/jsonx"
+)
+
+// Partial ends the name of a file that is still being written.
+const Partial = ".partial"
+
+// IsCapture reports whether dir holds a capture of ours, whole or not. Other
+// programs write a run.json too, so it asks for keys that every release writes.
+func IsCapture(dir string) bool {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return false
+	}
+	defer root.Close()
+	var run struct {
+		Format       int               `json:"capture"`
+		Settings     *struct{}         `json:"settings"`
+		GamePart     *string           `json:"game_part"`
+		ModuleHashes map[string]string `json:"module_hashes"`
+		Complete     *bool             `json:"complete"`
+	}
+	data, err := Folder{root}.Read(RunPath)
+	return err == nil && jsonx.Unmarshal(data, &run) == nil &&
+		run.Format >= 1 && run.Settings != nil && run.GamePart != nil && run.ModuleHashes != nil && run.Complete != nil
+}
+
+// Owns reports whether a capture can have a file of this name, finished or not.
+// The name is relative to the capture's folder, with slashes.
+func Owns(name string) bool {
+	name = strings.TrimSuffix(name, Partial)
+	_, ofFrame := FrameOfPath(name)
+	return ofFrame || name == RunPath || name == DeltasPath || name == ManifestPath
+}
+
+// FrameOfPath is [FrameOf] for a name relative to the capture's folder. It also
+// knows the files of the export.
+func FrameOfPath(name string) (frame int, ok bool) {
+	dir, file := path.Dir(name), path.Base(name)
+	if dir == FramesDir {
+		return FrameOf(file)
+	}
+	frame, err := strconv.Atoi(path.Base(dir))
+	if err != nil || frame < 0 || dir != ExportDir(frame) {
+		return 0, false
+	}
+	ok = file == enginenative.MetadataFile
+	for m := range enginenative.Images(true) {
+		ok = ok || file == m.File
+	}
+	return frame, ok
+}
+
+// ExportDir returns the folder of a frame's export, relative to the capture's.
+func ExportDir(frame int) string { return path.Join(enginenative.Dir, enginenative.FrameDir(frame)) }
