@@ -1,0 +1,96 @@
+package outfile
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+)
+
+// place is where a name leads.
+type place struct {
+	name string      // as given
+	path string      // absolute, with links followed, those that dangle too
+	info fs.FileInfo // nil if nothing is there
+	// descriptor is 1 for a name such as /dev/stdout, and -1 for one that is no open file's.
+	descriptor int
+}
+
+func locate(name string) place {
+	at := place{name: name, descriptor: -1}
+	at.info, _ = os.Stat(name)
+	if !filepath.IsAbs(name) {
+		dir, _ := os.Getwd() // without one, a relative name cannot be written either
+		name = dir + "/" + name
+	}
+	links := 40 // as many as Linux follows
+	at.path = follow(name, &links)
+	if dir, base := filepath.Split(at.path); dir == descriptors {
+		if n, err := strconv.Atoi(base); err == nil {
+			at.descriptor = n
+		}
+	}
+	return at
+}
+
+var descriptors = "/proc/" + strconv.Itoa(os.Getpid()) + "/fd/"
+
+// follow resolves an absolute path as the system does, in which ".." comes after
+// the link before it. It stops at a descriptor, and after that many links.
+func follow(path string, links *int) string {
+	dir, base := filepath.Split(strings.TrimRight(path, "/"))
+	if base == "" {
+		return "/"
+	}
+	dir = follow(dir, links)
+	path = filepath.Join(dir, base)
+	target, err := os.Readlink(path)
+	if err != nil || dir+"/" == descriptors || *links == 0 {
+		return path
+	}
+	if *links--; !filepath.IsAbs(target) {
+		target = dir + "/" + target
+	}
+	return follow(target, links)
+}
+
+func locateAll(names []string) (places []place) {
+	for _, name := range names {
+		if name != "" {
+			places = append(places, locate(name))
+		}
+	}
+	return places
+}
+
+func (p place) regular() bool { return p.info != nil && p.info.Mode().IsRegular() }
+
+// is reports whether both are one file.
+func (p place) is(q place) bool { return p.path == q.path || os.SameFile(p.info, q.info) }
+
+// holds reports whether q is p, or has a path below it.
+func (p place) holds(q place) bool {
+	return p.is(q) || strings.HasPrefix(q.path, strings.TrimSuffix(p.path, "/")+"/")
+}
+
+// in reports whether dir holds p, or any link to it.
+func (p place) in(dir place) (found bool) {
+	if found = dir.holds(p); found || p.info == nil || dir.info == nil || !dir.info.IsDir() {
+		return found
+	}
+	stat, ok := p.info.Sys().(*syscall.Stat_t)
+	hardLinked := !ok || stat.Nlink > 1 || p.descriptor >= 0
+	// The function returns no error, and a folder that cannot be read holds no input.
+	_ = filepath.WalkDir(dir.path, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && (hardLinked || entry.Type() == fs.ModeSymlink) {
+			if info, err := os.Stat(path); err == nil && os.SameFile(info, p.info) {
+				found = true
+				return fs.SkipAll
+			}
+		}
+		return nil
+	})
+	return found
+}
