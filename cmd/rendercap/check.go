@@ -67,7 +67,7 @@ none passes. An advisory rule fails the run only with --strict.`,
 	cmd.Flags().BoolVar(&format.JSON, "json", false, "print the report as JSON")
 	cmd.Flags().BoolVarP(&format.Quiet, "quiet", "q", false, "print only the failures that decide the exit code")
 	cmd.Flags().BoolVar(&format.Strict, "strict", false, "let advisory rules fail the run")
-	cmd.Flags().StringVar(&options.Scenario.AssetRoot, "asset-root", "", "refuse a PATH, or a file that it refers to, outside `DIR`")
+	cmd.Flags().StringVar(&options.Scenario.AssetRoot, "asset-root", "", "let a scenario name any file under `DIR`, which must hold PATH too (default: its own folder)")
 	cmd.Flags().BoolVar(&options.AllowOutside, "allow-outside", false, "let a capture or a manifest name files outside its folder")
 	cmd.MarkFlagsMutuallyExclusive("asset-root", "allow-outside")
 	cmd.Flags().StringVar(&engine.name, "adapter", "", "judge the built-in adapter `NAME`, or a library")

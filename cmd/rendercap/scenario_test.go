@@ -139,7 +139,8 @@ func TestAPlacedModelIsLoggedAsOneOp(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	out := captured(t, scenarioFile(t, redQuad, `{"frame": 1, "ops": [{"op": "model", "id": 9, "file": "../`+path+`"}]}`))
+	out := captured(t, scenarioFile(t, redQuad, `{"frame": 1, "ops": [{"op": "model", "id": 9, "file": "../`+path+`"}]}`),
+		"--asset-root", filepath.Dir(filepath.Dir(model)))
 	mustContain(t, string(out.files(t)["deltas.jsonl"]), `"op_count":1,"ops":[{"op":"model","id":9,"file":"../`+path+`","ops":[`)
 	mustContain(t, strings.Join(out.run(t).Warnings, "\n"), "EXT_unheard_of")
 }

@@ -40,7 +40,7 @@ With --merge, render nothing: join the results of the shards in each DIR.`,
 	fs.Var(&f.Shard, "shard", "run only part I of N, counted from 1")
 	fs.BoolVar(&f.merge, "merge", false, "join the results of shards; fail unless each is there once")
 	fs.StringVar(&f.baselines, "baselines", "", "keep the baselines in `DIR`, not where the suite says")
-	fs.StringVar(&f.assetRoot, "asset-root", "", "refuse a suite, or anything that it refers to, outside `DIR`")
+	fs.StringVar(&f.assetRoot, "asset-root", "", "let inputs name any file under `DIR`, which must hold the suite and all that it names (default: each input's folder)")
 	fs.BoolVar(&f.allowOutside, "allow-outside", false, "let a baseline or a shard name files outside its folder")
 	cmd.MarkFlagsMutuallyExclusive("asset-root", "allow-outside")
 	suite.BindMachine(fs, &f.Machine)

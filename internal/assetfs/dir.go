@@ -4,6 +4,7 @@ package assetfs
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -17,19 +18,32 @@ import (
 	"unicode"
 
 	"rendercap/internal/limit"
+	"rendercap/internal/within"
 )
 
-// Dir is a folder in which relative paths resolve. It holds nothing open, and
-// is safe for concurrent use. The zero value is the working folder, unconfined.
+// Dir is the folder of a model or a scenario, in which the paths that it holds
+// resolve. It holds nothing open, and is safe for concurrent use. The zero value
+// is the working folder.
 type Dir struct{ dir, root string }
 
-// New returns the folder dir. Unless root is empty, no file outside the folder
-// root can be read, whether by ".." or by a symbolic link.
+// New returns the folder dir. No file outside the folder root can be read,
+// whether by ".." or by a symbolic link. An empty root is dir itself.
 func New(dir, root string) Dir { return Dir{dir, root} }
 
-// Sub returns the folder of the file rel, confined as d is.
-func (d Dir) Sub(rel string) Dir {
-	return Dir{filepath.Join(d.dir, filepath.Dir(slashes(rel))), d.root}
+func (d Dir) bounds() string { return cmp.Or(d.root, d.dir, ".") }
+
+var (
+	errOutside    = errors.New("the file is outside the asset root")
+	errOutsideOwn = errors.New("the file is outside the folder of the model or scenario that names it")
+)
+
+// refusal names a file that is out of bounds, and says how to allow it.
+func (d Dir) refusal(rel string) error {
+	err := errOutside
+	if d.root == "" {
+		err = errOutsideOwn
+	}
+	return named(rel, fmt.Errorf("%w; to allow it, give --asset-root a folder that holds both", err))
 }
 
 // Read returns the content of the regular file rel, in which a backslash
@@ -40,12 +54,32 @@ func (d Dir) Read(rel string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	data, err := read(path, d.root)
+	data, err := read(path, d.bounds())
+	if errors.Is(err, errOutside) {
+		return nil, d.refusal(rel)
+	}
 	return data, named(rel, err)
 }
 
-// Path returns the path of the file rel, for a loader that opens it by itself
-// and confines it. It refuses the names that [Dir.Read] does.
+// Locate is [Dir.Path] for a file that names others in turn. It refuses one that
+// lies out of bounds, or whose folder does.
+func (d Dir) Locate(rel string) (string, error) {
+	path, err := d.Path(rel)
+	if err != nil {
+		return "", err
+	}
+	for _, p := range []string{path, filepath.Dir(path)} {
+		if inside, err := within.Folder(p, d.bounds()); err != nil {
+			return "", named(rel, err)
+		} else if !inside {
+			return "", d.refusal(rel)
+		}
+	}
+	return path, nil
+}
+
+// Path returns the path of the file rel, wherever that leads. It refuses URLs
+// and absolute paths.
 func (d Dir) Path(rel string) (string, error) {
 	if err := limit.PathBytes.Check(len(rel)); err != nil {
 		return "", named(fmt.Sprintf("%.40s...", rel), err)
@@ -63,6 +97,7 @@ func (d Dir) Path(rel string) (string, error) {
 }
 
 // ReadFile is [Dir.Read] for a path that the user gave, which may be absolute.
+// With an empty root, it may lie anywhere.
 func ReadFile(path, root string) ([]byte, error) {
 	data, err := read(path, root)
 	return data, named(path, err)
@@ -151,27 +186,14 @@ func open(path, root string) (*os.File, error) {
 		return nil, fmt.Errorf("cannot open the asset root: %w", pathless(err))
 	}
 	defer r.Close()
-	if root, err = filepath.Abs(root); err != nil {
-		return nil, err
-	}
-	if path, err = filepath.Abs(path); err != nil {
-		return nil, err
-	}
 	// Comparing real paths lets a link that stays inside work. The confinement
 	// itself is r's, so it holds even if a link changes meanwhile.
-	rel, err := filepath.Rel(resolve(root), resolve(path))
-	if err != nil || !filepath.IsLocal(rel) {
-		return nil, errors.New("the file is outside the asset root")
+	rel, err := within.Rel(path, root)
+	if err != nil {
+		return nil, err
+	}
+	if !filepath.IsLocal(rel) {
+		return nil, errOutside
 	}
 	return openRegular(rel, r.Stat, r.OpenFile)
-}
-
-// resolve follows the symbolic links in as much of an absolute path as exists.
-func resolve(path string) string {
-	for head := path; head != filepath.Dir(head); head = filepath.Dir(head) {
-		if target, err := filepath.EvalSymlinks(head); err == nil {
-			return filepath.Join(target, path[len(head):])
-		}
-	}
-	return path
 }

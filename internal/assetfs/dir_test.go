@@ -36,7 +36,7 @@ func tree(t *testing.T) string {
 func TestRead(t *testing.T) {
 	top := tree(t)
 	root := filepath.Join(top, "root")
-	free, confined := assetfs.New(root, ""), assetfs.New(root, root)
+	own, free, confined := assetfs.New(root, ""), assetfs.New(root, "/"), assetfs.New(root, root)
 	for _, c := range []struct {
 		dir             assetfs.Dir
 		rel, want, fail string
@@ -48,11 +48,20 @@ func TestRead(t *testing.T) {
 		{confined, "..a", "root/..a", ""},
 		{confined, "in", "root/a", ""},
 		{confined, "full", "root/a", ""},
-		{confined.Sub("sub/model"), "../a", "root/a", ""},
+		{assetfs.New("root/sub", root), "../a", "root/a", ""},
 		{assetfs.New(root, "root"), "a", "root/a", ""},
 		{assetfs.New("alias", "alias"), "a", "root/a", ""},
 		{assetfs.New("alias", root), "a", "root/a", ""},
 		{assetfs.New(root, "alias"), "a", "root/a", ""},
+
+		{own, "../root/in", "root/a", ""},
+		{own, "full", "root/a", ""},
+		{assetfs.New("alias", ""), "a", "root/a", ""},
+		{own, "../out", "", "../out: the file is outside the folder"},
+		{own, "away", "", "--asset-root"},
+		{own, "up/out", "", "--asset-root"},
+		{own, "../out/x", "", "--asset-root"},
+		{assetfs.Dir{}, "../out", "", "--asset-root"},
 
 		{confined, "../out", "", "../out: the file is outside the asset root"},
 		{confined, "../gone", "", "outside the asset root"},
@@ -62,7 +71,7 @@ func TestRead(t *testing.T) {
 		{confined, "full-away", "", "outside the asset root"},
 		{confined, "up/out", "", "outside the asset root"},
 		{confined, "dangling", "", "escapes"},
-		{confined.Sub("sub/model"), "../../out", "", "outside the asset root"},
+		{assetfs.New("root/sub", root), "../../out", "", "outside the asset root"},
 		{assetfs.New(root, filepath.Join(top, "gone")), "a", "", "cannot open the asset root"},
 		{confined, "gone", "", "gone: no such file"},
 		{assetfs.New(root, "alias"), "gone", "", "gone: no such file"},
@@ -82,6 +91,27 @@ func TestRead(t *testing.T) {
 		case err == nil:
 		case !strings.Contains(err.Error(), c.fail) || strings.Contains(strings.TrimPrefix(err.Error(), c.rel), top):
 			t.Errorf("%q in %v: got %q, want %q and no host path", c.rel, c.dir, err, c.fail)
+		}
+	}
+}
+
+func TestTheRootIsFoundFromAWorkingFolderNamedByALink(t *testing.T) {
+	top := tree(t)
+	testkit.Must(t, os.Symlink("root/sub", "short"))
+	t.Chdir(filepath.Join(top, "short"))
+	for _, rel := range []string{"../a", "é b"} {
+		if _, err := assetfs.New(".", "..").Read(rel); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+func TestLocateRefusesAFileWhoseFolderIsOutside(t *testing.T) {
+	tree(t)
+	testkit.Must(t, os.Symlink("root/a", "back"))
+	for rel, want := range map[string]bool{"in": true, "sub/gone": true, "away": false, "up/back": false} {
+		if _, err := assetfs.New("root", "").Locate(rel); (err == nil) != want {
+			t.Errorf("%s: got %v", rel, err)
 		}
 	}
 }

@@ -58,7 +58,7 @@ func (s *Settings) Bind(fs *pflag.FlagSet, defaults Settings) {
 	bind(fs, "game-part", "the records' game_part, a `PART`: part1 or part2", &s.GamePart, d.GamePart, oneOf("part1", "part2"))
 	bind(fs, "mission", "the records' mission `NAME` (default: the input's base name)", &s.Mission, d.Mission, parseText)
 	fs.Func("module", "add a file's SHA-256 to module_hashes, as `NAME=FILE`; repeatable", s.addModule)
-	bind(fs, "asset-root", "refuse an input, or a file that it refers to, outside `DIR`", &s.AssetRoot, d.AssetRoot, parseText)
+	bind(fs, "asset-root", "let the input name any file under `DIR`, which must hold it too (default: its own folder)", &s.AssetRoot, d.AssetRoot, parseText)
 }
 
 // optional is a flag that leaves its field nil until it is given.

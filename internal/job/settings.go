@@ -66,6 +66,7 @@ type Settings struct {
 	// Modules holds the paths of files to hash into each record, by name.
 	Modules map[string]string
 	// AssetRoot, unless empty, must hold the input and every file it refers to.
+	// Without it, a model or a scenario reads only within its own folder.
 	AssetRoot *string
 
 	fixed *fixed // nil until the settings are complete

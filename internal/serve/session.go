@@ -37,7 +37,7 @@ type session struct {
 
 func newSession(s *server, conn wire.Conn, g greeting) *session {
 	files := scenario.Options{Files: noFiles{}}
-	if root := s.Settings.AssetRoot; root != nil {
+	if root := s.Settings.AssetRoot; root != nil && *root != "" {
 		files = scenario.Options{Dir: *root, AssetRoot: *root}
 	}
 	return &session{server: s, greeting: g, conn: conn, decoder: scenario.NewDecoder(files)}

@@ -3,9 +3,9 @@ package within
 
 import (
 	"cmp"
-	"errors"
-	"io/fs"
+	"os"
 	"path/filepath"
+	"strings"
 )
 
 // Escapes reports whether path is known to lie outside dir.
@@ -16,25 +16,37 @@ func Escapes(path, dir string) bool {
 
 // Folder reports whether path is dir or lies below it, once links are followed.
 func Folder(path, dir string) (bool, error) {
-	path, pathErr := realPath(path)
-	dir, dirErr := realPath(dir)
-	if err := cmp.Or(pathErr, dirErr); err != nil {
-		return false, err
-	}
-	rel, err := filepath.Rel(dir, path)
+	rel, err := Rel(path, dir)
 	return filepath.IsLocal(rel), err
 }
 
-// realPath returns an absolute path with the links in its existing part followed.
-func realPath(path string) (string, error) {
-	path, err := filepath.Abs(path)
-	if err != nil {
+// Rel returns path relative to dir, with the links in as much of each as exists followed.
+func Rel(path, dir string) (string, error) {
+	path, pathErr := realPath(path)
+	dir, dirErr := realPath(dir)
+	if err := cmp.Or(pathErr, dirErr); err != nil {
 		return "", err
 	}
-	resolved, err := filepath.EvalSymlinks(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		resolved, err = realPath(filepath.Dir(path))
-		resolved = filepath.Join(resolved, filepath.Base(path))
+	return filepath.Rel(dir, path)
+}
+
+func realPath(path string) (string, error) {
+	if filepath.IsAbs(path) {
+		return follow(path), nil
 	}
-	return resolved, err
+	// The working folder may be named through a link, which ".." does not undo.
+	wd, err := os.Getwd()
+	return follow(follow(wd) + "/" + path), err
+}
+
+// follow follows the links in as much of an absolute path as can be reached.
+func follow(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	dir, name := filepath.Split(strings.TrimRight(path, "/"))
+	if dir == "" {
+		return path
+	}
+	return filepath.Join(follow(dir), name)
 }

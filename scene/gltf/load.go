@@ -20,8 +20,9 @@ import (
 
 // Options are the settings of [Load].
 type Options struct {
-	// AssetRoot, unless empty, is a folder that the model and every file it
-	// refers to must be inside.
+	// AssetRoot is a folder that the model and every file it refers to must be
+	// inside, links followed. If it is empty, the model may lie anywhere, and
+	// reads only within its own folder.
 	AssetRoot string
 }
 

@@ -42,7 +42,7 @@ func TestEveryContainerGivesTheSameScene(t *testing.T) {
 		"escaped UTF-8.gltf": external("é❤", "%C3%A9%e2%9d%a4"),
 		"subfolder.gltf":     external("maps/a", "./maps/a"),
 		"backslash.gltf":     external("maps/a", `maps\a`),
-		"up/one.gltf":        external("a", "../a"),
+		"down and up.gltf":   external("a", "maps/../a"),
 		"mark and CRLF.gltf": func(f *fixture) []byte {
 			return append([]byte("\ufeff"), bytes.ReplaceAll(embedded(f), []byte("\n"), []byte("\r\n"))...)
 		},
@@ -179,7 +179,10 @@ func TestAssetRootConfinesEveryFile(t *testing.T) {
 			f.write(name+".png", picture(t))
 		}
 		path, confined := f.write(c.model, f.gltf(c.buffer)), gltf.Options{AssetRoot: filepath.Join(f.dir, "root")}
-		free := load(t, path, gltf.Options{})
+		if c.model != "m.gltf" {
+			refused(t, path, gltf.Options{}, "--asset-root")
+		}
+		free := load(t, path, gltf.Options{AssetRoot: f.dir})
 		if c.want == "" {
 			equal(t, "hash", load(t, path, confined).Hash(), free.Hash())
 		} else {

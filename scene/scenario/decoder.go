@@ -21,7 +21,9 @@ import (
 type Options struct {
 	// Dir is where relative paths resolve. [Open] defaults it to the file's folder.
 	Dir string
-	// AssetRoot, unless empty, is a folder that every file must be inside.
+	// AssetRoot is a folder that every file must be inside, links followed. If it
+	// is empty, the scenario may lie anywhere and reads only within Dir, and each
+	// model that it places only within the model's own folder.
 	AssetRoot string
 	// Files, if not nil, is read in place of the disk. It cannot supply models.
 	Files fs.FS

@@ -88,7 +88,7 @@ func (d *Decoder) loadModel(rel string) (*gltf.Model, error) {
 		}
 		return nil, errors.New("a model can only be read from disk")
 	}
-	path, err := d.dir.Path(rel)
+	path, err := d.dir.Locate(rel)
 	if err != nil {
 		return nil, err
 	}
