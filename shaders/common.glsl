@@ -89,8 +89,10 @@ vec4 over(vec4 front, vec4 back) { return front + (1.0 - front.a) * back; }
 vec2 quadCorner(int vertex) { return vec2(0x32 >> vertex & 1, 0x2c >> vertex & 1); }
 
 // motionBetween gives pixels, x right and y down, between two clip (x, y, w).
+// It is exactly 0 for equal ones only if no compiler fuses one division with the
+// subtraction, and so all that leads to the two is precise.
 vec2 motionBetween(vec3 current, vec3 previous) {
     // A point that was behind the eye has no place on screen: send it far off.
-    vec2 ndc = previous.xy / max(previous.z, 1e-12) - current.xy / current.z;
+    precise vec2 ndc = previous.xy / max(previous.z, 1e-12) - current.xy / current.z;
     return clamp(ndc, -6.0, 6.0) * frame.size * vec2(0.5, -0.5);
 }

@@ -1,4 +1,5 @@
 // Morphing and skinning. Each takes an age: 0 for this frame, 1 for the last.
+// Positions are precise; see motionBetween.
 
 // The frame's joints (three rows each) and morph weights.
 layout(set = 0, binding = 2) readonly buffer Poses { float poses[]; };
@@ -23,7 +24,8 @@ struct Vertex {
 // cofactors, which need no inverse, but point inwards after a mirroring.
 Vertex transform(Vertex v, mat3x4 rows) {
     vec3 a = rows[0].xyz, b = rows[1].xyz, c = rows[2].xyz;
-    return Vertex(vec4(v.position, 1) * rows, v.normal * mat3(cross(b, c), cross(c, a), cross(a, b)), v.tangent * mat3(a, b, c));
+    precise vec3 position = vec4(v.position, 1) * rows;
+    return Vertex(position, v.normal * mat3(cross(b, c), cross(c, a), cross(a, b)), v.tangent * mat3(a, b, c));
 }
 
 Vertex morph(Vertex v, uint firstWeight, uint age) {
@@ -31,7 +33,8 @@ Vertex morph(Vertex v, uint firstWeight, uint age) {
         float weight = poses[firstWeight + age * mesh.targetCount + t];
         if (weight == 0.0) continue;
         uint at = 2u * mesh.setCount * mesh.vertexCount + 3u * (t * mesh.vertexCount + gl_VertexIndex);
-        v.position += weight * mesh.data[at].xyz;
+        precise vec3 position = v.position + weight * mesh.data[at].xyz;
+        v.position = position;
         v.normal += weight * mesh.data[at + 1u].xyz;
         v.tangent += weight * mesh.data[at + 2u].xyz;
     }
@@ -41,7 +44,7 @@ Vertex morph(Vertex v, uint firstWeight, uint age) {
 vec4 poseRow(uint at) { return vec4(poses[at], poses[at + 1u], poses[at + 2u], poses[at + 3u]); }
 
 mat3x4 skin(uint firstJoint, uint age) {
-    mat3x4 sum = mat3x4(0);
+    precise mat3x4 sum = mat3x4(0);
     for (uint set = 0u; set < mesh.setCount; set++) {
         uint at = 2u * (set * mesh.vertexCount + gl_VertexIndex);
         vec4 joints = mesh.data[at], weights = mesh.data[at + 1u];

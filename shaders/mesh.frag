@@ -63,13 +63,12 @@ vec3 shadingNormal(vec3 toEye) {
 
 vec3 lit(vec3 base, vec3 normal, vec3 toEye) {
     vec3 orm = METALLIC_ROUGHNESS_MAP ? texture(metallicRoughnessMap, uvOf(1)).rgb : vec3(1);
-    float metallic = batch.metallic * orm.b;
     float occlusion = !OCCLUSION_MAP ? 1.0 : mix(1.0, SHARED_ORM ? orm.r : texture(occlusionMap, uvOf(3)).r, batch.occlusionStrength);
-    vec3 emissive = EMISSIVE_MAP ? batch.emissive * texture(emissiveMap, uvOf(4)).rgb : batch.emissive;
-    // Below this roughness a punctual light's highlight falls between pixels.
-    float roughness = max(batch.roughness * orm.g, 0.04);
-    return emissive + shade(Surface(vPosition, normal, toEye, base * (1.0 - metallic), mix(vec3(0.04), base, metallic), roughness, occlusion));
+    return shade(Surface(vPosition, normal, toEye, base, batch.metallic * orm.b, batch.roughness * orm.g, occlusion));
 }
+
+// emitted is 0 for an unlit material. Lines and points that are unlit for want of normals still glow.
+vec3 emitted() { return EMISSIVE_MAP ? batch.emissive * texture(emissiveMap, uvOf(4)).rgb : batch.emissive; }
 
 void main() {
     vec4 base = batch.color;
@@ -78,7 +77,7 @@ void main() {
 
     vec3 toEye = normalize((frame.toEye * vec3(gl_FragCoord.xy, 1)).xyz);
     vec3 normal = shadingNormal(toEye);
-    vec3 light = toHalf(frame.exposure * (UNLIT ? base.rgb : lit(base.rgb, normal, toEye)));
+    vec3 light = toHalf(frame.exposure * (emitted() + (UNLIT ? base.rgb : lit(base.rgb, normal, toEye))));
     if (ALPHA_TEST && base.a < batch.cutoff) discard;
 
     vec4 hdr = vec4(light, 1) * (BLEND ? clamp(base.a, 0.0, 1.0) : 1.0);

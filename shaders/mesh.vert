@@ -40,7 +40,7 @@ void main() {
     v = transform(v, mat3x4(row0, row1, row2));
     previous = transform(previous, mat3x4(previousRow0, previousRow1, previousRow2));
 
-    vec4 clip = frame.toClip * vec4(v.position, 1);
+    precise vec4 clip = frame.toClip * vec4(v.position, 1), previousClip = frame.previousToClip * vec4(previous.position, 1);
     gl_Position = clip + vec4(frame.jitter * clip.w, 0, 0);
     if (POINTS) gl_PointSize = 1.0;
     vPosition = v.position;
@@ -51,5 +51,5 @@ void main() {
     vColor = color;
     vID = instance.x;
     vClip = clip.xyw;
-    vPreviousClip = (frame.previousToClip * vec4(previous.position, 1)).xyw;
+    vPreviousClip = previousClip.xyw;
 }

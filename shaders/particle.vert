@@ -13,10 +13,11 @@ layout(location = 3) out vec3 vPreviousClip;
 
 void main() {
     vec2 corner = quadCorner(gl_VertexIndex) - 0.5;
-    vec4 clip = frame.toClip * vec4(place.xyz, 1) + vec4(corner * place.w * emitter.spread, 0, 0);
+    precise vec4 clip = frame.toClip * vec4(place.xyz, 1) + vec4(corner * place.w * emitter.spread, 0, 0);
+    precise vec4 previousClip = frame.previousToClip * vec4(previousPlace.xyz, 1) + vec4(corner * previousPlace.w * emitter.previousSpread, 0, 0);
     gl_Position = clip + vec4(frame.jitter * clip.w, 0, 0);
     vCorner = 2.0 * corner;
     vColor = color;
     vClip = clip.xyw;
-    vPreviousClip = (frame.previousToClip * vec4(previousPlace.xyz, 1)).xyw + vec3(corner * previousPlace.w * emitter.previousSpread, 0);
+    vPreviousClip = previousClip.xyw;
 }

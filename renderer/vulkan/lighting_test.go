@@ -26,8 +26,8 @@ func TestWhiteSphereVanishesInAWhiteEnvironment(t *testing.T) {
 	r := rt.New(t, New(), o)
 	r.Do(rt.Shape(t, 1, "sphere"), surface(0, 0), rt.Spawn(1, 1, 2, origin, 3.5),
 		&scene.SetEnvironment{EnvironmentMap: &scene.EnvironmentMap{Width: 8, Height: 4, Pixels: slices.Repeat([]float32{1}, 96)}})
-	for i := range 22 {
-		metallic, roughness := float32(i%2), float32(i/2)/10
+	for i := range 33 {
+		metallic, roughness := float32(i%3)/2, float32(i/3)/10
 		s := r.Shoot(surface(metallic, roughness))
 		for p := range 32 * 32 {
 			rt.Near(t, fmt.Sprint("metallic ", metallic, " roughness ", roughness), s.Halves(adapter.HDR, p%32, p/32), white, 0.05)

@@ -34,6 +34,7 @@ func (r *recorder) rotateHistory() error {
 }
 
 // past returns a target of the previous frame, or a stand-in if there was none.
+// Shaders fetch from it all the same, so it has the frame's size.
 func (r *recorder) past(t, standIn target) target {
 	if r.plan.History.Reset != "" {
 		return standIn
@@ -59,7 +60,7 @@ func (r *recorder) coverPass() error {
 	if r.plan.AA != adapter.AATAA {
 		return nil
 	}
-	p := pass{reads: [textureBindings]target{targetScene, r.past(targetPreviousCover, noTarget)}, tile: coverTile}
+	p := pass{reads: [textureBindings]target{targetScene, r.past(targetPreviousCover, targetScene)}, tile: coverTile}
 	p.writes[0] = output{target: targetCover, load: vk.Overwrite}
 	return r.screenPass(&p, coverProgram, 0)
 }
@@ -69,7 +70,7 @@ func (r *recorder) taaPass() error {
 		return nil
 	}
 	p := pass{z: targetZ, reads: [textureBindings]target{
-		targetScene, targetDepth, targetMotion, r.past(targetHistory, noTarget), r.past(targetPreviousTrace, noTarget), targetCover,
+		targetScene, targetDepth, targetMotion, r.past(targetHistory, targetScene), r.past(targetPreviousTrace, targetScene), targetCover,
 	}}
 	p.writes[0] = output{target: targetResolved, load: vk.Overwrite}
 	p.writes[1] = output{target: targetTrace, load: vk.Overwrite}
@@ -82,7 +83,7 @@ func (r *recorder) exportPass() error {
 		return nil
 	}
 	p := pass{z: targetZ, reads: [textureBindings]target{
-		targetScene, targetDepth, targetMotion, r.past(targetHistory, noTarget),
+		targetScene, targetDepth, targetMotion, r.past(targetHistory, targetScene),
 		targetNormal, r.past(targetPreviousDepth, targetDepth), r.past(targetPreviousNormal, targetNormal),
 		noTarget, targetCover, r.past(targetPreviousCover, targetCover),
 	}}

@@ -150,6 +150,9 @@ func materialBlock(m *scene.Material, mesh *scene.Mesh) (b batchBlock, needs mod
 		color: m.Color, emissive: m.Emissive, cutoff: m.Cutoff, metallic: m.Metallic, roughness: m.Roughness,
 		normalScale: m.NormalScale, occlusionStrength: m.OcclusionStrength,
 	}
+	if m.Unlit {
+		b.emissive = mgl32.Vec3{}
+	}
 	sets := [...][]mgl32.Vec2{mesh.UV0, mesh.UV1}
 	for i, use := range m.Maps() {
 		if use == nil {

@@ -76,7 +76,7 @@ func keyOf(mesh *scene.Mesh, material *scene.Material) adapter.PipelineKey {
 	set(adapter.KeyMorphed, len(mesh.Targets) > 0)
 	for i, m := range material.Maps() {
 		bit := adapter.KeyColorMap << i
-		set(bit, m != nil && (!unlit || bit == adapter.KeyColorMap))
+		set(bit, m != nil && (!unlit || bit == adapter.KeyColorMap || bit == adapter.KeyEmissiveMap && !material.Unlit))
 	}
 	// glTF ignores the tangents of a mesh without normals.
 	set(adapter.KeyTangents, key.Has(adapter.KeyNormalMap) && normals && len(mesh.Tangents) > 0)
