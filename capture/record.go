@@ -116,6 +116,7 @@ type Artifact struct {
 	Width   int    `json:"width" schema:"min=1"`
 	Height  int    `json:"height" schema:"min=1"`
 	SHA256  SHA256 `json:"sha256" schema:"pattern=^[0-9a-f]{64}$" doc:"Of the decoded pixels: channels interleaved, little-endian, top row first."`
+	Seal    string `json:"seal,omitzero" schema:"pattern=^[0-9a-f]{8}$" doc:"The CRC-32C of sha256, width and height, as one line with a space between each, and then of the file as it was written."`
 }
 
 // Diagnostics is what may differ between equal runs.

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"rendercap/adapter"
 	"rendercap/capture"
@@ -13,82 +14,115 @@ import (
 	"rendercap/scene"
 )
 
-// compareImages compares the files of each buffer. Equal bytes are not decoded.
-func (c *comparison) compareImages(e *evidence, a, b *record) error {
-	var ids *[2]*capture.Image // decoded for the first buffer that differs
+const noImages = "images (neither side has any)"
+
+// idBuffers gives a frame's id buffers, which are decoded for the first image that differs.
+type idBuffers func() (a, b *capture.Image)
+
+// into gives in the id buffers, if both fit its images.
+func (ids idBuffers) into(in pixel.Input) pixel.Input {
+	if a, b := ids(); sameSize(a, in.A) && sameSize(b, in.B) {
+		in.IDsA, in.IDsB = a, b
+	}
+	return in
+}
+
+// compareImages compares the files of each buffer that both records name.
+func (c *comparison) compareImages(e *evidence, a, b *record, ids idBuffers) error {
+	shared := 0
 	for buffer := range adapter.BufferCount {
-		if !e.bothName(buffer, a, b) {
-			continue
-		}
-		x, errA := a.picture(buffer)
-		y, errB := b.picture(buffer)
-		for _, err := range []error{errA, errB} {
-			if errors.Is(err, capture.ErrOutside) {
+		if e.bothName(buffer, a, b) {
+			shared++
+			if err := c.compareImage(e, buffer, a, b, ids); err != nil {
 				return err
 			}
 		}
-		claimA, claimB := a.artifacts[buffer].SHA256, b.artifacts[buffer].SHA256
-		claimed := claimA != "" && claimB != ""
-		same := errA == nil && errB == nil && bytes.Equal(x.data, y.data)
-		var in pixel.Input
-		if !same {
-			in = pixel.Input{Buffer: buffer, A: e.decoded("A", buffer, x, errA), B: e.decoded("B", buffer, y, errB)}
-			if in.A == nil || in.B == nil {
-				continue
-			}
-			same = sameSize(in.A, in.B) && bytes.Equal(in.A.Pixels, in.B.Pixels) && bytes.Equal(in.A.Low, in.B.Low)
+	}
+	unknown := union(a.unknown, b.unknown)
+	for _, name := range unknown {
+		e.leftOut = append(e.leftOut, fmt.Sprintf("the %.40s buffer (unknown to this version)", name))
+	}
+	switch {
+	case shared > 0, e.has("missing_buffer"):
+	case len(e.onlyInA)+len(e.onlyInB)+len(unknown) > 0:
+		e.find(LayerPixels, Different, "missing_buffer", "the sides have no buffer in common")
+	default:
+		e.leftOut = append(e.leftOut, noImages)
+	}
+	return nil
+}
+
+// compareImage holds each file of a buffer to its record, and then to the other.
+func (c *comparison) compareImage(e *evidence, buffer adapter.Buffer, a, b *record, ids idBuffers) error {
+	x, errA := a.picture(buffer)
+	y, errB := b.picture(buffer)
+	if err := outside(errA, errB); err != nil {
+		return err
+	}
+	claimA, claimB := a.artifacts[buffer], b.artifacts[buffer]
+	if errA == nil && errB == nil && bytes.Equal(x.data, y.data) {
+		agree := claimA.SHA256 == claimB.SHA256 && claimA.Width == claimB.Width && claimA.Height == claimB.Height
+		if agree && (claimA.sealed(x.data) || claimB.sealed(x.data)) {
+			return nil
 		}
-		if same {
-			if claimed && claimA != claimB {
-				e.context = append(e.context, fmt.Sprintf("equal %s images have records that claim different hashes", buffer))
-			}
-			continue
-		}
-		if ids == nil {
-			ids = &[2]*capture.Image{a.image(adapter.ID), b.image(adapter.ID)}
-		}
-		if sameSize(ids[0], in.A) && sameSize(ids[1], in.B) {
-			in.IDsA, in.IDsB = ids[0], ids[1]
-		}
-		verdict := e.compareBuffer(&c.options, in)
-		if claimed && claimA == claimB && verdict != Identical {
-			side := "B"
-			if in.B.SHA256() == claimB {
-				side = "A"
-			}
-			e.altered = true
-			e.find(LayerPixels, verdict, "altered", "the %s image in %s was altered: it does not have the hash in its record", buffer, side)
+		y.decoded, _ = x.decode() // a failure is met again below
+	}
+	in := pixel.Input{Buffer: buffer, A: e.verified(a, buffer, x, errA), B: e.verified(b, buffer, y, errB)}
+	if in.A != nil && in.B != nil && !samePixels(in.A, in.B) {
+		e.compareBuffer(&c.options, ids.into(in))
+	}
+	return nil
+}
+
+// outside returns the first error that is of a path which may not be followed.
+func outside(errs ...error) error {
+	for _, err := range errs {
+		if errors.Is(err, capture.ErrOutside) {
+			return err
 		}
 	}
 	return nil
 }
 
-// bothName reports whether both records name a buffer, and notes it if just one does.
+// bothName reports whether both records name a buffer, and notes it if one should or just one does.
 func (e *evidence) bothName(buffer adapter.Buffer, a, b *record) bool {
 	inA, inB := a.artifacts[buffer] != nil, b.artifacts[buffer] != nil
-	lacking := a
-	if inA {
-		lacking = b
+	for _, r := range []*record{a, b} {
+		promised := r.from.reader != nil && slices.Contains(r.from.reader.Run.Settings.Buffers, buffer.String())
+		if r.artifacts[buffer] == nil && (promised || buffer == adapter.Color && inA != inB) {
+			e.find(LayerPixels, Different, "missing_buffer", "%s has no %s image", r.from.side, buffer)
+		}
 	}
-	switch {
-	case inA == inB:
-	case buffer == adapter.Color:
-		e.find(LayerPixels, Different, "missing_buffer", "%s has no color image", lacking.from.side)
-	default:
-		e.context = append(e.context, fmt.Sprintf("%s has no %s buffer, so that is not compared", lacking.from.side, buffer))
+	if inA && !inB {
+		e.onlyInA = append(e.onlyInA, buffer.String())
+	} else if inB && !inA {
+		e.onlyInB = append(e.onlyInB, buffer.String())
 	}
 	return inA && inB
 }
 
-// decoded returns the image of a file that was read with err, or notes why there is none.
-func (e *evidence) decoded(side string, buffer adapter.Buffer, p *picture, err error) (img *capture.Image) {
+// verified returns the image of a file that was read with err, or notes why there
+// is none. It also notes an image that is not the one that its record describes.
+func (e *evidence) verified(r *record, buffer adapter.Buffer, p *picture, err error) (img *capture.Image) {
 	if err == nil {
 		img, err = p.decode()
 	}
 	if err != nil {
-		e.find(LayerPixels, Different, "unreadable", "the %s image in %s is unreadable: %v", buffer, side, err)
+		e.find(LayerPixels, Different, "unreadable", "the %s image in %s is unreadable: %v", buffer, r.from.side, err)
+		return nil
+	}
+	if r.artifacts[buffer].sealed(p.data) {
+		return img
+	}
+	if why := r.mismatch(p); why != "" {
+		e.altered = true
+		e.find(LayerPixels, Different, "altered", "the %s image in %s was altered: %s", buffer, r.from.side, why)
 	}
 	return img
+}
+
+func samePixels(a, b *capture.Image) bool {
+	return sameSize(a, b) && slices.Equal(a.Floats, b.Floats) && bytes.Equal(a.Pixels, b.Pixels) && bytes.Equal(a.Low, b.Low)
 }
 
 func sameSize(a, b *capture.Image) bool {

@@ -47,7 +47,7 @@ func (e *evidence) compareCommands(rules jsondiff.Rules, a, b jsondiff.Object) {
 			drawsDiffer = true
 		}
 	}
-	if drawsDiffer || len(e.objects) > 0 {
+	if e.verdict == Different && (drawsDiffer || len(e.objects) > 0) {
 		return
 	}
 	// What remains follows from the draws, or is another implementation's own.

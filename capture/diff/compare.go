@@ -60,11 +60,18 @@ func compareSources(ctx context.Context, r *Report, o *Options) error {
 	defer v.close()
 	c := &comparison{a: v.sources[0], b: v.sources[1], options: *o, report: r}
 	c.compareRuns()
+	c.checkLogs()
 	frames := union(c.a.frames, c.b.frames)
 	if r.FramesCompared = len(frames); len(frames) == 0 {
 		r.Problems = append(r.Problems, "neither side has a frame")
 	} else if len(without(c.a.kinds, c.b.kinds)) == len(c.a.kinds) {
 		r.Problems = append(r.Problems, "the sides have no kind of record in common")
+	}
+	for _, p := range c.pairs() {
+		r.only(p[0]).Kinds = without(p[0].kinds, p[1].kinds)
+	}
+	if err := c.compareManifests(); err != nil {
+		return err
 	}
 	x := &explainer{comparison: c, lastInput: -1}
 	defer x.close()
@@ -75,7 +82,7 @@ func compareSources(ctx context.Context, r *Report, o *Options) error {
 		r.addFLIP(v)
 	}
 	r.conclude()
-	r.Summary = r.summary()
+	r.Summary = r.summary() + r.caveat()
 	return nil
 }
 

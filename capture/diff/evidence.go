@@ -19,6 +19,8 @@ type evidence struct {
 	// layer is the first that has the verdict.
 	layer   Layer
 	context []string
+	// onlyInA and onlyInB name the buffers that the other side lacks, and leftOut what else is not compared.
+	onlyInA, onlyInB, leftOut []string
 	// findings belong to no object.
 	findings []clue
 	objects  map[scene.ObjectID]*suspect

@@ -38,6 +38,7 @@ func (x *explainer) close() {
 func (x *explainer) add(e *evidence) {
 	r := x.report
 	r.note(e.context...)
+	r.cover(e)
 	if e.verdict == Identical {
 		return
 	}

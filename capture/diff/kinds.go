@@ -29,11 +29,7 @@ var envelopeKeys = []string{"game_part", "mission", "module_hashes", "tool_versi
 
 func (c *comparison) compareKinds(e *evidence, rules jsondiff.Rules) {
 	for _, k := range otherKinds {
-		inA, inB := slices.Contains(c.a.kinds, k.name), slices.Contains(c.b.kinds, k.name)
-		if inA != inB {
-			e.context = append(e.context, "one side has no "+k.name+" records, so they are not compared")
-		}
-		if !inA || !inB {
+		if !slices.Contains(c.a.kinds, k.name) || !slices.Contains(c.b.kinds, k.name) {
 			continue
 		}
 		a, okA := e.readKind(c.a, &k)
@@ -46,7 +42,10 @@ func (c *comparison) compareKinds(e *evidence, rules jsondiff.Rules) {
 
 // readKind returns a side's records by their identity.
 func (e *evidence) readKind(s *source, k *otherKind) (map[string][]jsondiff.Object, bool) {
-	list, _, err := s.records(slot{e.frame, k.name})
+	list, file, err := s.records(slot{e.frame, k.name})
+	if err == nil && s.reader != nil && k.name == layout.KindFrameTrace && len(list) != 1 {
+		err = fmt.Errorf("%s: has %d records; want one", s.path(file), len(list))
+	}
 	if err != nil {
 		e.find(k.layer, Different, "unreadable", "the %s records in %s are unreadable: %v", k.name, s.side, err)
 		return nil, false

@@ -1,10 +1,12 @@
 package diff
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"slices"
 	"strings"
+	"sync"
 
 	"rendercap/adapter"
 	"rendercap/capture"
@@ -18,14 +20,15 @@ var (
 	requiredKeys = strings.Fields(`tick camera view projection visible_object_ids draws pipeline_keys resource_ids
 		validation error_count warning_count vuids phase mesh material pipeline_key transform
 		events symbol sample_time translation rotation_quat scale opcode_events rng_calls emissions`)
-	// rendercap leaves these out when they are zero.
-	omittedKeys = strings.Fields("object_id particles range sha256 weights fx_id rng_state")
+	// rendercap leaves out those of the first line when they are zero, and has always written the rest.
+	ownKeys = strings.Fields(`object_id particles range sha256 weights fx_id rng_state
+		time scene_hash scene_version rejected_deltas output history lights environment`)
 )
 
 // rules returns how to compare records; foreign is true unless rendercap wrote both.
 func (c *comparison) rules(foreign bool) jsondiff.Rules {
 	return jsondiff.Rules{Numeric: c.options.Numeric, Float32: foreign, Needed: func(key string) bool {
-		return slices.Contains(requiredKeys, key) || !foreign && slices.Contains(omittedKeys, key)
+		return slices.Contains(requiredKeys, key) || !foreign && slices.Contains(ownKeys, key)
 	}}
 }
 
@@ -34,20 +37,21 @@ func (c *comparison) measure(frame int) (*evidence, error) {
 	e := &evidence{frame: frame, verdict: Identical}
 	if !slices.Contains(union(c.a.kinds, c.b.kinds), layout.KindRenderFrame) {
 		c.compareKinds(e, c.rules(true))
+		e.leftOut = append(e.leftOut, noImages)
 		return e, nil
 	}
 	a, b := e.read(c.a), e.read(c.b)
 	if a == nil || b == nil {
 		return e, nil
 	}
-	foreign := a.keys["scene_hash"] == nil || b.keys["scene_hash"] == nil
-	rules := c.rules(foreign)
+	rules := c.rules(a.foreign() || b.foreign())
 	e.noteEnvelope(a.keys, b.keys, c.missionsFollowInputs())
 	e.compareScene(rules, a.keys, b.keys)
 	e.compareCommands(rules, a.keys, b.keys)
 	c.compareKinds(e, rules)
 	e.compareValidation(rules, a.keys, b.keys)
-	if err := c.compareImages(e, a, b); err != nil {
+	ids := sync.OnceValues(func() (x, y *capture.Image) { return a.image(adapter.ID), b.image(adapter.ID) })
+	if err := cmp.Or(c.compareImages(e, a, b, ids), c.compareExports(e, ids)); err != nil {
 		return nil, err
 	}
 	if e.pairs != nil {
@@ -95,6 +99,7 @@ func (e *evidence) compareValidation(rules jsondiff.Rules, a, b jsondiff.Object)
 		}
 	case unvalidated(a) != unvalidated(b):
 		e.context = append(e.context, "validation ran on one side only, so it is not compared")
+		e.leftOut = append(e.leftOut, "validation (it ran on one side only)")
 		return
 	}
 	e.find(LayerValidation, Different, "validation", "changed %s", d)

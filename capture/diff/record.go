@@ -2,11 +2,14 @@ package diff
 
 import (
 	"bytes"
+	"cmp"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"path/filepath"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -23,15 +26,22 @@ type record struct {
 	from *source
 	file string
 	keys jsondiff.Object
-	// artifacts has an entry for each buffer that the record names.
+	// artifacts has an entry for each buffer that the record names, and unknown names those of a later version.
 	artifacts [adapter.BufferCount]*artifact
+	unknown   []string
 }
 
 // artifact is what another implementation may be expected to say of an image.
 type artifact struct {
 	Path   string `json:"path"`
 	SHA256 string `json:"sha256"`
+	Width  int    `json:"width"`
+	Height int    `json:"height"`
+	Seal   string `json:"seal"`
 }
+
+// foreign reports whether another implementation wrote the record.
+func (r *record) foreign() bool { return r.from.reader == nil && r.keys["scene_hash"] == nil }
 
 // records returns a slot's records, and the file of the first.
 func (s *source) records(at slot) (list []jsondiff.Object, file string, err error) {
@@ -73,6 +83,7 @@ func (s *source) record(frame int) (*record, error) {
 		if b == adapter.Color {
 			value = r.keys["pixel_artifact"]
 		}
+		delete(buffers, b.String())
 		switch value.Kind() {
 		case 0, 'n':
 		case '"':
@@ -81,6 +92,7 @@ func (s *source) record(frame int) (*record, error) {
 			r.artifacts[b] = new(jsondiff.As[artifact](value))
 		}
 	}
+	r.unknown = jsondiff.Keys(buffers, nil)
 	return r, nil
 }
 
@@ -108,15 +120,54 @@ func (r *record) picture(b adapter.Buffer) (*picture, error) {
 	return &picture{path: r.from.path(name), data: data, buffer: b}, err
 }
 
+// lfsPointer starts the file that Git leaves in place of one that Git LFS holds.
+const lfsPointer = "version https://git-lfs."
+
+// hollow says why a file holds no content, if a checkout or a full disk is the likely cause.
+func hollow(data []byte) error {
+	switch {
+	case len(data) == 0:
+		return errors.New("the file is empty")
+	case bytes.HasPrefix(data, []byte(lfsPointer)):
+		return errors.New(`the file is a Git LFS pointer, not the content; run "git lfs pull"`)
+	}
+	return nil
+}
+
 func (p *picture) decode() (*capture.Image, error) {
 	if p.decoded == nil {
 		img, err := capture.DecodeImage(p.data, p.buffer)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", p.path, err)
+			return nil, fmt.Errorf("%s: %w", p.path, cmp.Or(hollow(p.data), err))
 		}
 		p.decoded = img
 	}
 	return p.decoded, nil
+}
+
+// sealed reports whether a file is the one that was written with the record.
+func (a *artifact) sealed(file []byte) bool {
+	if a.Seal == "" {
+		return false
+	}
+	seal := layout.NewSeal(a.SHA256, a.Width, a.Height)
+	_, _ = seal.Write(file) // a hash never fails
+	return seal.String() == a.Seal
+}
+
+// mismatch says how a decoded file is not the image that the record describes; it is empty if it is.
+func (r *record) mismatch(p *picture) string {
+	a, m := r.artifacts[p.buffer], p.decoded
+	is := func(hash string) bool { return strings.EqualFold(hash, a.SHA256) }
+	switch {
+	case a.Width != 0 && (a.Width != m.Width || a.Height != m.Height):
+		return fmt.Sprintf("it is %dx%d, but its record says %dx%d", m.Width, m.Height, a.Width, a.Height)
+	case is(m.SHA256()):
+	case r.foreign() && (is("") || is(fmt.Sprintf("%x", sha256.Sum256(p.data)))): // the format leaves the hash open
+	default:
+		return "it does not have the hash in its record"
+	}
+	return ""
 }
 
 // image decodes a buffer. It returns nil if that is absent or unreadable, which

@@ -38,6 +38,11 @@ type Report struct {
 	Context []string `json:"context"`
 	// Problems are faults of a whole run, such as its being incomplete. Any makes the verdict Different.
 	Problems []string `json:"problems"`
+	// OnlyInA and OnlyInB are what the other side lacks, and so is not compared.
+	OnlyInA Parts `json:"only_in_a,omitzero"`
+	OnlyInB Parts `json:"only_in_b,omitzero"`
+	// NotCompared names whatever else the verdict does not cover. Summary names all of these.
+	NotCompared []string `json:"not_compared,omitzero"`
 
 	// FirstDivergentFrame is the first frame with the report's verdict; nil if none differs.
 	// Layer and Objects are that frame's.
@@ -50,6 +55,16 @@ type Report struct {
 	FramesCompared int `json:"frames_compared"`
 	// Frames holds those that are not identical, ascending. Two images are frame 0.
 	Frames []Frame `json:"frames"`
+}
+
+// Parts are the optional outputs of a run.
+type Parts struct {
+	Buffers []string `json:"buffers,omitzero"`
+	// Kinds are kinds of record.
+	Kinds  []string `json:"kinds,omitzero"`
+	Export bool     `json:"export,omitzero"`
+	// Reference is that of an export which both sides have.
+	Reference bool `json:"reference,omitzero"`
 }
 
 // Frame says how one frame differs.

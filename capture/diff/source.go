@@ -38,6 +38,8 @@ type source struct {
 	loose map[slot][]span
 	// held keeps the files that have several records, which would be read again for each frame.
 	held map[string][]byte
+	// export is nil unless the side has one, with a manifest that can be read.
+	export *export
 }
 
 // slot names the records of one kind in one frame.

@@ -27,7 +27,9 @@ func diffAltered(t *testing.T, red, green folder) {
 	mustContain(t, r.Summary, "frame 1", "in B was altered", "256 pixels unexplained")
 }
 
-func diffDrift(t *testing.T, red, green folder) {
+// drifted is withColorOf with the record's hash made to fit, as if a driver had drawn the image.
+func (f folder) drifted(t *testing.T, other folder) folder {
+	t.Helper()
 	hash := func(f folder) string {
 		return readJSON[struct {
 			Color struct {
@@ -35,8 +37,13 @@ func diffDrift(t *testing.T, red, green folder) {
 			} `json:"pixel_artifact"`
 		}](t, f.path(1, "json")).Color.SHA256
 	}
-	b, run := red.withColorOf(t, green), red.run(t)
-	replaceIn(t, b.path(1, "json"), hash(red), hash(green))
+	to := f.withColorOf(t, other)
+	replaceIn(t, to.path(1, "json"), hash(f), hash(other))
+	return to
+}
+
+func diffDrift(t *testing.T, red, green folder) {
+	b, run := red.drifted(t, green), red.run(t)
 	mustContain(t, diffed(t, 1, red, b).Summary, "drift", "no module hash changed", "unexplained")
 
 	runFile := filepath.Join(string(b), layout.RunPath)
@@ -89,8 +96,8 @@ func (f folder) foreign(t *testing.T) folder {
 
 func diffForeign(t *testing.T, red, green folder) {
 	loose := red.foreign(t)
-	if r := diffed(t, 0, red, loose); len(r.Context) != 2 {
-		t.Errorf("want notes of run.json and the id buffer alone, got %q", r.Context)
+	if r := diffed(t, 0, red, loose); len(r.Context) != 1 || !strings.HasSuffix(r.Summary, "not compared: the id buffer (only in A)") {
+		t.Errorf("want word of run.json and the id buffer alone, got %q and %q", r.Context, r.Summary)
 	}
 	var stream []byte
 	for frame := range 3 {

@@ -106,7 +106,7 @@ func TestDiffNamesALightOnceAndMeasuresFloats(t *testing.T) {
 }
 
 func diffTolerances(t *testing.T, red, green folder) {
-	b := red.withColorOf(t, green)
+	b := red.drifted(t, green)
 	for _, args := range [][]string{{"--tolerance", "ratio=0.05"}, {"--tolerance", "flip=0.5"}, {"--object", "13:color=255"}} {
 		mustContain(t, diffed(t, 0, red, b, args...).Summary, "within tolerance")
 	}

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/binary"
+	"io"
+	"math"
 	"time"
 
 	"rendercap/adapter"
@@ -25,7 +27,8 @@ type encoder struct {
 	writing time.Duration
 	record  []byte
 	// normals takes 4096 packed normals, and the last one's unused channel.
-	normals [4096*6 + 2]byte
+	normals  [4096*6 + 2]byte
+	readBack [64 << 10]byte
 }
 
 // encode writes an engine's pixels as the buffer's file.
@@ -34,6 +37,14 @@ func (e *encoder) encode(w timedFile, b adapter.Buffer, width, height int, pixel
 		return e.png.Encode(w, width, height, pixels)
 	}
 	return e.exr.EncodeAt(w, width, height, b.PixelBytes(), pixels, layout.Channels[b])
+}
+
+// seal reads back a file that has just been written, since EXR's parts are not written in order.
+func (e *encoder) seal(a *capture.Artifact, file io.ReaderAt) error {
+	seal := layout.NewSeal(a.SHA256, a.Width, a.Height)
+	_, err := io.CopyBuffer(seal, io.NewSectionReader(file, 0, math.MaxInt64), e.readBack[:])
+	a.Seal = seal.String()
+	return err
 }
 
 // hash returns the hash that an engine's pixels will have once decoded.

@@ -215,7 +215,10 @@ func (w *Writer) writeFrame(enc *encoder, res *adapter.Result) error {
 		}
 		a := capture.Artifact{FrameID: p.Frame, Path: layout.ImageName(p.Frame, b), Width: p.Width, Height: p.Height, SHA256: enc.hash(b, pixels)}
 		err := enc.put(w.dir, path.Join(layout.FramesDir, a.Path), func(file timedFile) error {
-			return enc.encode(file, b, p.Width, p.Height, pixels)
+			if err := enc.encode(file, b, p.Width, p.Height, pixels); err != nil {
+				return err
+			}
+			return enc.seal(&a, file.file)
 		})
 		if err != nil {
 			return err
