@@ -14,6 +14,7 @@ import (
 	"rendercap/internal/bench"
 	"rendercap/internal/bench/workload"
 	"rendercap/internal/job"
+	"rendercap/internal/outfile"
 )
 
 // notForBench lists the rendering flags that bench has no use for.
@@ -27,6 +28,7 @@ type benchFlags struct {
 	artifacts bench.Artifacts
 	baseline  string
 	threshold float64
+	force     bool
 }
 
 func benchCommand() *cobra.Command {
@@ -53,13 +55,14 @@ code is 1 if a figure is worse than the baseline's by more than the threshold.`,
 	fs.BoolVar(&f.Floor, "floor", false, "shade every mesh with one constant colour")
 	fs.BoolVar(&f.Detail, "detail", true, "make the run that times passes, encoding and writing")
 	fs.StringVarP(&f.Dir, "output", "o", "", "also measure writing a capture to `DIR`, which must be new or empty")
-	fs.BoolVar(&f.Overwrite, "overwrite", false, "replace the capture that DIR holds")
+	fs.BoolVar(&f.Overwrite, "overwrite", false, "replace the capture that DIR holds, and a FILE of another kind")
 	fs.BoolVar(&f.asJSON, "json", false, "print the report as JSON")
 	fs.StringVar(&f.artifacts.CSV, "csv", "", "write each frame's times to `FILE`")
 	fs.StringVar(&f.artifacts.Trace, "trace", "", "write a Chrome trace, which Perfetto opens, to `FILE`")
 	fs.StringVar(&f.artifacts.CPUProfile, "cpuprofile", "", "write a pprof profile of CPU time to `FILE`")
 	fs.StringVar(&f.artifacts.MemProfile, "memprofile", "", "write a pprof profile of allocations to `FILE`")
 	fs.StringVar(&f.baseline, "baseline", "", "compare with `FILE`, the output of an earlier --json")
+	fs.BoolVar(&f.force, "force-baseline", false, "compare even with a baseline of another input, device or settings")
 	fs.Float64Var(&f.threshold, "threshold", 10, "let a figure be `PERCENT` worse than the baseline's")
 
 	defaults, rendering := job.Defaults(), &pflag.FlagSet{}
@@ -99,6 +102,8 @@ func (f *benchFlags) readBaseline(fs *pflag.FlagSet) (*bench.Report, error) {
 	switch given := fs.Changed("baseline"); {
 	case !given && fs.Changed("threshold"):
 		return nil, errors.New("--threshold judges a comparison, so it needs --baseline")
+	case !given && f.force:
+		return nil, errors.New("--force-baseline needs --baseline")
 	case !given:
 		return nil, nil
 	case f.baseline == "":
@@ -115,6 +120,16 @@ func runBench(cmd *cobra.Command, args []string, f *benchFlags) error {
 	}
 	baseline, err := f.readBaseline(cmd.Flags())
 	if err != nil {
+		return err
+	}
+	if baseline != nil && !f.force {
+		f.Like = &baseline.Setup
+	}
+	plan := outfile.Plan{
+		Files: f.artifacts.Files(), Overwrite: f.Overwrite, Parts: job.CaptureParts(f.Dir),
+		Inputs: func() []string { return append(f.Settings.Reads(args...), f.baseline) },
+	}
+	if err := plan.Check(); err != nil {
 		return err
 	}
 	slog.SetDefault(slog.New(&once{Handler: slog.Default().Handler()}))

@@ -127,8 +127,30 @@ func TestBenchJudgesABaseline(t *testing.T) {
 		return writeFile(t, "base.json", text.String())
 	}
 	run("--baseline", scaled(1e6)).fails(exitVerdict, "worse than the baseline by more than 10%", "fps -", "latency_ms.p50 +")
-	mustContain(t, run("--baseline", scaled(1e-6), "--scale", "16").exits(0).stdout.String(), "improved", "scale was 9, and is 16")
-	mustContain(t, run("--baseline", scaled(1e-6), "--scale", "16", "--json").exits(0).stderr.String(), "scale was 9, and is 16")
+	slow, out := scaled(1e-6), newFolder(t)
+	mustContain(t, run("--baseline", slow).exits(0).stdout.String(), "improved")
+	for args, want := range map[string]string{
+		"--scale 16":         "scale was 9, and is 16",
+		"--workload objects": `settings.input was "tiles", and is "objects"`,
+		"--size 8x8":         "settings.size was [96,64], and is [8,8]",
+		"--adapter debug":    "device.name was",
+		"--frames 31":        "settings.frames was 30, and is 31",
+	} {
+		run(plus(strings.Fields(args), "--baseline", slow, "-o", string(out))...).fails(exitUsage, want, "--force-baseline")
+	}
+	out.mustNotExist(t)
+	forced := []string{"--baseline", slow, "--scale", "16", "--force-baseline"}
+	mustContain(t, run(forced...).exits(0).stdout.String(), "improved", "scale was 9, and is 16")
+	mustContain(t, run(plus(forced, "--json")...).exits(0).stderr.String(), "scale was 9, and is 16")
+}
+
+func TestBenchKnowsAnInputByItsContent(t *testing.T) {
+	run := func(name, text string, args ...string) *process {
+		return smallBench(t, plus(args, writeFile(t, name, text), "--adapter", "null", "--detail=false")...)
+	}
+	base := writeFile(t, "base.json", run("a.json", `{"scenario": 1}`, "--json").exits(0).stdout.String())
+	run("renamed.json", `{"scenario": 1}`, "--baseline", base, "--threshold", "1000000").exits(0)
+	run("a.json", `{"scenario": 1} {"ops": []}`, "--baseline", base).fails(exitUsage, "input_sha256")
 }
 
 func TestBenchTimesTheRestOfAScenario(t *testing.T) {
@@ -145,20 +167,20 @@ func TestBenchRefuses(t *testing.T) {
 	kept := writeFile(t, "kept.csv", "mine")
 	baseline := func(text string) string { return "--baseline " + writeFile(t, "b.json", text) }
 	for args, want := range map[string]string{
-		"--workload trees":                      "objects, triangles, crowd, tiles",
-		"--workload crowd --scale 0":            "from 1 to",
-		"--workload crowd a.glb":                "not both",
-		"--scale 5":                             "needs --workload",
-		"--warmup 0":                            "--warmup is 0",
-		"--floor":                               "needs --adapter vulkan",
-		"--threshold 5":                         "needs --baseline",
-		"--baseline b --threshold NaN":          "--threshold is NaN",
-		"--trace " + kept + "/t":                "there is no folder",
-		"--csv " + kept + " --trace " + kept:    "two outputs",
-		"absent.glb --csv " + kept:              "absent.glb",
-		"-o " + filepath.Dir(kept):              filepath.Dir(kept),
-		baseline(`{"scenario": 1}`):             "b.json: not a report",
-		baseline(`{"bench": 1, "fps": "many"}`): "b.json:1:",
+		"--workload trees":             "objects, triangles, crowd, tiles",
+		"--workload crowd --scale 0":   "from 1 to",
+		"--workload crowd a.glb":       "not both",
+		"--scale 5":                    "needs --workload",
+		"--warmup 0":                   "--warmup is 0",
+		"--floor":                      "needs --adapter vulkan",
+		"--threshold 5":                "needs --baseline",
+		"--baseline b --threshold NaN": "--threshold is NaN",
+		"--trace " + kept + "/t":       "there is no folder",
+		"--overwrite --csv " + kept + " --trace " + kept:              "two outputs",
+		"absent.glb --overwrite --csv " + kept:                        "absent.glb",
+		"-o " + filepath.Dir(kept):                                    filepath.Dir(kept),
+		baseline(`{"scenario": 1}`):                                   "b.json: not a report",
+		baseline(`{"bench": 1, "fps": "many"}`):                       "b.json:1:",
 		baseline(`{"bench": 1, "fps": -1, "latency_ms": {"p50": 1}}`): "fps is -1",
 	} {
 		smallBench(t, append(strings.Fields(args), "--adapter", "null")...).fails(exitUsage, want)

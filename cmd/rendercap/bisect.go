@@ -11,6 +11,7 @@ import (
 	"rendercap/adapter"
 	"rendercap/internal/bisect"
 	"rendercap/internal/job"
+	"rendercap/internal/outfile"
 )
 
 // notForBisect lists the rendering flags that are for a model or for a capture's files.
@@ -19,7 +20,7 @@ var notForBisect = []string{"animation", "camera", "kinds", "export", "export-fr
 func bisectCommand() *cobra.Command {
 	var options bisect.Options
 	var output string
-	var asJSON bool
+	var asJSON, overwrite bool
 	var at int
 	defaults := job.Defaults()
 	defaults.Validation = new(adapter.ValidationOff)
@@ -38,10 +39,18 @@ and from which none can be left out. The exit code is 1 if pixels differ.`,
 				options.At = &at
 			}
 			options.Settings.Validation = cmp.Or(options.Settings.Validation, defaults.Validation)
+			plan := outfile.Plan{
+				Files: []outfile.File{{Flag: "-o", Path: output, Kind: bisect.Kind}}, Overwrite: overwrite,
+				Inputs: func() []string { return options.Settings.Reads(args...) },
+			}
+			if err := plan.Check(); err != nil {
+				return err
+			}
 			return runBisect(cmd, args, options, output, asJSON)
 		},
 	}
 	cmd.Flags().StringVarP(&output, "output", "o", "", "write GOOD with the changes found as the scenario `FILE`")
+	cmd.Flags().BoolVar(&overwrite, "overwrite", false, "let -o replace a FILE that bisect did not write")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the report as JSON")
 	cmd.Flags().IntVar(&at, "at", 0, "explain `FRAME` (default: the first that differs)")
 	rendering := &pflag.FlagSet{}

@@ -50,6 +50,9 @@ func runCapture(cmd *cobra.Command, args []string, settings job.Settings, option
 	if options.Overwrite && options.Resume {
 		return errors.New("--resume keeps the capture that DIR holds, so it cannot go with --overwrite")
 	}
+	if err := options.CheckOutputs(settings, args...); err != nil {
+		return err
+	}
 	j, err := job.Start(inputArgument(args), settings)
 	if err != nil {
 		return err

@@ -2,14 +2,19 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
+	"io"
 	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"rendercap/adapter"
 	"rendercap/capture/diff"
 	"rendercap/internal/job"
+	"rendercap/internal/outfile"
 )
 
 // diffFlags are the flags that make a comparison's options.
@@ -22,7 +27,7 @@ type diffFlags struct {
 
 func diffCommand() *cobra.Command {
 	var flags diffFlags
-	var asJSON bool
+	var asJSON, overwrite bool
 	var html string
 	cmd := &cobra.Command{
 		Use:   "diff A B",
@@ -41,6 +46,9 @@ be compared.`,
 			if err != nil {
 				return err
 			}
+			if err := diffOutputs(html, overwrite, args).Check(); err != nil {
+				return err
+			}
 			report, err := diff.Compare(cmd.Context(), args[0], args[1], options)
 			if err != nil {
 				return err
@@ -53,8 +61,8 @@ be compared.`,
 				return err
 			}
 			if html != "" {
-				if err := writeDiffPage(html, report); err != nil {
-					return err
+				if err := outfile.Write(html, report.WriteHTML); err != nil {
+					return pageError(err)
 				}
 			}
 			if report.Verdict == diff.Different {
@@ -66,6 +74,7 @@ be compared.`,
 	fs := cmd.Flags()
 	fs.BoolVar(&asJSON, "json", false, "print the report as JSON")
 	fs.StringVar(&html, "html", "", "also write the report as one offline page, to `FILE`")
+	fs.BoolVar(&overwrite, "overwrite", false, "let --html replace a FILE that is not such a page")
 	fs.StringVar(&flags.preset, "preset", "exact", "start from the tolerances of a `PRESET`: exact or cross-driver")
 	fs.StringArrayVar(&flags.tolerances, "tolerance", nil, "how far images may differ: a `LIST` of color=STEPS, float=X, ratio=X, flip=X")
 	fs.StringArrayVar(&flags.objects, "object", nil, "the same for one object's pixels, as `ID:LIST`; may be repeated")
@@ -97,13 +106,33 @@ func (f *diffFlags) options(numericGiven bool) (diff.Options, error) {
 	return o, nil
 }
 
-func writeDiffPage(path string, report *diff.Report) error {
-	var page bytes.Buffer
-	if err := report.WriteHTML(&page); err != nil {
-		return err
+var diffPage = outfile.Kind{Name: "a page of diff", Is: func(r *io.SectionReader) bool {
+	head := outfile.Head(r, 1024)
+	return bytes.HasPrefix(head, []byte("<!doctype html>\n")) && bytes.Contains(head, []byte("\n<title>rendercap: "))
+}}
+
+// diffOutputs lets the page lie in a folder that is compared, but not in place of anything there.
+func diffOutputs(html string, overwrite bool, sides []string) outfile.Plan {
+	p := outfile.Plan{Files: []outfile.File{{Flag: "--html", Path: html, Kind: diffPage}}, Overwrite: overwrite}
+	var inputs []string
+	for _, path := range sides {
+		if info, err := os.Stat(path); err != nil || !info.IsDir() {
+			inputs = append(inputs, path)
+			if !strings.HasPrefix(strings.ToLower(filepath.Ext(path)), ".json") {
+				continue
+			}
+			path = filepath.Dir(path) // records name the files beside them
+		}
+		inputs, p.Sources = append(inputs, job.CaptureParts(path)...), append(p.Sources, path)
 	}
-	if err := os.WriteFile(path, page.Bytes(), 0o666); err != nil {
+	p.Inputs = func() []string { return inputs }
+	return p
+}
+
+// pageError tells a disk that fails from a capture that cannot be shown.
+func pageError(err error) error {
+	if e, ok := errors.AsType[*os.PathError](err); ok && e.Op == "write" {
 		return adapter.Environmentf("cannot write the report: %w", err)
 	}
-	return nil
+	return err
 }

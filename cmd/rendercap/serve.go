@@ -45,6 +45,9 @@ under --asset-root.`,
 			if len(args) == 1 && listen.Addr == anyPort {
 				listen.Addr, args = args[0], nil
 			}
+			if err := checkServeOutputs(options, tokenFile, window.bindings); err != nil {
+				return err
+			}
 			switch {
 			case len(args) > 0:
 				return fmt.Errorf("serve takes no INPUT; to play a scenario, use: rendercap serve < %s", args[0])
@@ -70,7 +73,7 @@ under --asset-root.`,
 	flags.StringArrayVar(&listen.Origins, "allow-origin", nil, "let web pages of `ORIGIN` connect, such as http://localhost:*; repeatable")
 	flags.StringVarP(&options.Dir, "output", "o", "", "write captured frames to `DIR`, which must be new or empty")
 	flags.StringVar(&options.Record, "record", "", "write the run to `FILE`, as a scenario that capture can replay")
-	flags.BoolVar(&options.Overwrite, "overwrite", false, "replace the capture that DIR holds, and FILE")
+	flags.BoolVar(&options.Overwrite, "overwrite", false, "replace the capture that DIR holds, and a FILE that is not a recording")
 	window.bind(flags)
 	defaults := job.Defaults()
 	defaults.Frames = nil
@@ -79,6 +82,15 @@ under --asset-root.`,
 	flags.Lookup("asset-root").Usage = "let the peer name the files under `DIR` (default: none)"
 	flags.Lookup("mission").Usage = "the records' mission `NAME` (default live)"
 	return cmd
+}
+
+// checkServeOutputs counts as inputs the files given, standard input, and all that a peer may name.
+func checkServeOutputs(o serve.Options, inputs ...string) error {
+	var sources []string
+	if root := o.Settings.AssetRoot; root != nil {
+		sources = append(sources, *root)
+	}
+	return o.CheckOutputs(append(inputs, "/dev/stdin"), sources...)
 }
 
 // standardConn takes standard input and output for a peer.

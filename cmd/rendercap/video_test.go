@@ -36,10 +36,13 @@ func TestVideoShowsTheFramesInOrder(t *testing.T) {
 	}{
 		{"a:b %d.MP4", "width=66|height=50" + tagged, nil, image.Pt(66, 50), 255},
 		{"new/a.webm", "width=65|height=49" + tagged, []string{"-c:v", "libvpx-vp9"}, image.Pt(65, 49), 0},
+		{"a.mkv", "width=66|height=50" + tagged, nil, image.Pt(66, 50), 255},
 		{"a.gif", "width=65|height=49", nil, image.Pt(65, 49), 0},
 	} {
 		file := out.join(c.file)
-		rendercap(t, "capture", level, "-o", string(out), "--validation", "off", "--background", "1,1,1,0", "--resume", "--video", file).exits(0)
+		for _, dir := range []folder{out, newFolder(t)} { // the second replaces a video of ours
+			rendercap(t, "capture", level, "-o", string(dir), "--validation", "off", "--background", "1,1,1,0", "--resume", "--video", file).exits(0)
+		}
 		probe := output(t, "ffprobe", "-of", "compact", "-show_entries", "stream=width,height,color_space,color_transfer,color_primaries,r_frame_rate", file)
 		mustContain(t, string(probe), c.probe, "r_frame_rate=10/1")
 		pixels := output(t, "ffmpeg", plus(c.decoder, "-i", file, "-f", "rawvideo", "-pix_fmt", "rgba", "-")...)
@@ -70,14 +73,16 @@ func TestAVideoThatCannotBeMade(t *testing.T) {
 	run(file).with("PATH=").fails(exitEnvironment, "ffmpeg", "install")
 	run(file, "--buffers", "id").fails(exitUsage, "color buffer")
 	run("a.txt").fails(exitUsage, "a.txt", ".webm")
-	run(filepath.Join(mine, "a.mp4")).fails(exitEnvironment, "not a directory")
+	run(filepath.Join(mine, "a.mp4")).fails(exitUsage, "no folder")
 	run(mine).fails(exitUsage, "mine.mp4", "--overwrite")
 	run(mine, "--resume").fails(exitUsage, "mine.mp4", "remove it")
+	broken := writeFile(t, "ffmpeg", "#!/bin/sh\ncase $* in *-encoders) echo ' V....D libvpx-vp9   VP9'; echo ' V....D mpeg4   MPEG-4'; echo \" V....D $H264   H.264\"; exit;; esac\n"+
+		"echo out of memory >&2\nexit 1\n")
+	testkit.Must(t, os.Chmod(broken, 0o700))
+	run(file).with("PATH="+filepath.Dir(broken), "H264=libopenh264").fails(exitEnvironment, "libx264", ".webm")
 	out.mustNotExist(t)
 
-	broken := writeFile(t, "ffmpeg", "#!/bin/sh\necho no such encoder >&2\nexit 1\n")
-	testkit.Must(t, os.Chmod(broken, 0o700))
-	run(file).with("PATH="+filepath.Dir(broken)).fails(exitEnvironment, "no such encoder", "--resume")
+	run(file).with("PATH="+filepath.Dir(broken), "H264=libx264").fails(exitEnvironment, "out of memory", "--resume")
 	folder(file).mustNotExist(t)
 	if !out.run(t).Complete {
 		t.Error("the capture is lost with the video")

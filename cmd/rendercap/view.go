@@ -51,7 +51,7 @@ when it changes. With no INPUT, show the built-in demo. The window lists its key
 	flags := cmd.Flags()
 	flags.StringVarP(&options.Shots, "output", "o", ".", "write screenshots and captured frames in `DIR`")
 	flags.StringVar(&options.Record, "record", "", "write the visit to `FILE`, as a scenario that capture can replay")
-	flags.BoolVar(&options.Overwrite, "overwrite", false, "replace the FILE of --record")
+	flags.BoolVar(&options.Overwrite, "overwrite", false, "let --record replace a FILE that is not a recording")
 	flags.BoolVar(&options.Paused, "paused", false, "hold the first frame")
 	flags.BoolVar(&loop, "loop", false, "start a scenario again at its end (default: the demo alone)")
 	flags.BoolVar(&options.HUD, "hud", true, "show the head-up display")

@@ -249,5 +249,5 @@ func TestViewRefusals(t *testing.T) {
 	view("--adapter", "debug").fails(exitUsage, "--adapter vulkan")
 	kept := writeFile(t, "kept.jsonl", stage)
 	view("--record", kept).fails(exitUsage, "--overwrite")
-	view(kept, "--record", kept, "--overwrite").fails(exitUsage, "both the input and")
+	view(kept, "--record", kept, "--overwrite").fails(exitUsage, "is an input")
 }

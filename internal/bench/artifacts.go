@@ -3,19 +3,49 @@ package bench
 import (
 	"bytes"
 	"cmp"
+	"compress/gzip"
 	"context"
-	"fmt"
+	"encoding/binary"
 	"io"
 	"os"
-	"path/filepath"
 	"runtime"
 	"runtime/pprof"
 
 	"rendercap/adapter"
+	"rendercap/internal/outfile"
 )
 
 // Artifacts holds the paths of the files to write beside a report. An empty one is not written.
 type Artifacts struct{ CSV, Trace, CPUProfile, MemProfile string }
+
+// Files lists the files, for the caller to check before [Artifacts.Measure].
+func (a Artifacts) Files() []outfile.File {
+	return []outfile.File{
+		{Flag: "--csv", Path: a.CSV, Kind: outfile.StartsWith("a table of bench", "run,frame,start_ms,read_ms,latency_ms,")},
+		{Flag: "--trace", Path: a.Trace, Kind: outfile.StartsWith("a trace of bench", `{"traceEvents":[{"name":"process_name","ph":"M","pid":1,"tid":0,"ts":0,"args":{"name":"`)},
+		{Flag: "--cpuprofile", Path: a.CPUProfile, Kind: profileKind("a CPU profile of rendercap", "nanoseconds")},
+		{Flag: "--memprofile", Path: a.MemProfile, Kind: profileKind("a memory profile of rendercap", "alloc_objects")},
+	}
+}
+
+// profileKind knows a pprof profile by its table of strings: a word for what it
+// counts, and a function of ours or, as it may have no sample, the program's path.
+func profileKind(name, counts string) outfile.Kind {
+	return outfile.Kind{Name: name, Is: func(r *io.SectionReader) bool {
+		unzipped, err := gzip.NewReader(r)
+		if err != nil {
+			return false
+		}
+		profile := outfile.Head(unzipped, 64<<20)
+		has := func(text string) bool { return bytes.Contains(profile, []byte(text)) }
+		const stringTag = '2' // field 6, of a length that follows
+		whole := func(text string) bool {
+			return has(string(binary.AppendUvarint([]byte{stringTag}, uint64(len(text)))) + text)
+		}
+		program, err := os.Executable()
+		return whole(counts) && (has("rendercap/internal/") || has("/rendercap"+string(stringTag)) || err == nil && whole(program))
+	}}
+}
 
 // Measure is [Measure], and then writes the files. None is touched unless all
 // runs finish. One that cannot be written costs neither the others nor the report.
@@ -31,13 +61,6 @@ func (a Artifacts) Measure(ctx context.Context, o Options) (*Report, error) {
 		{a.CSV, func(w io.Writer) error { return report.WriteCSV(w) }},
 		{a.Trace, func(w io.Writer) error { return report.WriteTrace(w) }},
 	}
-	taken := map[string]bool{}
-	for _, f := range files {
-		if err := checkPath(f.path, o.Dir, taken); err != nil {
-			return nil, err
-		}
-	}
-
 	if a.CPUProfile != "" {
 		if err := pprof.StartCPUProfile(&cpu); err != nil {
 			return nil, err
@@ -61,40 +84,13 @@ func (a Artifacts) Measure(ctx context.Context, o Options) (*Report, error) {
 	return report, err
 }
 
-// checkPath refuses, before any time is spent, a path that is plainly of no use.
-// The capture's folder need not exist yet.
-func checkPath(path, captureDir string, taken map[string]bool) error {
-	if path == "" {
-		return nil
-	}
-	clean := filepath.Clean(path)
-	isDir := func(path string) bool {
-		info, err := os.Stat(path)
-		return err == nil && info.IsDir() || captureDir != "" && path == filepath.Clean(captureDir)
-	}
-	switch {
-	case taken[clean]:
-		return fmt.Errorf("%s: it is named for two outputs", path)
-	case isDir(clean):
-		return fmt.Errorf("%s: it is a folder", path)
-	case !isDir(filepath.Dir(clean)):
-		return fmt.Errorf("%s: there is no folder %s", path, filepath.Dir(clean))
-	}
-	taken[clean] = true
-	return nil
-}
-
 func writeHeapProfile(w io.Writer) error {
 	runtime.GC() // the profile is as of the last collection
 	return pprof.Lookup("allocs").WriteTo(w, 0)
 }
 
 func save(path string, write func(io.Writer) error) error {
-	file, err := os.Create(path)
-	if err == nil {
-		err = cmp.Or(write(file), file.Close())
-	}
-	if err != nil {
+	if err := outfile.Write(path, write); err != nil {
 		return &adapter.EnvironmentError{Err: err}
 	}
 	return nil

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -170,6 +171,29 @@ func (c *Comparison) regressions() (reasons []string) {
 		}
 	}
 	return reasons
+}
+
+// like refuses a baseline's setup that differs in what is drawn, or on what.
+func (s Setup) like(base Setup) error {
+	// How many frames are in flight is the program's own choice, and device.validating tells what the mode came to.
+	base.InFlight, base.Settings.Validation = s.InFlight, s.Settings.Validation
+	// A file is known by its content, not by its name.
+	was, is := &base.Settings, &s.Settings
+	if is.InputSHA256 != "" && is.InputSHA256 == was.InputSHA256 {
+		was.Input = is.Input
+	}
+	if is.EnvironmentSHA256 != "" && is.EnvironmentSHA256 == was.EnvironmentSHA256 {
+		was.Environment = is.Environment
+	}
+	differences, err := differ(base, s)
+	if differences == nil {
+		return err
+	}
+	var texts []string
+	for _, d := range differences {
+		texts = append(texts, d.String())
+	}
+	return fmt.Errorf("the baseline measured something else: %s; --force-baseline compares all the same", strings.Join(texts, "; "))
 }
 
 // differ compares two setups key by key, so that a new setting needs no code here.

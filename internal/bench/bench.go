@@ -40,6 +40,8 @@ type Options struct {
 	// Dir, unless empty, gets a capture, and writing it is measured too.
 	Dir       string
 	Overwrite bool
+	// Like, if not nil, is a baseline's setup. One that differs is refused before the first frame.
+	Like *Setup
 	// Ran, if not nil, is called after each run.
 	Ran func()
 }

@@ -63,6 +63,18 @@ type Setup struct {
 	Version  string           `json:"tool_version"`
 }
 
+func newSetup(o *Options, about *capture.Run, inFlight int) Setup {
+	s := Setup{
+		Settings: about.Settings, Warmup: o.Warmup, Floor: o.Floor, InFlight: inFlight,
+		Adapter: about.Adapter.Name, Device: about.Device, Software: about.Device.Type == "cpu",
+		CPUs: runtime.GOMAXPROCS(0), Version: job.Version(),
+	}
+	if o.Workload != nil {
+		s.Scale = o.Workload.Scale
+	}
+	return s
+}
+
 // Replicate holds the figures that have an interval, over all frames but one block.
 type Replicate struct {
 	FPS        float64 `json:"fps"`
@@ -77,15 +89,7 @@ func newReport(o *Options, runs []*run, warnings []string) *Report {
 	r := &Report{
 		Format: formatVersion, runs: runs,
 		FirstFrame: millis(first.firstFrame), PeakRSS: first.peakRSS,
-		Warnings: warnings,
-		Setup: Setup{
-			Settings: first.about.Settings, Warmup: o.Warmup, Floor: o.Floor, InFlight: first.inFlight,
-			Adapter: first.about.Adapter.Name, Device: first.about.Device, Software: first.about.Device.Type == "cpu",
-			CPUs: runtime.GOMAXPROCS(0), Version: job.Version(),
-		},
-	}
-	if o.Workload != nil {
-		r.Setup.Scale = o.Workload.Scale
+		Warnings: warnings, Setup: first.setup,
 	}
 	if len(first.samples) >= blocks*smallestBlock {
 		r.Jackknife = make([]Replicate, blocks)

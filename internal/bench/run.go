@@ -8,7 +8,6 @@ import (
 	"runtime/pprof"
 	"time"
 
-	"rendercap/capture"
 	"rendercap/internal/job"
 	"rendercap/internal/store"
 	"rendercap/scene"
@@ -17,12 +16,10 @@ import (
 // run is one pass over the input, and what it measured.
 type run struct {
 	name    string
-	about   capture.Run
+	setup   Setup
 	wrote   bool
 	samples []sample // of the timed frames
 	warmup  int
-	// inFlight is how many frames it could have under way.
-	inFlight int
 
 	// began is when loading began. The samples' times, firstFrame and start count from it.
 	began      time.Time
@@ -41,11 +38,15 @@ func (r *run) measure(ctx context.Context, o *Options) error {
 	if err != nil {
 		return err
 	}
-	r.about, r.inFlight = j.Describe(), j.Renderer.Options().InFlight
+	about := j.Describe()
+	r.setup = newSetup(o, &about, j.Renderer.Options().InFlight)
+	if o.Like != nil {
+		err = r.setup.like(*o.Like)
+	}
 	rec := &recorder{source: j.Source, epoch: r.began, samples: make([]sample, o.Warmup+*o.Settings.Frames)}
 	r.wrote = o.Dir != "" && (r.name == runFiles || r.name == runDetail)
-	if r.wrote {
-		described := r.about
+	if r.wrote && err == nil {
+		described := about
 		described.Settings.Frames = len(rec.samples)
 		// The detail run replaces what the files run wrote.
 		rec.files, err = store.Create(o.Dir, store.Options{Run: described, Overwrite: o.Overwrite || r.name == runDetail, Timed: rec.written})
@@ -60,7 +61,7 @@ func (r *run) measure(ctx context.Context, o *Options) error {
 		_, closeErr := rec.files.Close(store.End{Shutdown: shutdown, Warnings: j.Warnings, Err: err})
 		err = cmp.Or(err, closeErr)
 	}
-	rec.count(r.about.Device.Startup)
+	rec.count(about.Device.Startup)
 	rec.count(shutdown)
 	r.faults = faults{rec.validationErrors.Load(), rec.surprises}
 	return err
@@ -70,7 +71,6 @@ func (r *run) measure(ctx context.Context, o *Options) error {
 func (r *run) play(ctx context.Context, j *job.Job, rec *recorder) (err error) {
 	draw := func(frames int) error { return j.Renderer.Run(ctx, rec, frames, rec) }
 	if r.name == runLatency || r.name == runDetail {
-		r.inFlight = 1
 		j.Renderer.Watch(rec)
 		draw = func(frames int) (err error) {
 			for i := 0; i < frames && err == nil; i++ {

@@ -118,9 +118,6 @@ func TestFileContent(t *testing.T) {
 	good := textured("a.png", 200)
 	r := mustExplain(t, good, textured("a.png", 90), quick, 2, "changed texture asset 5 3>3")
 	mustSay(t, r, `the content of "a.png" differs`)
-	if r.Save(good) == nil {
-		t.Error("Save overwrote GOOD")
-	}
 	mustSay(t, bisected(t, good, textured("renamed.png", 200), quick), "nothing differs")
 }
 

@@ -2,25 +2,33 @@ package bisect
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
-	"os"
+	"io"
+	"regexp"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"rendercap/adapter"
 	"rendercap/internal/limit"
+	"rendercap/internal/outfile"
 	"rendercap/scene/scenario"
 )
+
+// savedStart matches a header with every key, on one line, and the first op of a
+// delta as [step.write] lays it out. No recording or formatter has that layout.
+var savedStart = regexp.MustCompile(`^\{"scenario":\d+,"size":\[\d+,\d+\],"frames":\d+,"fps":.*,"glyph_slots":\d+\}\n` +
+	`(\{"frame":\d+,.*"ops":\[\]\}\n)*(\{"frame":\d+,.*"ops":\[\n  \{"|$)`)
+
+// Kind is that of the files that [Report.Save] writes.
+var Kind = outfile.Kind{Name: "a scenario that bisect wrote", Is: func(r *io.SectionReader) bool {
+	return savedStart.Match(outfile.Head(r, 1<<16))
+}}
 
 // Save writes GOOD with the causes as a scenario that ends with the frame
 // explained, and needs no flag and no other file. Without causes it does nothing.
 func (r *Report) Save(path string) error {
 	if r.found == nil {
 		return nil
-	}
-	if sameFile(path, r.Good) || sameFile(path, r.Bad) {
-		return fmt.Errorf("%s is one of the scenarios compared; write to another file", path)
 	}
 	var text bytes.Buffer
 	if _, err := scenario.NewWriter(&text, header(r.found.settings, *r.Frame)); err != nil {
@@ -31,22 +39,11 @@ func (r *Report) Save(path string) error {
 			return fmt.Errorf("%s: a delta of frame %d: %w", path, s.frame, err)
 		}
 	}
-	file, err := os.Create(path)
-	if err != nil {
-		return err
-	}
-	_, err = text.WriteTo(file)
-	if err = cmp.Or(err, file.Close()); err != nil {
+	if err := outfile.Write(path, func(w io.Writer) error { _, err := text.WriteTo(w); return err }); err != nil {
 		return &adapter.EnvironmentError{Err: err}
 	}
 	r.Output = path
 	return nil
-}
-
-func sameFile(a, b string) bool {
-	x, errA := os.Stat(a)
-	y, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(x, y)
 }
 
 // write writes a settled step, an op to a line. A rejection is declared, so

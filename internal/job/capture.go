@@ -56,7 +56,7 @@ func (j *Job) Capture(ctx context.Context, o CaptureOptions) (store.Summary, err
 
 // create opens the folder, once nothing else stands in the way of the run.
 func (j *Job) create(ctx context.Context, o CaptureOptions, sink *notifier) (*store.Writer, error) {
-	if err := cmp.Or(ctx.Err(), o.checkVideo(*j.Settings.Buffers)); err != nil {
+	if err := cmp.Or(ctx.Err(), o.checkVideo(ctx, *j.Settings.Buffers)); err != nil {
 		return nil, err
 	}
 	options := store.Options{Overwrite: o.Overwrite, Run: j.describe()}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"strings"
 
 	"rendercap/adapter"
 	"rendercap/scene"
@@ -51,8 +50,7 @@ func (c *Content) close() []string {
 // Open returns the input at path: a model if it ends in .gltf or .glb, and
 // otherwise a scenario. It reads nothing yet.
 func Open(path string) *Input {
-	switch strings.ToLower(filepath.Ext(path)) {
-	case ".gltf", ".glb":
+	if isModel(path) {
 		return &Input{
 			Name:    filepath.Base(path),
 			Load:    func(s Settings) (Content, error) { return loadModel(path, s) },

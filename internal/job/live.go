@@ -141,7 +141,7 @@ func (l *Live) Close(cause error) error {
 	}
 	shutdown, err := l.job.Close()
 	l.Note(shutdown)
-	err = cmp.Or(cause, err, l.recording.close(frames))
+	err = cmp.Or(cause, err, l.recording.close(frames, cmp.Or(cause, err)))
 	if l.capture != nil {
 		_, closeErr := l.capture.Close(store.End{Shutdown: shutdown, Warnings: l.job.Warnings, Err: err})
 		err = cmp.Or(err, closeErr)

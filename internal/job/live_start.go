@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 
 	"rendercap/adapter"
 	"rendercap/internal/layout"
@@ -20,7 +19,7 @@ type LiveOptions struct {
 	Dir string
 	// Record, unless empty, is the file that gets the run as a scenario.
 	Record string
-	// Overwrite lets the run replace a capture in Dir, and the file Record.
+	// Overwrite lets the run replace a capture in Dir, and any file Record.
 	Overwrite bool
 	// Engine, unless nil, is a window's Vulkan engine, not yet started. It draws
 	// in place of the one that --adapter names.
@@ -58,9 +57,6 @@ func (o LiveOptions) Check() error {
 		return errors.New("--export needs a folder to write to: -o DIR")
 	case s.Kinds != nil && o.Dir == "":
 		return errors.New("--kinds needs a folder to write to: -o DIR")
-	}
-	if _, err := os.Lstat(o.Record); err == nil && !o.Overwrite {
-		return fmt.Errorf("--record: %s exists; choose another name, or pass --overwrite", o.Record)
 	}
 	s.Frames = cmp.Or(s.Frames, new(MaxFrames))
 	s, err := new(Input).Resolve(s)
@@ -150,7 +146,7 @@ func (l *Live) CreateFiles() (err error) {
 		l.log.Sink = l.capture
 	}
 	if o.Record != "" {
-		l.recording, err = createRecording(o.Record, o.Overwrite, l.header)
+		l.recording, err = createRecording(o.Record, l.header)
 	}
 	return err
 }

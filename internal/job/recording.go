@@ -1,13 +1,18 @@
 package job
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"os"
 
 	"rendercap/adapter"
+	"rendercap/internal/outfile"
 	"rendercap/scene"
 	"rendercap/scene/scenario"
 )
@@ -15,52 +20,85 @@ import (
 // framesRoom is the space that a recording's header leaves for its "frames".
 const framesRoom = len(`"frames":2147483647,`)
 
+// recordingKind knows a recording by its first line, which has that space.
+var recordingKind = outfile.Kind{Name: "a recording", Is: func(content *io.SectionReader) bool {
+	first, _ := bufio.NewReader(io.LimitReader(content, 1<<16)).ReadBytes('\n') // a part of a line is no header
+	r, err := scenario.NewReader(bytes.NewReader(first), "", scenario.Options{})
+	if err != nil {
+		return false
+	}
+	line, err := headerLine(r.Header)
+	return err == nil && r.Header.GlyphSlots != nil && bytes.Equal(line, first)
+}}
+
+// CheckOutputs holds the folder and the recording to the rule of [outfile].
+// Inputs are the files that the run reads, beside those that the settings name,
+// and sources the folders in which a peer may name any.
+func (o LiveOptions) CheckOutputs(inputs []string, sources ...string) error {
+	return outfile.Plan{
+		Files:     []outfile.File{{Flag: "--record", Path: o.Record, Kind: recordingKind}},
+		Overwrite: o.Overwrite, Parts: CaptureParts(o.Dir), Sources: sources,
+		Inputs: func() []string { return o.Settings.Reads(inputs...) },
+	}.Check()
+}
+
 // recording writes a live run as a scenario. Each delta is in the file before it
 // is answered, so the recording of a run that is killed still replays. The
 // methods do nothing on nil.
 type recording struct {
-	file   *os.File
-	header scenario.Header
-	writer *scenario.Writer
+	file *outfile.Draft
+	// replaces, unless empty, is an old file that stands until the run has ended well.
+	replaces string
+	header   scenario.Header
+	writer   *scenario.Writer
 }
 
-func createRecording(path string, overwrite bool, h scenario.Header) (*recording, error) {
-	mode := os.O_EXCL
-	if overwrite {
-		mode = os.O_TRUNC
-	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|mode, 0o666)
+func createRecording(path string, h scenario.Header) (*recording, error) {
+	file, err := outfile.Create(path)
 	if err != nil {
-		return nil, fmt.Errorf("--record: %w", err)
+		return nil, recordError(err)
 	}
 	r := &recording{file: file, header: h}
+	if info, err := os.Stat(path); err == nil && info.Size() > 0 && !file.Stream() {
+		r.replaces = path
+	}
 	// The writer's own header goes nowhere: putHeader writes one that can grow.
 	out := &struct{ io.Writer }{io.Discard}
 	if r.writer, err = scenario.NewWriter(out, h); err == nil {
 		err = r.putHeader()
 	}
+	if err == nil && r.replaces == "" {
+		err = file.Publish()
+	}
 	if err != nil {
-		_ = file.Close() // err matters more
+		file.Discard()
 		return nil, recordError(err)
 	}
 	out.Writer = file
 	return r, nil
 }
 
-// putHeader writes the first line, whose length is the same with "frames" and without.
-func (r *recording) putHeader() error {
+// headerLine returns a recording's first line, whose length is the same with "frames" and without.
+func headerLine(h scenario.Header) ([]byte, error) {
 	var line bytes.Buffer
-	if _, err := scenario.NewWriter(&line, r.header); err != nil {
-		return err
+	if _, err := scenario.NewWriter(&line, h); err != nil {
+		return nil, err
 	}
 	room := framesRoom
-	if n := r.header.Frames; n != nil {
-		room -= len(fmt.Sprintf(`"frames":%d,`, *n))
+	if h.Frames != nil {
+		room -= len(fmt.Sprintf(`"frames":%d,`, *h.Frames))
 	}
-	if _, err := r.file.Seek(0, io.SeekStart); err != nil {
-		return err
+	return fmt.Appendf(nil, "%s%*s\n", bytes.TrimSpace(line.Bytes()), room, ""), nil
+}
+
+func (r *recording) putHeader() error {
+	line, err := headerLine(r.header)
+	if err == nil && !r.file.Stream() {
+		_, err = r.file.Seek(0, io.SeekStart)
 	}
-	_, err := fmt.Fprintf(r.file, "%s%*s\n", bytes.TrimSpace(line.Bytes()), room, "")
+	if err == nil {
+		_, err = r.file.Write(line)
+	}
 	return err
 }
 
@@ -72,14 +110,21 @@ func (r *recording) write(frame int, d *scene.Delta) error {
 }
 
 // close gives the header the number of frames drawn, so that a replay also
-// draws those after the last delta.
-func (r *recording) close(frames int) (err error) {
+// draws those after the last delta. Cause is what cut the run short, or nil.
+func (r *recording) close(frames int, cause error) (err error) {
 	if r == nil {
 		return nil
 	}
-	if frames > 0 {
+	if frames > 0 && !r.file.Stream() {
 		r.header.Frames = &frames
 		err = r.putHeader()
+	}
+	switch failed := err != nil || cause != nil && !errors.Is(cause, context.Canceled); {
+	case r.replaces == "":
+	case failed:
+		slog.Warn("the run failed, so the old file is kept", "old", r.replaces, "recording", r.file.Name())
+	default:
+		return recordError(r.file.Commit())
 	}
 	return recordError(cmp.Or(err, r.file.Close()))
 }

@@ -9,32 +9,42 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/capture"
+	"rendercap/internal/outfile"
 	"rendercap/internal/video"
 )
 
+// CheckOutputs holds the folder and the video to the rule of [outfile].
+func (o CaptureOptions) CheckOutputs(s Settings, inputs ...string) error {
+	return outfile.Plan{
+		Files: []outfile.File{{Flag: "--video", Path: o.Video, Kind: video.Kind, MakesFolders: true}},
+		// A resumed run leaves another's file alone, or checkVideo refuses it.
+		Overwrite: o.Overwrite || o.Resume,
+		Parts:     CaptureParts(o.Dir),
+		Inputs:    func() []string { return s.Reads(inputs...) },
+	}.Check()
+}
+
 // checkVideo refuses a video that could not be made of a run with these buffers.
-func (o CaptureOptions) checkVideo(buffers adapter.BufferSet) error {
+func (o CaptureOptions) checkVideo(ctx context.Context, buffers adapter.BufferSet) error {
 	if o.Video == "" {
 		return nil
 	}
 	if !buffers.Has(adapter.Color) {
 		return fmt.Errorf("--video needs the color buffer, but the run has %s", buffers)
 	}
-	if err := video.Check(o.Video); err != nil {
+	if err := video.Check(ctx, o.Video); err != nil {
 		return fmt.Errorf("--video: %w", err)
 	}
-	switch {
-	case !exists(o.Video), o.Overwrite, o.Resume && isComplete(o.Dir):
-		return nil
-	case o.Resume:
+	if o.keepsVideo() && !isComplete(o.Dir) {
 		return fmt.Errorf("--video: %s exists, and cannot be of a capture that is not complete; remove it or name another", o.Video)
 	}
-	return fmt.Errorf("--video: %s exists; --overwrite replaces it", o.Video)
+	return nil
 }
 
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
+// keepsVideo reports whether the video's name is that of a file that may not be replaced.
+func (o CaptureOptions) keepsVideo() bool {
+	info, err := os.Stat(o.Video)
+	return err == nil && info.Size() > 0 && !o.Overwrite && !video.Kind.Holds(o.Video)
 }
 
 func isComplete(dir string) bool {
@@ -51,7 +61,7 @@ func (o CaptureOptions) makeVideo(ctx context.Context) error {
 	if o.Video == "" {
 		return nil
 	}
-	if !o.Overwrite && exists(o.Video) {
+	if o.keepsVideo() {
 		slog.Warn("the video exists, and is left as it is", "file", o.Video)
 		return nil
 	}

@@ -151,11 +151,13 @@ func (p Plan) check(f File, at place, inputs, parts []place) error {
 
 func writable(f File, at place, parts []place) error {
 	dir := filepath.Dir(at.path)
+	willBeMade := f.MakesFolders || slices.ContainsFunc(parts, locate(dir).holds)
 	info, err := os.Stat(dir)
-	switch {
-	case errors.Is(err, fs.ErrNotExist) && (f.MakesFolders || slices.ContainsFunc(parts, locate(dir).holds)):
-		return nil
-	case err != nil || !info.IsDir():
+	for willBeMade && errors.Is(err, fs.ErrNotExist) {
+		dir = filepath.Dir(dir)
+		info, err = os.Stat(dir)
+	}
+	if err != nil || !info.IsDir() {
 		return fmt.Errorf("cannot be written: there is no folder %s", filepath.Dir(f.Path))
 	}
 	if err = unix.Access(dir, unix.W_OK|unix.X_OK); err == nil && at.info != nil {

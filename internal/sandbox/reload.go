@@ -1,7 +1,6 @@
 package sandbox
 
 import (
-	"fmt"
 	"log/slog"
 	"os"
 	"slices"
@@ -68,9 +67,9 @@ func (s *sandbox) reload() {
 
 // loadTake reads the input at path, and watches it from now on.
 func (s *sandbox) loadTake(path string, given job.Settings) (*job.Take, error) {
-	input, inputErr := os.Stat(path)
-	if record, err := os.Stat(s.Record); err == nil && inputErr == nil && os.SameFile(input, record) {
-		return nil, fmt.Errorf("%s cannot be both the input and the file of --record", path)
+	run := job.LiveOptions{Settings: given, Record: s.Record, Overwrite: s.Overwrite}
+	if err := run.CheckOutputs([]string{path}); err != nil {
+		return nil, err
 	}
 	s.watch.start(path)
 	return job.LoadTake(path, given, Defaults())

@@ -1,8 +1,8 @@
 package sandbox
 
 import (
-	"bytes"
 	"fmt"
+	"io"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -11,6 +11,7 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/internal/codec/pngfast"
+	"rendercap/internal/outfile"
 )
 
 // shootIfReady takes the shots once the frame shows the effect of every key before them.
@@ -41,11 +42,10 @@ func (s *sandbox) takeShots() {
 // screenshot writes the frame's colour.
 func (s *sandbox) screenshot() error {
 	plan, path := s.result.Plan, s.freeName(".png")+".png"
-	var file bytes.Buffer
-	if err := new(pngfast.Encoder).Encode(&file, plan.Width, plan.Height, s.result.Frame.Pixels[adapter.Color]); err != nil {
-		return err
-	}
-	if err := os.WriteFile(path, file.Bytes(), 0o666); err != nil {
+	err := outfile.Write(path, func(w io.Writer) error {
+		return new(pngfast.Encoder).Encode(w, plan.Width, plan.Height, s.result.Frame.Pixels[adapter.Color])
+	})
+	if err != nil {
 		return err
 	}
 	s.display.notify("saved " + path)

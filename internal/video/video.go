@@ -5,10 +5,8 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"image"
-	"io/fs"
 	"maps"
 	"os"
 	"os/exec"
@@ -19,15 +17,16 @@ import (
 	"strings"
 	"syscall"
 
-	"golang.org/x/sys/unix"
-
 	"rendercap/adapter"
 	"rendercap/capture"
+	"rendercap/internal/outfile"
 )
 
-// Check refuses a file that [Encode] could not write, and a machine without ffmpeg.
-func Check(file string) error {
-	if _, err := formatOf(file); err != nil {
+// Check refuses a name that [Encode] has no format for, and a machine whose
+// ffmpeg lacks that format's encoder.
+func Check(ctx context.Context, file string) error {
+	f, err := formatOf(file)
+	if err != nil {
 		return err
 	}
 	if info, err := os.Stat(file); err == nil && !info.Mode().IsRegular() {
@@ -36,16 +35,21 @@ func Check(file string) error {
 	if _, err := exec.LookPath("ffmpeg"); err != nil {
 		return adapter.Environmentf("ffmpeg is not on PATH; install the package ffmpeg")
 	}
-	// Encode makes the folders that are absent.
-	for dir := filepath.Dir(file); ; dir = filepath.Dir(dir) {
-		err := unix.Access(dir+"/", unix.W_OK|unix.X_OK)
-		if err == nil {
-			return nil
-		}
-		if !errors.Is(err, fs.ErrNotExist) || dir == filepath.Dir(dir) {
-			return adapter.Environmentf("cannot write %s: %w", file, err)
+	list, err := exec.CommandContext(ctx, "ffmpeg", "-loglevel", "error", "-encoders").Output()
+	if err != nil {
+		return cmp.Or(ctx.Err(), adapter.Environmentf("ffmpeg cannot list its encoders: %w", err))
+	}
+	has := func(f format) bool { return bytes.Contains(list, []byte(" "+f.encoder+"  ")) }
+	if has(f) {
+		return nil
+	}
+	advice := "install one that has it"
+	for _, ending := range slices.Sorted(maps.Keys(formats)) {
+		if has(formats[ending]) {
+			advice += ", or name a " + ending + " file"
 		}
 	}
+	return adapter.Environmentf("%s needs the encoder %s, which this ffmpeg lacks; %s", file, f.encoder, advice)
 }
 
 func formatOf(file string) (format, error) {
@@ -71,12 +75,18 @@ func Encode(ctx context.Context, dir, file string) error {
 	if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
 		return err
 	}
-	partial := file + ".partial"
-	defer os.Remove(partial) // absent after success
-	if err := run(ctx, &stream{capture: r, format: f}, partial); err != nil {
+	draft, err := outfile.Create(file)
+	if err != nil {
+		return err
+	}
+	if err = run(ctx, &stream{capture: r, format: f}, draft.Name()); err == nil {
+		err = f.sign(draft.File)
+	}
+	if err != nil {
+		draft.Discard()
 		return cmp.Or(ctx.Err(), err)
 	}
-	return os.Rename(partial, file)
+	return draft.Commit()
 }
 
 func run(ctx context.Context, s *stream, file string) error {
@@ -107,9 +117,13 @@ func run(ctx context.Context, s *stream, file string) error {
 // format is a kind of video file.
 type format struct {
 	muxer string
-	// codec holds ffmpeg's options for the stream, between spaces.
-	codec   string
+	// encoder is always named, since ffmpeg's own second choice is a poor one.
+	encoder string
+	// options holds ffmpeg's for the stream, between spaces.
+	options string
 	filters string
+	// ending holds the signature.
+	ending string
 	// mostFPS, unless 0, is the rate above which frames are dropped.
 	mostFPS float64
 	// alpha is false if transparent pixels are laid over black.
@@ -120,20 +134,30 @@ type format struct {
 
 const (
 	// Left alone, ffmpeg converts by BT.601 and tags nothing, while players assume BT.709.
-	toYUV   = "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd,format="
+	// From version 7, the encoder takes its tags from the frames and not from its options.
+	toYUV = "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd," +
+		"setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv,format="
 	srgbTag = " -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv"
-	// The codec is ffmpeg's default, which is H.264 wherever it has that.
-	h264 = "-crf 18" + srgbTag
 )
 
+func h264(muxer, options, ending string) format {
+	return format{muxer: muxer, encoder: "libx264", options: "-crf 18 " + options + srgbTag, filters: toYUV + "yuv420p", ending: ending, even: true}
+}
+
 var formats = map[string]format{
-	".mp4":  {muxer: "mp4", codec: h264 + " -movflags +faststart", filters: toYUV + "yuv420p", even: true},
-	".mov":  {muxer: "mov", codec: h264 + " -movflags +faststart", filters: toYUV + "yuv420p", even: true},
-	".mkv":  {muxer: "matroska", codec: h264, filters: toYUV + "yuv420p", even: true},
-	".webm": {muxer: "webm", codec: "-c:v libvpx-vp9 -crf 24 -b:v 0 -cpu-used 4 -row-mt 1" + srgbTag, filters: toYUV + "yuva420p", alpha: true},
+	".mp4": h264("mp4", "-movflags +faststart", freeBox),
+	".mov": h264("mov", "-movflags +faststart", freeBox),
+	".mkv": h264("matroska", "", voidElement),
+	".webm": {
+		muxer: "webm", encoder: "libvpx-vp9", options: "-crf 24 -b:v 0 -cpu-used 4 -row-mt 1" + srgbTag,
+		filters: toYUV + "yuva420p", ending: voidElement, alpha: true,
+	},
 	// One palette for all would keep every frame in memory. A GIF's delays are in
 	// hundredths of a second, and browsers play a delay of 1 as 10.
-	".gif": {muxer: "gif", filters: "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1", mostFPS: 50, alpha: true},
+	".gif": {
+		muxer: "gif", encoder: "gif", filters: "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1",
+		ending: gifComment, mostFPS: 50, alpha: true,
+	},
 }
 
 // arguments returns ffmpeg's, for RGBA frames of that size on its standard input.
@@ -144,7 +168,7 @@ func (f format) arguments(size image.Point, fps float64, file string) []string {
 	return slices.Concat(
 		strings.Fields("-nostdin -y -loglevel error -f rawvideo -pixel_format rgba"),
 		[]string{"-video_size", fmt.Sprintf("%dx%d", size.X, size.Y), "-framerate", strconv.FormatFloat(fps, 'f', -1, 64), "-i", "pipe:0", "-vf", f.filters},
-		strings.Fields(f.codec),
+		[]string{"-c:v", f.encoder}, strings.Fields(f.options),
 		[]string{"-f", f.muxer, "file:" + file}, // or a colon in the name would make it a URL
 	)
 }
