@@ -41,6 +41,9 @@ func DecodeImage(data []byte, b adapter.Buffer) (*Image, error) {
 	if err != nil {
 		return nil, err
 	}
+	if !file.DataWindow.In(file.DisplayWindow) {
+		return nil, fmt.Errorf("the %s buffer has pixels outside its display window", b)
+	}
 	size := layout.Channels[b][0].Type.Size()
 	stride := size * len(layout.Channels[b])
 	m := &Image{Width: file.Width, Height: file.Height}

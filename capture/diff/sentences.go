@@ -116,14 +116,3 @@ func (r *Report) summary() string {
 	}
 	return text
 }
-
-func (r *Report) plainSummary() string {
-	f, verdict := r.first(), strings.ReplaceAll(string(r.Verdict), "_", " ")
-	switch {
-	case f == nil:
-		return verdict
-	case len(f.Buffers) == 0:
-		return verdict + ": " + f.chief()
-	}
-	return verdict + "; " + f.Buffers[0].sentence()
-}

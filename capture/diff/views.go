@@ -47,7 +47,7 @@ func (v *viewer) side(i, frame int) view {
 		if r, err := s.record(frame); err == nil {
 			return view{r.image(adapter.Color), r.image(adapter.ID)}
 		}
-	} else if img, buffer, err := pixel.Load(v.paths[i]); err == nil && buffer == adapter.Color {
+	} else if img, err := pixel.LoadColor(v.paths[i]); err == nil {
 		return view{color: img}
 	}
 	return view{}

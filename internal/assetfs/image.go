@@ -15,6 +15,9 @@ import (
 	"rendercap/scene"
 )
 
+// ErrImageFormat is the error for a file of any other format.
+var ErrImageFormat = errors.New("not a PNG, JPEG or WebP image")
+
 // ImageSize returns the size in pixels of an image that is within the limits,
 // from its header alone.
 func ImageSize(data []byte) (width, height int, err error) {
@@ -26,7 +29,7 @@ func imageHeader(data []byte) (size image.Config, format string, err error) {
 	size, format, err = image.DecodeConfig(bytes.NewReader(data))
 	switch {
 	case errors.Is(err, image.ErrFormat):
-		err = errors.New("not a PNG, JPEG or WebP image")
+		err = ErrImageFormat
 	case err != nil:
 		err = fmt.Errorf("cannot decode the %s header: %w", format, err)
 	case animatedWebP(data):

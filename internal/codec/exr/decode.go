@@ -15,11 +15,24 @@ var errDamaged = errors.New("the compressed data is damaged")
 // Decode reads a scanline file, or the largest level of a tiled one, with no
 // compression or with RLE, ZIPS, ZIP, PIZ or PXR24. It refuses other kinds by
 // name. Errors do not name the file; the Image does not share memory with data.
-func Decode(data []byte) (*Image, error) {
+// It holds the display window, and drops what is stored outside that.
+func Decode(data []byte) (*Image, error) { return decodeImage(data, false) }
+
+// DecodeWhole is Decode, but widens the Image to hold every stored pixel.
+func DecodeWhole(data []byte) (*Image, error) { return decodeImage(data, true) }
+
+func decodeImage(data []byte, whole bool) (*Image, error) {
 	c := &cursor{data: data}
 	h, err := readHeader(c)
 	if err != nil {
 		return nil, err
+	}
+	window := h.display
+	if whole {
+		window = window.Union(h.data)
+		if err := h.checkWindow(window); err != nil {
+			return nil, fmt.Errorf("the data and display windows together: %w", err)
+		}
 	}
 	across, down := (h.data.Dx()-1)/h.chunk.X+1, (h.data.Dy()-1)/h.chunk.Y+1
 	table := cursor{data: c.take(8 * across * down)} // the largest level comes first
@@ -27,11 +40,11 @@ func Decode(data []byte) (*Image, error) {
 		return nil, fmt.Errorf("offset table: %w", errShort)
 	}
 
-	m := &Image{Width: h.display.Dx(), Height: h.display.Dy(), DataWindow: h.data, DisplayWindow: h.display, Planes: h.planes}
+	m := &Image{Width: window.Dx(), Height: window.Dy(), Window: window, DataWindow: h.data, DisplayWindow: h.display, Planes: h.planes}
 	for i, p := range m.Planes {
 		m.Planes[i].Data = make([]byte, m.Width*m.Height*p.Type.Size())
 	}
-	d := decoder{header: h}
+	d := decoder{header: h, window: window}
 	for i := range across * down {
 		chunk := cursor{data: data}
 		chunk.take(table.unsigned(8))
@@ -45,7 +58,8 @@ func Decode(data []byte) (*Image, error) {
 // decoder holds the buffers that chunks share.
 type decoder struct {
 	*header
-	samples []byte // of one chunk: for each row, each channel's samples
+	window  image.Rectangle // what the planes hold
+	samples []byte          // of one chunk: for each row, each channel's samples
 	scratch []byte
 	zlib    io.Reader
 	piz     pizDecoder
@@ -80,12 +94,12 @@ func (d *decoder) readChunk(c *cursor, column, row int) error {
 	return nil
 }
 
-// place copies the part of a chunk inside the display window to the planes.
+// place copies the part of a chunk inside the window to the planes.
 func (d *decoder) place(samples []byte, area image.Rectangle) {
-	shown := area.Intersect(d.display)
+	shown := area.Intersect(d.window)
 	for y := shown.Min.Y; y < shown.Max.Y; y++ {
 		line := samples[(y-area.Min.Y)*area.Dx()*d.pixelBytes:]
-		to := (y-d.display.Min.Y)*d.display.Dx() + shown.Min.X - d.display.Min.X
+		to := (y-d.window.Min.Y)*d.window.Dx() + shown.Min.X - d.window.Min.X
 		for _, p := range d.planes {
 			size := p.Type.Size()
 			copy(p.Data[to*size:][:shown.Dx()*size], line[(shown.Min.X-area.Min.X)*size:])

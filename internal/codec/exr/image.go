@@ -7,12 +7,12 @@ import (
 	"rendercap/internal/codec/half"
 )
 
-// Image is the display window of a file. Stored pixels outside it are dropped,
-// and pixels that the file does not store are zero.
+// Image is a window of a file. Pixels that the file does not store are zero.
 type Image struct {
-	Width, Height             int
-	DataWindow, DisplayWindow image.Rectangle // in the file's pixel coordinates
-	Planes                    []Plane         // in the file's order, which is by name
+	Width, Height int
+	// Window is what Planes hold. All three are in the file's pixel coordinates.
+	Window, DataWindow, DisplayWindow image.Rectangle
+	Planes                            []Plane // in the file's order, which is by name
 }
 
 // Plane is one channel of an Image.

@@ -22,7 +22,9 @@ type Map struct {
 // side is that of the square tiles, whose planes fit a core's cache.
 const side = 96
 
-// Compare measures two sRGB RGBA8 images. As the metric defines, alpha plays no part.
+// Compare measures two sRGB RGBA8 images with straight alpha. The metric knows
+// no alpha, so a pixel's error is the larger of those over black and over white:
+// any change of coverage shows on one of them, and a hidden colour on neither.
 func Compare(width, height int, a, b []byte) Map {
 	m := Map{Width: width, Height: height, Errors: make([]float32, width*height)}
 	whole := image.Rect(0, 0, width, height)

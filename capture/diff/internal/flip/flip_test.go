@@ -12,18 +12,24 @@ import (
 func noise(seed byte, width, height int) []byte {
 	pixels := make([]byte, width*height*4)
 	_, _ = rand.NewChaCha8([32]byte{seed}).Read(pixels) // never fails
+	for i := 3; i < len(pixels); i += 4 {
+		pixels[i] = 255
+	}
 	return pixels
 }
 
 func TestFlatColors(t *testing.T) {
 	// Black and white are 100 apart in HyAB; green and blue are 41.2761 apart once compressed.
+	blackWhite := 0.95 + 0.05*(math.Pow(100, 0.7)/41.2761-0.4)/0.6
 	for _, c := range []struct {
 		a, b string
 		want float64
 	}{
-		{"\x00\x00\x00\xff", "\xff\xff\xff\xff", 0.95 + 0.05*(math.Pow(100, 0.7)/41.2761-0.4)/0.6},
+		{"\x00\x00\x00\xff", "\xff\xff\xff\xff", blackWhite},
 		{"\x00\xff\x00\xff", "\x00\x00\xff\xff", 1},
-		{"abc\xff", "abc\x00", 0},
+		{"abc\x00", "xyz\x00", 0},
+		{"\x00\x00\x00\x00", "\x00\x00\x00\xff", blackWhite},
+		{"\xff\xff\xff\xff", "\xff\xff\xff\x00", blackWhite},
 	} {
 		for _, size := range []image.Point{{1, 1}, {side + 3, 2}} {
 			n := size.X * size.Y
@@ -38,13 +44,16 @@ func TestFlatColors(t *testing.T) {
 func TestSkippingChangesNothing(t *testing.T) {
 	const width, height = 2*side + 5, side + 30
 	a := noise(1, width, height)
+	for i := 3; i < len(a); i += 4 * 5 {
+		a[i] = 0
+	}
 	b := slices.Clone(a)
 	for _, p := range []image.Point{{0, 0}, {side - reach, 40}, {side + reach - 1, side + reach - 1}, {width - 1, height - 1}} {
 		b[(p.Y*width+p.X)*4+2] ^= 0x80
 	}
 	sparse := Compare(width, height, a, b)
-	// A change of alpha adds no error, but has every tile computed.
-	for i := 3; i < len(b); i += 4 {
+	// A change of hidden colour adds no error, but has every tile computed.
+	for i := 0; i < len(b); i += 4 * 5 {
 		b[i]++
 	}
 	if full := Compare(width, height, b, a); sparse.Max == 0 || !slices.Equal(sparse.Errors, full.Errors) {

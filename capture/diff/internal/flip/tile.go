@@ -26,10 +26,23 @@ type view struct {
 
 // compare writes a tile's errors to m, and returns their sum and the largest.
 func (w *worker) compare(m *Map, a, b []byte, tile image.Rectangle) (sum float64, peak float32) {
+	if opaque := w.over(0, m, a, b, tile); !opaque {
+		w.over(1, m, a, b, tile)
+	}
+	for y := tile.Min.Y; y < tile.Max.Y; y++ {
+		for _, e := range m.Errors[y*m.Width+tile.Min.X:][:tile.Dx()] {
+			sum, peak = sum+float64(e), max(peak, e)
+		}
+	}
+	return sum, peak
+}
+
+// over raises a tile's errors to those seen over a linear grey, and reports
+// whether both images hide that grey.
+func (w *worker) over(grey float32, m *Map, a, b []byte, tile image.Rectangle) (opaque bool) {
 	k := filters()
 	n := (tile.Dx() + lanes - 1) / lanes * lanes
-	w.a.load(k, m, a, tile, n)
-	w.b.load(k, m, b, tile, n)
+	opaqueA, opaqueB := w.a.load(k, m, a, grey, tile, n), w.b.load(k, m, b, grey, tile, n)
 	for y := range tile.Dy() {
 		w.a.filterRow(k, y, n)
 		w.b.filterRow(k, y, n)
@@ -42,22 +55,27 @@ func (w *worker) compare(m *Map, a, b []byte, tile image.Rectangle) (sum float64
 			edgeA, pointA := w.a.features(x)
 			edgeB, pointB := w.b.features(x)
 			feature := math.Sqrt(max(math.Abs(edgeA-edgeB), math.Abs(pointA-pointB)) / math.Sqrt2)
-			e := float32(power(colorError(p, q), 1-feature))
-			errors[x], sum, peak = e, sum+float64(e), max(peak, e)
+			errors[x] = max(errors[x], float32(power(colorError(p, q), 1-feature)))
 		}
 	}
-	return sum, peak
+	return opaqueA && opaqueB
 }
 
-// load reads n columns of a tile and their margin, repeating the image's edges, and filters along x.
-func (v *view) load(k *kernels, m *Map, pixels []byte, tile image.Rectangle, n int) {
-	light := linear()
+// load reads n columns of a tile and their margin over a grey, repeating the image's edges, and filters along x.
+func (v *view) load(k *kernels, m *Map, pixels []byte, grey float32, tile image.Rectangle, n int) (opaque bool) {
+	light, opaque := linear(), true
 	for row := range tile.Dy() + 2*reach {
 		line := pixels[min(max(tile.Min.Y+row-reach, 0), m.Height-1)*m.Width*4:]
 		start := row * pitch
 		for i := range n + 2*reach {
 			p := (*[4]byte)(line[min(max(tile.Min.X+i-reach, 0), m.Width-1)*4:])
-			x, y, z := toXYZ(light[p[0]], light[p[1]], light[p[2]])
+			r, g, b := light[p[0]], light[p[1]], light[p[2]]
+			if p[3] != 255 {
+				cover := float32(p[3]) / 255
+				behind := grey * (1 - cover)
+				r, g, b, opaque = r*cover+behind, g*cover+behind, b*cover+behind, false
+			}
+			x, y, z := toXYZ(r, g, b)
 			v.opponent[0][start+i], v.opponent[1][start+i], v.opponent[2][start+i] = y, x-y, y-z
 		}
 		at := start + reach
@@ -69,6 +87,7 @@ func (v *view) load(k *kernels, m *Map, pixels []byte, tile image.Rectangle, n i
 		k.edge.apply(v.edge[at:at+n], &v.opponent[0], at, 1)
 		k.point.apply(v.point[at:at+n], &v.opponent[0], at, 1)
 	}
+	return opaque
 }
 
 // filterRow fills v.row for n columns of the tile's row y.

@@ -2,21 +2,18 @@ package pixel
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"image"
-	"image/draw"
-	_ "image/jpeg" // registers the format
 	"math"
 	"os"
-	"slices"
 	"sync"
-
-	_ "golang.org/x/image/webp" // registers the format
 
 	"rendercap/adapter"
 	"rendercap/capture"
+	"rendercap/internal/assetfs"
 	"rendercap/internal/codec/exr"
 	"rendercap/internal/codec/pngfast"
 	"rendercap/internal/codec/rgbe"
@@ -25,131 +22,134 @@ import (
 
 const exrMagic = "\x76\x2f\x31\x01"
 
-// File is a plain image and the buffer that it is compared as.
-type File struct {
-	*capture.Image
+// Files is two plain images, made ready to compare. Its arrays hold A's, then B's.
+type Files struct {
+	// Buffer is Color for PNG, JPEG and WebP. OpenEXR and Radiance are HDR, but
+	// one integer channel is ID, and Z alone is Depth.
 	Buffer adapter.Buffer
+	// Sizes are of what the files show: in OpenEXR, the display window.
+	Sizes [2]image.Point
+	// A and B are nil if the sizes differ, or the files share no channel. Of
+	// float files they hold the shared channels, overscan included.
+	A, B *capture.Image
+	// Only names the channels that the other side lacks.
+	Only [2][]string
+	// Opaque is true of a side that lacks the other's alpha, and is compared as if it were 1.
+	Opaque [2]bool
+	// Differing names the channels of float files that differ.
+	Differing []string
+	// Overscan counts the pixels that differ outside the display window.
+	Overscan int
+}
+
+// file is a decoded image; one of its fields is set.
+type file struct {
+	color  *capture.Image
+	floats *exr.Image
+}
+
+func (f file) size() image.Point {
+	if f.color != nil {
+		return image.Pt(f.color.Width, f.color.Height)
+	}
+	return f.floats.DisplayWindow.Size()
+}
+
+func (f file) buffer() adapter.Buffer {
+	if f.color != nil {
+		return adapter.Color
+	}
+	return bufferOf(f.floats)
 }
 
 // LoadPair loads two files at once.
-func LoadPair(pathA, pathB string) (a, b File, err error) {
-	var errA, errB error
+func LoadPair(pathA, pathB string) (*Files, error) {
+	var a file
+	var errA error
 	var wg sync.WaitGroup
-	wg.Go(func() { a.Image, a.Buffer, errA = Load(pathA) })
-	b.Image, b.Buffer, errB = Load(pathB)
+	wg.Go(func() { a, errA = load(pathA) })
+	b, errB := load(pathB)
 	wg.Wait()
-	if errA != nil {
-		return a, b, errA
+	if err := cmp.Or(errA, errB); err != nil {
+		return nil, err
 	}
-	return a, b, errB
+	f := &Files{Buffer: a.buffer(), Sizes: [2]image.Point{a.size(), b.size()}}
+	switch {
+	case (a.color == nil) != (b.color == nil):
+		return nil, fmt.Errorf("%s holds %s and %s holds %s, which cannot be compared", pathA, a.buffer(), pathB, b.buffer())
+	case f.Sizes[0] != f.Sizes[1]:
+	case a.color != nil:
+		f.A, f.B = a.color, b.color
+	default:
+		return f, f.alignFloats([2]string{pathA, pathB}, [2]*exr.Image{a.floats, b.floats})
+	}
+	return f, nil
 }
 
-// Load reads a PNG, JPEG or WebP file as Color, and an OpenEXR or Radiance file
-// as HDR, with Floats set. An OpenEXR file of one integer channel is ID, and one
-// of Z alone is Depth.
-func Load(path string) (*capture.Image, adapter.Buffer, error) {
+// LoadColor returns the image in a PNG, JPEG or WebP file, or nil for a float file.
+func LoadColor(path string) (*capture.Image, error) {
+	f, err := load(path)
+	return f.color, err
+}
+
+func load(path string) (file, error) {
 	info, err := os.Stat(path)
 	if err != nil {
-		return nil, 0, err
+		return file{}, err
 	}
 	if err := limit.FileBytes.Check(int(info.Size())); err != nil {
-		return nil, 0, fmt.Errorf("%s: %w", path, err)
+		return file{}, fmt.Errorf("%s: %w", path, err)
 	}
 	data, err := os.ReadFile(path)
 	if err != nil {
-		return nil, 0, err
+		return file{}, err
 	}
-	m, buffer, err := decode(data)
+	f, err := decode(data)
 	if err != nil {
-		return nil, 0, fmt.Errorf("%s: %w", path, err)
+		return file{}, fmt.Errorf("%s: %w", path, err)
 	}
-	return m, buffer, nil
+	return f, nil
 }
 
-func decode(data []byte) (*capture.Image, adapter.Buffer, error) {
+func decode(data []byte) (f file, err error) {
 	switch {
 	case bytes.HasPrefix(data, []byte(pngfast.Magic)):
-		m, err := pngfast.Decode(data)
-		return &capture.Image{Width: m.Width, Height: m.Height, Pixels: m.Pixels, Low: m.Low}, adapter.Color, err
+		f.color, err = capture.DecodeImage(data, adapter.Color)
 	case bytes.HasPrefix(data, []byte(exrMagic)):
-		return decodeEXR(data)
+		f.floats, err = exr.DecodeWhole(data)
 	case bytes.HasPrefix(data, []byte(rgbe.Magic)):
-		file, err := rgbe.Decode(data)
-		if err != nil {
-			return nil, 0, err
-		}
-		m := newFloats(file.Width, file.Height, rgba)
-		for c := range 3 {
-			setChannel(m, c, file.Pixels[c:], 3)
-		}
-		setChannel(m, 3, []float32{1}, 0)
-		return m, adapter.HDR, nil
+		f.floats, err = decodeRadiance(data)
+	default:
+		f.color, err = decodePhoto(data)
 	}
-	m, err := decodePhoto(data)
-	return m, adapter.Color, err
+	return f, err
 }
 
+// decodePhoto reads a JPEG or WebP file as a texture is read.
 func decodePhoto(data []byte) (*capture.Image, error) {
-	config, _, err := image.DecodeConfig(bytes.NewReader(data))
-	if errors.Is(err, image.ErrFormat) {
+	m, err := assetfs.DecodeImage(data)
+	if errors.Is(err, assetfs.ErrImageFormat) {
 		return nil, errors.New("not a PNG, JPEG, WebP, OpenEXR or Radiance image")
 	}
 	if err != nil {
 		return nil, err
 	}
-	if err := limit.Image(config.Width, config.Height); err != nil {
-		return nil, err
-	}
-	src, _, err := image.Decode(bytes.NewReader(data))
-	if err != nil {
-		return nil, err
-	}
-	dst, ok := src.(*image.NRGBA)
-	if !ok {
-		dst = image.NewNRGBA(src.Bounds())
-		draw.Draw(dst, dst.Rect, src, dst.Rect.Min, draw.Src)
-	}
-	return &capture.Image{Width: dst.Rect.Dx(), Height: dst.Rect.Dy(), Pixels: dst.Pix}, nil
+	return &capture.Image{Width: m.Width, Height: m.Height, Pixels: m.Pixels}, nil
 }
 
-var rgba = []string{"R", "G", "B", "A"}
-
-func decodeEXR(data []byte) (*capture.Image, adapter.Buffer, error) {
-	file, err := exr.Decode(data)
+func decodeRadiance(data []byte) (*exr.Image, error) {
+	src, err := rgbe.Decode(data)
 	if err != nil {
-		return nil, 0, err
+		return nil, err
 	}
-	names, buffer := file.Names(), adapter.HDR
-	switch {
-	case len(names) == 1 && file.Planes[0].Type == exr.Uint:
-		return &capture.Image{Width: file.Width, Height: file.Height, Pixels: file.Planes[0].Data}, adapter.ID, nil
-	case slices.Equal(names, []string{"Z"}):
-		buffer = adapter.Depth
-	case slices.Equal(names, []string{"B", "G", "R"}), slices.Equal(names, []string{"A", "B", "G", "R"}):
-		names = rgba
-	}
-	m := newFloats(file.Width, file.Height, names)
-	for c, name := range names {
-		plane := file.Plane(name)
-		switch {
-		case plane == nil: // alpha
-			setChannel(m, c, []float32{1}, 0)
-		case plane.Type == exr.Uint && slices.Max(plane.Uint32s()) > 1<<24:
-			return nil, 0, fmt.Errorf("channel %s has integers past 2^24, which compare exactly only in a file of one channel", name)
-		default:
-			setChannel(m, c, plane.Float32s(), 1)
+	window := image.Rect(0, 0, src.Width, src.Height)
+	m := &exr.Image{Width: src.Width, Height: src.Height, Window: window, DataWindow: window, DisplayWindow: window}
+	for c, name := range rgba[:3] {
+		samples := make([]byte, 0, 4*src.Width*src.Height)
+		for i := c; i < len(src.Pixels); i += 3 {
+			samples = binary.LittleEndian.AppendUint32(samples, math.Float32bits(src.Pixels[i]))
 		}
+		m.Planes = append(m.Planes, exr.Plane{Name: name, Type: exr.Float, Data: samples})
 	}
-	return m, buffer, nil
-}
-
-func newFloats(width, height int, names []string) *capture.Image {
-	return &capture.Image{Width: width, Height: height, Floats: names, Pixels: make([]byte, width*height*len(names)*4)}
-}
-
-// setChannel fills a channel from values that lie step apart.
-func setChannel(m *capture.Image, channel int, values []float32, step int) {
-	for i := range m.Width * m.Height {
-		binary.LittleEndian.PutUint32(m.Pixels[(i*len(m.Floats)+channel)*4:], math.Float32bits(values[i*step]))
-	}
+	return m, nil
 }

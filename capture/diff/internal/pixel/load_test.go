@@ -40,7 +40,6 @@ func TestPlainFiles(t *testing.T) {
 	save("paletted", png.Encode(&data, image.NewPaletted(one, color.Palette{color.Gray{Y: 0x80}})))
 	saveEXR("rgb", "RGB", 1, 2, 3)
 	saveEXR("rgba", "RGBA", 1, 2, 3+0x1p-20, 1)
-	saveEXR("xyz", "XYZ", 1, 2, 3)
 	saveEXR("z", "Z", 1)
 	data.WriteString("text")
 	save("text", nil)
@@ -52,16 +51,16 @@ func TestPlainFiles(t *testing.T) {
 	}{
 		{"8", "jpeg", adapter.Color, 0}, {"8", "16", adapter.Color, 0}, {"paletted", "16", adapter.Color, 0},
 		{"16", "16+1", adapter.Color, 1.0 / 0xffff}, {"16+1", "8", adapter.Color, 1.0 / 0xffff},
-		{"rgb", "rgba", adapter.HDR, 0x1p-20}, {"rgb", "xyz", adapter.HDR, 1}, {"z", "z", adapter.Depth, 0},
+		{"rgb", "rgba", adapter.HDR, 0x1p-20}, {"z", "z", adapter.Depth, 0},
 	} {
-		a, b, err := LoadPair(filepath.Join(dir, c.a), filepath.Join(dir, c.b))
+		f, err := LoadPair(filepath.Join(dir, c.a), filepath.Join(dir, c.b))
 		testkit.Must(t, err)
-		s := Compare(Input{Buffer: a.Buffer, A: a.Image, B: b.Image})
-		if a.Buffer != c.buffer || b.Buffer != c.buffer || s.Max != c.largest || s.Within != (c.largest == 0) {
-			t.Errorf("%s and %s: %s, %s, %+v", c.a, c.b, a.Buffer, b.Buffer, s)
+		s := Compare(Input{Buffer: f.Buffer, A: f.A, B: f.B})
+		if f.Buffer != c.buffer || s.Max != c.largest || s.Within != (c.largest == 0) {
+			t.Errorf("%s and %s: %s, %+v", c.a, c.b, f.Buffer, s)
 		}
 	}
-	if _, _, err := LoadPair(filepath.Join(dir, "8"), filepath.Join(dir, "text")); err == nil || !strings.Contains(err.Error(), "text: not a PNG") {
+	if _, err := LoadPair(filepath.Join(dir, "8"), filepath.Join(dir, "text")); err == nil || !strings.Contains(err.Error(), "text: not a PNG") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -134,7 +134,7 @@ func (m *meter) floats(at int) (relative float64) {
 	for i := at; i < at+m.stride; i += size {
 		a, b := sample(m.a[i:], size), sample(m.b[i:], size)
 		switch d := math.Abs(a - b); {
-		case a == b, math.IsNaN(a) && math.IsNaN(b):
+		case equal(a, b):
 		case finite(d):
 			m.add(d)
 			relative = max(relative, d/max(1, math.Abs(a), math.Abs(b)))
@@ -169,5 +169,7 @@ func sample(p []byte, size int) float64 {
 	}
 	return float64(math.Float32frombits(binary.LittleEndian.Uint32(p)))
 }
+
+func equal(a, b float64) bool { return a == b || math.IsNaN(a) && math.IsNaN(b) }
 
 func finite(magnitude float64) bool { return magnitude <= math.MaxFloat64 }
