@@ -4,6 +4,7 @@ package adapter
 
 import (
 	"fmt"
+	"time"
 
 	"rendercap/scene"
 )
@@ -79,7 +80,13 @@ type Config struct {
 	InFlight int
 	// Profile asks for Frame.Passes, which may slow frames a little.
 	Profile bool
+	// HangTimeout is how long the device may finish nothing before it counts as
+	// hung. Zero is DefaultHangTimeout.
+	HangTimeout time.Duration
 }
+
+// DefaultHangTimeout is the Config.HangTimeout of a run that sets none.
+const DefaultHangTimeout = time.Minute
 
 // Device describes what a started engine runs on.
 type Device struct {

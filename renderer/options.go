@@ -7,6 +7,7 @@ import (
 	"math"
 	"runtime"
 	"slices"
+	"time"
 
 	"rendercap/adapter"
 	"rendercap/internal/limit"
@@ -38,6 +39,10 @@ type Options struct {
 	Reference int
 	// Profile asks the engine for each frame's adapter.Frame.Passes.
 	Profile bool
+	// HangTimeout is how long the device may finish nothing before the run ends: at
+	// least a second, or zero for adapter.DefaultHangTimeout. A software driver that
+	// is still working gets an hour, if that is longer.
+	HangTimeout time.Duration
 }
 
 // MaxReference is the most samples that a reference can have.
@@ -59,6 +64,7 @@ func (o Options) resolve() (Options, error) {
 	o.Tonemap = cmp.Or(o.Tonemap, adapter.TonemapNeutral)
 	o.AA = cmp.Or(o.AA, adapter.AANone)
 	o.Validation = cmp.Or(o.Validation, adapter.ValidationAuto)
+	o.HangTimeout = cmp.Or(o.HangTimeout, adapter.DefaultHangTimeout)
 	o.GlyphSlots = cmp.Or(o.GlyphSlots, scene.DefaultGlyphSlots)
 	if err := o.check(); err != nil {
 		return o, err
@@ -95,6 +101,8 @@ func (o Options) check() error {
 		return fmt.Errorf("the first frame is %d; want 0 to %d", o.FirstFrame, math.MaxInt32-1)
 	case o.InFlight < 0 || o.InFlight > maxInFlight:
 		return fmt.Errorf("%d frames in flight; want 1 to %d, or 0 for the default", o.InFlight, maxInFlight)
+	case o.HangTimeout < time.Second:
+		return fmt.Errorf("the hang timeout is %v; want at least 1s, or 0 for the default", o.HangTimeout)
 	case o.GlyphSlots < 1 || o.GlyphSlots > scene.MaxGlyphSlots:
 		return fmt.Errorf("%d glyph slots; want 1 to %d, or 0 for the default", o.GlyphSlots, scene.MaxGlyphSlots)
 	}

@@ -68,7 +68,7 @@ func New(engine adapter.Engine, o Options) (*Renderer, error) {
 	if err := o.fit(info); err != nil {
 		return nil, err
 	}
-	config := adapter.Config{Device: o.Device, Validation: o.Validation, InFlight: o.InFlight, Profile: o.Profile}
+	config := adapter.Config{Device: o.Device, Validation: o.Validation, InFlight: o.InFlight, Profile: o.Profile, HangTimeout: o.HangTimeout}
 	if o.Reference > 0 {
 		config.InFlight++ // the sampler's
 	}

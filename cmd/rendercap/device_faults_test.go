@@ -49,8 +49,10 @@ func TestAFailedDeviceKeepsWhatWasWritten(t *testing.T) {
 			if _, err := os.Stat(f.path(c.most, "json")); !errors.Is(err, fs.ErrNotExist) {
 				t.Errorf("frame %d was written", c.most)
 			}
-			if r := layer.Report(t); c.Result == faultlayer.Timeout && r.Waited < time.Minute {
-				t.Errorf("gave up after %v", r.Waited)
+			// The minute starts again as each of the two other slots finishes its frame,
+			// however late the machine lets that be. The layer's time is counted, not measured.
+			if r := layer.Report(t); c.Result == faultlayer.Timeout && (r.Longest < time.Minute || r.Longest > 3*time.Minute+time.Second) {
+				t.Errorf("gave up after %v", r.Longest)
 			}
 			f.capture(t, input, "--resume").exits(0)
 			mustMatchFrames(t, whole, f)

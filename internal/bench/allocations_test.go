@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"runtime"
 	"testing"
 
 	"rendercap/adapter"
@@ -10,6 +11,9 @@ import (
 )
 
 func TestAFrameOnTheDeviceAllocatesLittle(t *testing.T) {
+	// A slot allocates on its first frame, and the number of slots follows the CPUs.
+	// With two, the warm-up reaches every slot.
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
 	for _, name := range []string{"objects", "crowd", "tiles"} {
 		w, err := workload.Find(name, new(20))
 		testkit.Must(t, err)

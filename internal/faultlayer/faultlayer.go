@@ -44,6 +44,9 @@ type Report struct {
 	Objects int64
 	// Waited sums the timeouts that a Timeout has used up, which took no real time.
 	Waited time.Duration
+	// Longest is the most of that for one fence. Waits for several fences run side
+	// by side, so this is the time that a user would have sat through.
+	Longest time.Duration
 }
 
 // state is the file that layer.c maps.

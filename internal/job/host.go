@@ -68,7 +68,7 @@ type lease struct {
 func (l *lease) Start(c adapter.Config) (adapter.Device, error) {
 	h := l.host
 	if h.engine != nil {
-		if c.Device == h.config.Device && c.Validation == h.config.Validation && c.InFlight <= h.config.InFlight {
+		if c.Device == h.config.Device && c.Validation == h.config.Validation && c.HangTimeout == h.config.HangTimeout && c.InFlight <= h.config.InFlight {
 			return h.device, nil
 		}
 		h.stop()

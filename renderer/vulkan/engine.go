@@ -3,6 +3,7 @@
 package vulkan
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -56,10 +57,13 @@ func (e *Engine) Start(c adapter.Config) (adapter.Device, error) {
 	if err != nil {
 		return adapter.Device{}, err
 	}
-	physical, err := e.connect(listener, c.Device)
-	if err == nil {
-		err = e.failure(e.openDevice(physical, c))
-	}
+	e.timeout = cmp.Or(c.HangTimeout, adapter.DefaultHangTimeout)
+	var physical *vk.PhysicalDevice
+	markDriverThreads(func() {
+		if physical, err = e.connect(listener, c.Device); err == nil {
+			err = e.failure(e.openDevice(physical, c))
+		}
+	})
 	if err != nil {
 		_, _ = e.Stop() // it can only repeat err
 		return adapter.Device{}, err
@@ -100,6 +104,9 @@ func (e *Engine) openDevice(physical *vk.PhysicalDevice, c adapter.Config) (err 
 		return err
 	}
 	g.memory.device, e.upload.watchdog = g.Device, &e.watchdog
+	if g.Software() {
+		e.effort = driverTime
+	}
 	if err := e.startPipelines(); err != nil {
 		return err
 	}
@@ -167,7 +174,7 @@ func (e *Engine) Wait(index int) (*adapter.Frame, error) {
 		return nil, e.frameFailure(s, err)
 	}
 	e.finished.Store(s.serial)
-	return &s.frame, e.frameFailure(s, s.readStamps())
+	return &s.frame, e.frameFailure(s, s.receive())
 }
 
 func (e *Engine) frameFailure(s *slot, err error) error {

@@ -52,7 +52,8 @@ func TestAnyCallMayFailAndNothingLeaks(t *testing.T) {
 	for _, call := range strings.Fields(`vkCreateDevice vkCreateCommandPool vkCreateDescriptorSetLayout vkCreatePipelineLayout
 		vkAllocateCommandBuffers vkCreateFence vkCreateBuffer vkAllocateMemory vkMapMemory vkBindBufferMemory
 		vkCreateDescriptorPool vkAllocateDescriptorSets vkCreateQueryPool vkCreateImage vkBindImageMemory vkCreateImageView vkCreateSampler
-		vkCreateRenderPass vkCreateFramebuffer vkCreateShaderModule vkCreateGraphicsPipelines vkBeginCommandBuffer vkEndCommandBuffer vkQueueSubmit`) {
+		vkCreateRenderPass vkCreateFramebuffer vkCreateShaderModule vkCreateGraphicsPipelines vkBeginCommandBuffer vkEndCommandBuffer vkQueueSubmit
+		vkInvalidateMappedMemoryRanges`) {
 		t.Run(call, func(t *testing.T) {
 			for skip := 0; ; skip++ {
 				layer.Arm(t, faultlayer.Fault{Call: call, Skip: skip, Result: faultlayer.OutOfDeviceMemory})
@@ -78,7 +79,7 @@ func TestAHangIsWaitedOutOnce(t *testing.T) {
 			layer.Arm(t, faultlayer.Fault{Call: faultlayer.Execution, Skip: skip, Result: faultlayer.Timeout})
 			err, _ := drawQuad(t)
 			wantEnvironment(t, err, "hangs")
-			if r := layer.Report(t); r.Waited != hangTimeout+glance || r.Objects == 0 {
+			if r := layer.Report(t); r.Waited != adapter.DefaultHangTimeout+glance || r.Objects == 0 {
 				t.Errorf("waited %v, and left the device %d objects; want one timeout, and nothing destroyed", r.Waited, r.Objects)
 			}
 		})

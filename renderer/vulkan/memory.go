@@ -11,14 +11,28 @@ import (
 // memory in small scenes; smaller nears the limit of 4096 allocations sooner.
 const blockBytes = 32 << 20
 
-// placement says where a resource's memory should be.
-type placement struct{ need, prefer vk.MemoryFlags }
+// placement lists the properties that suit a resource's memory, the best first.
+type placement []vk.MemoryFlags
 
 var (
-	onDevice    = placement{prefer: vk.DeviceLocal}
-	forUpload   = placement{need: vk.HostMapped}
-	forReadback = placement{need: vk.HostMapped, prefer: vk.HostCached}
+	onDevice  = placement{vk.DeviceLocal, 0}
+	forUpload = placement{vk.HostVisible | vk.HostCoherent}
+	// The host reads uncached memory many times slower, and some devices have no
+	// memory that is both cached and coherent.
+	forReadback = placement{vk.HostVisible | vk.HostCached | vk.HostCoherent, vk.HostVisible | vk.HostCached, vk.HostVisible}
 )
+
+// choose returns the index of the best of the types whose bit is set in allowed, or -1.
+func (p placement) choose(types []vk.MemoryFlags, allowed uint32) int {
+	for _, flags := range p {
+		for i, has := range types {
+			if allowed>>i&1 != 0 && has&flags == flags {
+				return i
+			}
+		}
+	}
+	return -1
+}
 
 // span is a range of bytes.
 type span struct{ offset, size int }
@@ -48,13 +62,15 @@ type allocator struct {
 func alignUp(n, alignment int) int { return (n + alignment - 1) / alignment * alignment }
 
 func (a *allocator) allocate(r vk.Requirements, p placement, image bool) (allocation, error) {
-	memoryType := a.memoryType(r.Types, p.need|p.prefer)
+	memoryType := p.choose(a.device.MemoryTypes, r.Types)
 	if memoryType < 0 {
-		memoryType = a.memoryType(r.Types, p.need)
+		return allocation{}, fmt.Errorf("the device has no memory type with flags %#x", p[len(p)-1])
 	}
-	if memoryType < 0 {
-		return allocation{}, fmt.Errorf("the device has no memory type with flags %#x", p.need)
+	mapped := !image && a.device.MemoryTypes[memoryType]&vk.HostVisible != 0
+	if mapped { // in whole atoms, so that it can be invalidated without its neighbours
+		r.Alignment = max(r.Alignment, a.device.AtomBytes)
 	}
+	r.Size = alignUp(r.Size, r.Alignment) // which leaves no sliver for each later search to pass
 	for _, b := range a.blocks {
 		if b.memoryType != memoryType || b.images != image {
 			continue
@@ -71,7 +87,7 @@ func (a *allocator) allocate(r vk.Requirements, p placement, image bool) (alloca
 	if err != nil {
 		return allocation{}, fmt.Errorf("%d MiB more, with %d MiB held: %w", b.size>>20, a.held()>>20, err)
 	}
-	if !image && a.device.MemoryTypes[memoryType]&vk.HostMapped == vk.HostMapped {
+	if mapped {
 		if b.mapped, err = a.device.Map(b.memory, b.size); err != nil {
 			a.device.Destroy(b.memory)
 			return allocation{}, err
@@ -89,15 +105,6 @@ func (a *allocator) held() (bytes int) {
 		bytes += b.size
 	}
 	return bytes
-}
-
-func (a *allocator) memoryType(allowed uint32, flags vk.MemoryFlags) int {
-	for i, has := range a.device.MemoryTypes {
-		if allowed>>i&1 != 0 && has&flags == flags {
-			return i
-		}
-	}
-	return -1
 }
 
 // release frees an allocation, and its block with the last one.

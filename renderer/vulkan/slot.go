@@ -99,6 +99,20 @@ func (r *recorder) fill() error {
 	return nil
 }
 
+// receive makes a finished frame's pixels and times readable. Coherent memory has
+// no need of invalidation and gets it too, so that every device takes one path.
+func (s *slot) receive() error {
+	for _, b := range s.readback {
+		if b == nil {
+			continue
+		}
+		if err := s.commands.Invalidate(b.memory.block.memory, b.memory.offset, b.memory.size); err != nil {
+			return err
+		}
+	}
+	return s.readStamps()
+}
+
 func (s *slot) destroy(g *gpu) {
 	g.Destroy(s.commands, s.stamps)
 	g.freeBuffer(s.data)

@@ -10,9 +10,10 @@ import (
 // acquireTimeout keeps a hidden window, which may give no image, from holding up the caller.
 const acquireTimeout = 100 * time.Millisecond
 
-// extentRule is broken, through no fault of ours, if the window is resized
-// between asking for its size and creating the swapchain.
-const extentRule = "VUID-VkSwapchainCreateInfoKHR-imageExtent-01274"
+// extentRules are one rule, as older and newer layers name it. It is broken,
+// through no fault of ours, if the window is resized between asking for its size and
+// creating the swapchain.
+var extentRules = []string{"VUID-VkSwapchainCreateInfoKHR-imageExtent-01274", "VUID-VkSwapchainCreateInfoKHR-pNext-07781"}
 
 // swapchain is a window's images. It is made on first use, and again when stale.
 type swapchain struct {
@@ -92,14 +93,12 @@ func (s *swapchain) rebuild(e *Engine, width, height int) (err error) {
 		return err
 	}
 	handle, err := g.CreateSwapchain(s.SwapchainInfo, s.handle)
+	e.log.forget(extentRules) // the size was the surface's own, and may even be so again by now
 	s.destroy(g)
 	if err != nil {
 		return s.note(err)
 	}
 	s.handle = handle
-	if w, h, _ := g.SurfaceSize(width, height); w != s.Width || h != s.Height {
-		e.log.forget(extentRule)
-	}
 	if err := s.adoptImages(e); err != nil {
 		return err
 	}

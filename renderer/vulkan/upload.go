@@ -10,12 +10,18 @@ import (
 // stagingBytes bounds the host memory that uploads take, whatever their size.
 const stagingBytes = 4 << 20
 
+// imagesPerFlush bounds the images that one submission fills. At each barrier the
+// validation layer goes through every access recorded before it, so the cost of a
+// submission grows with the square of its images.
+const imagesPerFlush = 8
+
 // uploader copies data to the device through one staging buffer.
 type uploader struct {
 	commands  *vk.Commands
 	watchdog  *watchdog
 	staging   *buffer
 	used      int
+	images    int // filled since the last flush
 	recording bool
 	mips      mipmap.Chain // shared by the textures of one commit
 }
@@ -44,7 +50,7 @@ func (u *uploader) flush() error {
 	if !u.recording {
 		return nil
 	}
-	u.recording, u.used = false, 0
+	u.recording, u.used, u.images = false, 0, 0
 	u.commands.MemoryBarrier(vk.CopyWrite, vk.GeometryRead)
 	if err := u.commands.Submit(); err != nil {
 		return err
@@ -87,12 +93,18 @@ func (u *uploader) fillLevel(im *image, level int, pixels []byte) error {
 			return err
 		}
 		rows := vk.Rows{Offset: s.offset, Level: level, Top: top, Count: s.size / rowBytes, Width: max(im.Width>>level, 1)}
-		im.ready(u.commands, vk.CopyWrite)
+		if im.last != vk.CopyWrite { // its levels and bands do not overlap, so need no order
+			im.ready(u.commands, vk.CopyWrite)
+		}
 		u.commands.CopyToImage(u.staging.handle, im.handle, rows)
 		pixels, top = pixels[s.size:], top+rows.Count
 	}
-	if level == im.Levels-1 {
-		im.ready(u.commands, vk.Sampled)
+	if level < im.Levels-1 {
+		return nil
 	}
-	return nil
+	im.ready(u.commands, vk.Sampled)
+	if u.images++; u.images < imagesPerFlush {
+		return nil
+	}
+	return u.flush()
 }

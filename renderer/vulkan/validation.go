@@ -26,11 +26,11 @@ func (l *messageLog) add(isError bool, id, text string) {
 	l.messages = append(l.messages, m)
 }
 
-// forget drops the messages of one rule.
-func (l *messageLog) forget(id string) {
+// forget drops the messages of some rules.
+func (l *messageLog) forget(ids []string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.messages = slices.DeleteFunc(l.messages, func(m adapter.Message) bool { return m.ID == id })
+	l.messages = slices.DeleteFunc(l.messages, func(m adapter.Message) bool { return slices.Contains(ids, m.ID) })
 }
 
 func (l *messageLog) take() []adapter.Message {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -55,5 +56,23 @@ func TestMissingLayerIsNeverTakenForClean(t *testing.T) {
 	o.Validation = adapter.ValidationAuto
 	if rt.New(t, New(), o).Device().Validating {
 		t.Error("the device claims to validate")
+	}
+}
+
+func TestAStaleDriverManifestIsNoValidationError(t *testing.T) {
+	stale := filepath.Join(t.TempDir(), "absent_icd.json")
+	testkit.Must(t, os.WriteFile(stale, []byte(`{"file_format_version": "1.0.0", "ICD": {"library_path": "/absent/libvulkan_gone.so", "api_version": "1.3.0"}}`), 0o600))
+	t.Setenv("VK_ADD_DRIVER_FILES", stale)
+	for _, name := range []string{"VK_DRIVER_FILES", "VK_ICD_FILENAMES"} { // either hides the first
+		if list := os.Getenv(name); list != "" {
+			t.Setenv(name, stale+":"+list)
+		}
+	}
+	e := New()
+	device, err := e.Start(adapter.Config{Validation: adapter.ValidationOn, InFlight: 1})
+	testkit.Must(t, err)
+	shutdown, err := e.Stop()
+	if err != nil || !device.Validating || len(device.Startup)+len(shutdown) > 0 {
+		t.Errorf("the device is %+v, and stopping gives %v and %v", device, shutdown, err)
 	}
 }

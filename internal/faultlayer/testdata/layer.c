@@ -11,7 +11,7 @@
 // Shared with the test; faultlayer.go describes the fields.
 static struct {
 	char call[64];
-	_Atomic int64_t skip, result, struck, objects, waited;
+	_Atomic int64_t skip, result, struck, objects, waited, longest;
 }* state;
 
 static PFN_vkGetInstanceProcAddr nextInstanceProc;
@@ -22,6 +22,7 @@ static VkDevice device;
 
 // stuck holds the fences of the submissions that never finish.
 static _Atomic(VkFence) stuck[128];
+static _Atomic int64_t stuckFor[128]; // the timeouts used up on each
 static atomic_int stuckCount;
 
 static int strikes(const char* call) {
@@ -58,13 +59,14 @@ FALLIBLE(vkAllocateDescriptorSets, 0, (VkDevice d, const void* info, void* out),
 FALLIBLE(vkBindBufferMemory, 0, (VkDevice d, void* b, void* m, VkDeviceSize at), d, b, m, at)
 FALLIBLE(vkBindImageMemory, 0, (VkDevice d, void* i, void* m, VkDeviceSize at), d, i, m, at)
 FALLIBLE(vkMapMemory, 0, (VkDevice d, void* m, VkDeviceSize at, VkDeviceSize n, VkFlags f, void** out), d, m, at, n, f, out)
+FALLIBLE(vkInvalidateMappedMemoryRanges, 0, (VkDevice d, uint32_t n, const void* ranges), d, n, ranges)
 FALLIBLE(vkBeginCommandBuffer, 0, (VkCommandBuffer c, const void* info), c, info)
 FALLIBLE(vkEndCommandBuffer, 0, (VkCommandBuffer c), c)
 
 static VkResult on_vkQueueSubmit(VkQueue queue, uint32_t n, const VkSubmitInfo* info, VkFence fence) {
 	if (strikes("vkQueueSubmit")) return state->result;
 	if (strikes("execution") || stuckCount > 0) {
-		stuck[stuckCount] = fence;
+		stuck[stuckCount] = fence, stuckFor[stuckCount] = 0;
 		stuckCount++;
 	}
 	return NEXT(vkQueueSubmit)(queue, n, info, fence);
@@ -76,8 +78,11 @@ static VkResult on_vkWaitForFences(VkDevice d, uint32_t n, const VkFence* fences
 	for (int i = 0; i < stuckCount; i++) {
 		if (stuck[i] != fences[0]) continue;
 		NEXT(vkWaitForFences)(d, n, fences, all, UINT64_MAX);
-		if (state->result == VK_TIMEOUT) state->waited += timeout;
-		return state->result;
+		if (state->result != VK_TIMEOUT) return state->result;
+		state->waited += timeout;
+		int64_t total = stuckFor[i] += timeout, longest = state->longest;
+		while (total > longest && !atomic_compare_exchange_weak(&state->longest, &longest, total)) {}
+		return VK_TIMEOUT;
 	}
 	return NEXT(vkWaitForFences)(d, n, fences, all, timeout);
 }
@@ -120,6 +125,7 @@ static PFN_vkVoidFunction on_vkGetDeviceProcAddr(VkDevice d, const char* name) {
 	KINDS(OFFER_BOTH)
 	OFFER(vkGetDeviceProcAddr) OFFER(vkAllocateMemory) OFFER(vkFreeMemory) OFFER(vkCreateGraphicsPipelines) OFFER(vkDestroyPipeline)
 	OFFER(vkAllocateCommandBuffers) OFFER(vkAllocateDescriptorSets) OFFER(vkBindBufferMemory) OFFER(vkBindImageMemory)
+	OFFER(vkInvalidateMappedMemoryRanges)
 	OFFER(vkMapMemory) OFFER(vkBeginCommandBuffer) OFFER(vkEndCommandBuffer) OFFER(vkQueueSubmit) OFFER(vkWaitForFences)
 	return nextDeviceProc(d, name);
 }

@@ -14,7 +14,7 @@ const char* openLoader(void) {
 
 static VkBool32 onMessage(VkDebugUtilsMessageSeverityFlagBitsEXT severity, VkDebugUtilsMessageTypeFlagsEXT type,
                           const VkDebugUtilsMessengerCallbackDataEXT* data, void* handle) {
-	goMessage((uintptr_t)handle, severity >= VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+	goMessage((uintptr_t)handle, type == VK_DEBUG_UTILS_MESSAGE_TYPE_GENERAL_BIT_EXT, severity >= VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
 	          (char*)data->pMessageIdName, (char*)data->pMessage);
 	return VK_FALSE;
 }

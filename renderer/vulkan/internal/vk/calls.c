@@ -85,6 +85,7 @@ PFN_vkGetPhysicalDeviceSurfaceSupportKHR p_vkGetPhysicalDeviceSurfaceSupportKHR;
 PFN_vkGetPipelineCacheData p_vkGetPipelineCacheData;
 PFN_vkGetQueryPoolResults p_vkGetQueryPoolResults;
 PFN_vkGetSwapchainImagesKHR p_vkGetSwapchainImagesKHR;
+PFN_vkInvalidateMappedMemoryRanges p_vkInvalidateMappedMemoryRanges;
 PFN_vkMapMemory p_vkMapMemory;
 PFN_vkQueuePresentKHR p_vkQueuePresentKHR;
 PFN_vkQueueSubmit p_vkQueueSubmit;
@@ -177,6 +178,7 @@ const char* loadCalls(void* loader) {
 	if (!(p_vkGetPipelineCacheData = (PFN_vkGetPipelineCacheData)dlsym(loader, "vkGetPipelineCacheData"))) return "vkGetPipelineCacheData";
 	if (!(p_vkGetQueryPoolResults = (PFN_vkGetQueryPoolResults)dlsym(loader, "vkGetQueryPoolResults"))) return "vkGetQueryPoolResults";
 	if (!(p_vkGetSwapchainImagesKHR = (PFN_vkGetSwapchainImagesKHR)dlsym(loader, "vkGetSwapchainImagesKHR"))) return "vkGetSwapchainImagesKHR";
+	if (!(p_vkInvalidateMappedMemoryRanges = (PFN_vkInvalidateMappedMemoryRanges)dlsym(loader, "vkInvalidateMappedMemoryRanges"))) return "vkInvalidateMappedMemoryRanges";
 	if (!(p_vkMapMemory = (PFN_vkMapMemory)dlsym(loader, "vkMapMemory"))) return "vkMapMemory";
 	if (!(p_vkQueuePresentKHR = (PFN_vkQueuePresentKHR)dlsym(loader, "vkQueuePresentKHR"))) return "vkQueuePresentKHR";
 	if (!(p_vkQueueSubmit = (PFN_vkQueueSubmit)dlsym(loader, "vkQueueSubmit"))) return "vkQueueSubmit";

@@ -164,6 +164,8 @@ extern PFN_vkGetQueryPoolResults p_vkGetQueryPoolResults;
 static inline VkResult vkGetQueryPoolResults(VkDevice device, VkQueryPool queryPool, uint32_t firstQuery, uint32_t queryCount, size_t dataSize, void* pData, VkDeviceSize stride, VkQueryResultFlags flags) { return p_vkGetQueryPoolResults(device, queryPool, firstQuery, queryCount, dataSize, pData, stride, flags); }
 extern PFN_vkGetSwapchainImagesKHR p_vkGetSwapchainImagesKHR;
 static inline VkResult vkGetSwapchainImagesKHR(VkDevice device, VkSwapchainKHR swapchain, uint32_t* pSwapchainImageCount, VkImage* pSwapchainImages) { return p_vkGetSwapchainImagesKHR(device, swapchain, pSwapchainImageCount, pSwapchainImages); }
+extern PFN_vkInvalidateMappedMemoryRanges p_vkInvalidateMappedMemoryRanges;
+static inline VkResult vkInvalidateMappedMemoryRanges(VkDevice device, uint32_t memoryRangeCount, const VkMappedMemoryRange* pMemoryRanges) { return p_vkInvalidateMappedMemoryRanges(device, memoryRangeCount, pMemoryRanges); }
 extern PFN_vkMapMemory p_vkMapMemory;
 static inline VkResult vkMapMemory(VkDevice device, VkDeviceMemory memory, VkDeviceSize offset, VkDeviceSize size, VkMemoryMapFlags flags, void** ppData) { return p_vkMapMemory(device, memory, offset, size, flags, ppData); }
 extern PFN_vkQueuePresentKHR p_vkQueuePresentKHR;

@@ -82,7 +82,22 @@ func (c *Commands) Wait(timeout time.Duration) error {
 	if !c.queued {
 		return nil
 	}
-	return check("vkWaitForFences", C.vkWaitForFences(c.d.device, 1, c.fence, C.VK_TRUE, C.uint64_t(timeout)))
+	result := C.vkWaitForFences(c.d.device, 1, c.fence, C.VK_TRUE, C.uint64_t(timeout))
+	if result == C.VK_TIMEOUT {
+		return errStillRunning
+	}
+	return check("vkWaitForFences", result)
+}
+
+// errStillRunning is made once, so that a slow frame allocates no more than a quick one.
+var errStillRunning = check("vkWaitForFences", C.VK_TIMEOUT)
+
+// Invalidate lets the host see what the finished submission wrote to a range of
+// mapped memory, in whole atoms. It is for the goroutine that waited.
+func (c *Commands) Invalidate(m Memory, offset, bytes int) error {
+	return check("vkInvalidateMappedMemoryRanges", C.vkInvalidateMappedMemoryRanges(c.d.device, 1, put(c.scratch.reset(), C.VkMappedMemoryRange{
+		sType: C.VK_STRUCTURE_TYPE_MAPPED_MEMORY_RANGE, memory: C.VkDeviceMemory(m), offset: C.VkDeviceSize(offset), size: C.VkDeviceSize(bytes),
+	})))
 }
 
 // ImageBarrier orders two accesses to an image, and changes its layout.

@@ -66,9 +66,10 @@ type MemoryFlags uint32
 
 // The memory properties.
 const (
-	DeviceLocal MemoryFlags = C.VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT
-	HostMapped  MemoryFlags = C.VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | C.VK_MEMORY_PROPERTY_HOST_COHERENT_BIT
-	HostCached  MemoryFlags = C.VK_MEMORY_PROPERTY_HOST_CACHED_BIT
+	DeviceLocal  MemoryFlags = C.VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT
+	HostVisible  MemoryFlags = C.VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT
+	HostCoherent MemoryFlags = C.VK_MEMORY_PROPERTY_HOST_COHERENT_BIT
+	HostCached   MemoryFlags = C.VK_MEMORY_PROPERTY_HOST_CACHED_BIT
 )
 
 // BufferUsage is VkBufferUsageFlags.

@@ -5,6 +5,7 @@ import "C"
 
 import (
 	"fmt"
+	"log/slog"
 	"runtime/cgo"
 	"unsafe"
 )
@@ -33,7 +34,12 @@ func Layers() ([]string, error) {
 type Listener func(isError bool, id, text string)
 
 //export goMessage
-func goMessage(handle C.uintptr_t, isError C.int, id, text *C.char) {
+func goMessage(handle C.uintptr_t, isGeneral, isError C.int, id, text *C.char) {
+	// These are about the machine, such as a driver that the loader passes over.
+	if isGeneral != 0 {
+		slog.Debug("vulkan", "id", C.GoString(id), "text", C.GoString(text))
+		return
+	}
 	cgo.Handle(handle).Value().(Listener)(isError != 0, C.GoString(id), C.GoString(text))
 }
 
@@ -112,7 +118,9 @@ type PhysicalDevice struct {
 	MaxStorageBytes int
 	// MaxAllocationBytes bounds one allocation, and so one buffer or image.
 	MaxAllocationBytes int
-	MemoryTypes        []MemoryFlags
+	// AtomBytes is the unit in which mapped memory is invalidated: a power of two.
+	AtomBytes   int
+	MemoryTypes []MemoryFlags
 	// HeapBytes holds the size of each memory type's heap.
 	HeapBytes []int
 
@@ -157,6 +165,7 @@ func describe(a *arena, h C.VkPhysicalDevice) *PhysicalDevice {
 		CacheID:         fmt.Sprintf("%x-%x-%x", p.vendorID, p.deviceID, C.GoBytes(unsafe.Pointer(&p.pipelineCacheUUID), C.VK_UUID_SIZE)),
 		MaxImageSide:    int(min(p.limits.maxImageDimension2D, p.limits.maxFramebufferWidth, p.limits.maxFramebufferHeight)),
 		MaxStorageBytes: int(p.limits.maxStorageBufferRange),
+		AtomBytes:       int(p.limits.nonCoherentAtomSize),
 	}
 	if p.apiVersion < C.VK_API_VERSION_1_2 {
 		d.Lacks = "Vulkan 1.2"
