@@ -13,14 +13,20 @@ DESTDIR ?=
 BUILDVCS := $(shell test -e .git && git rev-parse HEAD >/dev/null 2>&1 && echo true || echo false)
 export GO TAGS BUILDVCS
 
+CACHE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/rendercap
+
 # For fuzz: the time for each target, and a pattern for its package or name.
 FUZZTIME ?= 1m
 FUZZ ?= .
 # For swiftshader: the driver's manifest. Debian's chromium has this one.
 SWIFTSHADER ?= /usr/lib/chromium/vk_swiftshader_icd.json
+# For newer-mesa: where conda-forge's lavapipe and validation layer are kept, and
+# what installs them. Remove the folder to get their latest versions.
+MESA_DIR ?= $(CACHE)/mesa
+MICROMAMBA ?= micromamba
 
 LINT_VERSION := v2.15.0
-LINT_DIR := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/rendercap/golangci-lint-$(LINT_VERSION)
+LINT_DIR := $(CACHE)/golangci-lint-$(LINT_VERSION)
 GOLANGCI_LINT ?= $(LINT_DIR)/golangci-lint
 
 # For bench: folders or files of glTF models, the names to keep of them (with
@@ -32,7 +38,7 @@ PYTHON ?= python3
 ROUNDS ?= 3
 FRAMES ?= 100
 
-.PHONY: build demo stage install uninstall dist test race swiftshader fuzz bench lint shaders
+.PHONY: build demo stage install uninstall dist test race swiftshader newer-mesa fuzz bench lint shaders
 
 build:
 	@tools/setup.sh build $(WINDOW)
@@ -70,6 +76,16 @@ race:
 
 swiftshader:
 	VK_ICD_FILENAMES='$(SWIFTSHADER)' $(MAKE) --no-print-directory test TESTFLAGS='-count=1 -timeout 60m $(TESTFLAGS)'
+
+# The layer's manifest gives no folder, so without the library path the system's layer would load.
+newer-mesa: MESA = $(abspath $(MESA_DIR))
+newer-mesa: $(MESA_DIR)/lib/libvulkan_lvp.so
+	VK_ICD_FILENAMES="$$(echo '$(MESA)'/share/vulkan/icd.d/lvp_icd.*.json)" VK_LAYER_PATH='$(MESA)/share/vulkan/explicit_layer.d' \
+	  $(MAKE) --no-print-directory test TESTFLAGS='-exec "env LD_LIBRARY_PATH=$(MESA)/lib" -count=1 -timeout 60m $(TESTFLAGS)'
+
+$(MESA_DIR)/lib/libvulkan_lvp.so:
+	$(if $(shell command -v $(MICROMAMBA)),,$(error install micromamba, or name it with MICROMAMBA=FILE))
+	$(MICROMAMBA) create --yes --prefix '$(abspath $(MESA_DIR))' --override-channels --channel conda-forge mesa-lavapipe vulkan-validation-layers
 
 fuzz:
 	@tools/setup.sh build window run
