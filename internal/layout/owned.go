@@ -13,14 +13,20 @@ import (
 // Partial ends the name of a file that is still being written.
 const Partial = ".partial"
 
-// IsCapture reports whether dir holds a capture of ours, whole or not. Other
-// programs write a run.json too, so it asks for keys that every release writes.
+// IsCapture reports whether dir holds a capture of ours, whole or not.
 func IsCapture(dir string) bool {
 	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return false
 	}
 	defer root.Close()
+	data, err := Folder{root}.Read(RunPath)
+	return err == nil && IsRun(data)
+}
+
+// IsRun reports whether data is a capture's run.json. Other programs write a
+// file of that name too, so it asks for keys that every release writes.
+func IsRun(data []byte) bool {
 	var run struct {
 		Format       int               `json:"capture"`
 		Settings     *struct{}         `json:"settings"`
@@ -28,8 +34,7 @@ func IsCapture(dir string) bool {
 		ModuleHashes map[string]string `json:"module_hashes"`
 		Complete     *bool             `json:"complete"`
 	}
-	data, err := Folder{root}.Read(RunPath)
-	return err == nil && jsonx.Unmarshal(data, &run) == nil &&
+	return jsonx.Unmarshal(data, &run) == nil &&
 		run.Format >= 1 && run.Settings != nil && run.GamePart != nil && run.ModuleHashes != nil && run.Complete != nil
 }
 
