@@ -20,6 +20,8 @@ type Case struct {
 	// Report is nil if the case could not run, and Error then says why.
 	Report *Report
 	Error  string
+	// Warnings are those of the run, whatever the verdict.
+	Warnings []string
 }
 
 // WriteHTML writes the report as one page that needs no other file. It reads
@@ -44,9 +46,10 @@ type pageData struct {
 }
 
 type pageCase struct {
-	Name   string  `json:"name"`
-	Error  string  `json:"error"`
-	Report *Report `json:"report"`
+	Name     string   `json:"name"`
+	Error    string   `json:"error"`
+	Warnings []string `json:"warnings"`
+	Report   *Report  `json:"report"`
 	// Shots and Omitted are by frame number. Omitted counts the objects and findings cut from Report.
 	Shots   map[int]*shot `json:"shots"`
 	Omitted map[int]int   `json:"omitted"`
@@ -68,7 +71,7 @@ func writePage(w io.Writer, data pageData, cases []Case, budget imageBudget) err
 	shots := takeShots(cases, budget)
 	for i, c := range cases {
 		report, omitted := abridge(c.Report, shots[i])
-		data.Cases = append(data.Cases, pageCase{c.Name, c.Error, report, shots[i], omitted})
+		data.Cases = append(data.Cases, pageCase{c.Name, c.Error, c.Warnings, report, shots[i], omitted})
 	}
 	text, err := json.Marshal(data, json.Deterministic(true), jsontext.EscapeForHTML(true), jsontext.AllowInvalidUTF8(true))
 	if err != nil {

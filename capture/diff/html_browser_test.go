@@ -258,16 +258,17 @@ func (p reportPage) tryImages() {
 func (p reportPage) trySuite(same, different *diff.Report) {
 	p.show(func(w io.Writer) error {
 		return diff.WriteSuiteHTML(w, "</title>"+markupName, []diff.Case{
-			{Name: "steady", Report: same}, {Name: markupName, Report: different}, {Name: "broken", Error: markupName + "\xff"},
+			{Name: "steady", Report: same, Warnings: []string{"ignored " + markupName}},
+			{Name: markupName, Report: different}, {Name: "broken", Error: markupName + "\xff"},
 		})
 	}, "")
-	p.wantText("#suite", "</title>"+markupName, "3 cases: 1 different, 1 error, 1 identical")
+	p.wantText("#suite", "</title>"+markupName, "3 cases: 1 different, 1 error, 1 identical; 1 with warnings", "identical, 1 warning")
 	p.wantText("#summary", markupName)
 	p.wantColor("the case that differs", .6, .5, pageGreen)
 	p.Press("j")
 	p.wantText("header", "error", "broken", markupName)
 	p.Click(p.At("#cases button", .5, .5))
-	p.wantText("header", "identical", "steady")
+	p.wantText("header", "identical", "steady", "ignored "+markupName)
 	if got := p.Text("#frame"); got != "" {
 		p.t.Errorf("an identical case shows a frame: %s", got)
 	}

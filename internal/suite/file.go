@@ -93,7 +93,7 @@ func Load(path, assetRoot, baselines string) (*Suite, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	s := &Suite{
-		name:   cmp.Or(f.Name, strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))),
+		name:   strings.ToValidUTF8(cmp.Or(f.Name, strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))), "\ufffd"),
 		sha256: fmt.Sprintf("%x", sha256.Sum256(canonical)), baselines: baselines, assetRoot: assetRoot,
 	}
 	if bad := s.fill(&f, place{filepath.Dir(path), assetRoot}); bad != nil {

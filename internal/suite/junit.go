@@ -31,11 +31,12 @@ type junitSuite struct {
 }
 
 type junitCase struct {
-	Name    string      `xml:"name,attr"`
-	Class   string      `xml:"classname,attr"`
-	Time    string      `xml:"time,attr"`
-	Failure *junitFault `xml:"failure"`
-	Error   *junitFault `xml:"error"`
+	Name     string      `xml:"name,attr"`
+	Class    string      `xml:"classname,attr"`
+	Time     string      `xml:"time,attr"`
+	Failure  *junitFault `xml:"failure"`
+	Error    *junitFault `xml:"error"`
+	Warnings string      `xml:"system-out,omitempty"`
 }
 
 type junitFault struct {
@@ -62,6 +63,9 @@ func (r *Report) writeJUnit(w io.Writer) error {
 			return err
 		}
 		entry := junitCase{Name: c.Name, Class: r.Suite, Time: fmt.Sprintf("%.3f", c.Seconds)}
+		for _, warning := range c.Warnings {
+			entry.Warnings += "warning: " + warning + "\n"
+		}
 		switch detail := (&junitFault{c.Message, text.String()}); {
 		case c.Status == Failed:
 			entry.Failure = detail

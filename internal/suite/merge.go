@@ -3,8 +3,6 @@ package suite
 import (
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"slices"
 )
 
@@ -100,9 +98,10 @@ func (s *Suite) fits(p, first part) error {
 
 // copyCase copies the captures that a shard kept of a case, if it kept any.
 func (s *Suite) copyCase(p part, name, output string) error {
-	from := casePath(p.dir, name, "")
-	if _, err := os.Stat(from); errors.Is(err, fs.ErrNotExist) {
-		return nil
+	for _, side := range []string{baselineDir, actualDir} {
+		if err := s.copyCapture(casePath(output, name, side), casePath(p.dir, name, side), p.dir); err != nil {
+			return err
+		}
 	}
-	return s.copyCaptures(casePath(output, name, ""), from, p.dir)
+	return nil
 }

@@ -1,12 +1,10 @@
 package suite
 
 import (
-	"bufio"
 	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -16,6 +14,8 @@ import (
 	"rendercap/capture/diff"
 	"rendercap/internal/assetfs"
 	"rendercap/internal/jsonx"
+	"rendercap/internal/layout"
+	"rendercap/internal/outfile"
 	"rendercap/internal/within"
 )
 
@@ -30,6 +30,8 @@ const (
 	// The two captures in a case's folder.
 	baselineDir = "baseline"
 	actualDir   = "actual"
+	// asideDir is where a capture is made while actualDir holds the user's files.
+	asideDir = actualDir + layout.Partial
 )
 
 // output is a locked folder of results.
@@ -63,7 +65,9 @@ func (s *Suite) claim(dir string, report Report, inputs ...string) (*output, err
 	o := &output{dir: dir, lock: lock, allowOutside: s.AllowOutside}
 	report.problem("the run did not finish")
 	report.conclude()
-	if err = o.clear(); err == nil {
+	if errors.Is(unix.Flock(int(lock.Fd()), unix.LOCK_EX|unix.LOCK_NB), unix.EWOULDBLOCK) {
+		err = fmt.Errorf("%s: another run is writing to this folder", dir)
+	} else if err = o.clear(s.cases); err == nil {
 		err = o.put(jsonFile, report.WriteJSON)
 	}
 	if err != nil {
@@ -71,27 +75,6 @@ func (s *Suite) claim(dir string, report Report, inputs ...string) (*output, err
 		return nil, err
 	}
 	return o, nil
-}
-
-func (o *output) clear() error {
-	if err := unix.Flock(int(o.lock.Fd()), unix.LOCK_EX|unix.LOCK_NB); errors.Is(err, unix.EWOULDBLOCK) {
-		return fmt.Errorf("%s: another run is writing to this folder", o.dir)
-	}
-	_, foreign := readReport(o.dir)
-	// report.json goes last, as it is what marks the others as ours.
-	for _, name := range []string{HTMLFile, junitName, casesDir, jsonFile} {
-		path := filepath.Join(o.dir, name)
-		if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
-			continue
-		}
-		if foreign != nil {
-			return fmt.Errorf("%s is not from an earlier run of a suite; choose another folder with -o", path)
-		}
-		if err := os.RemoveAll(path); err != nil {
-			return cannotWrite(err)
-		}
-	}
-	return nil
 }
 
 func (o *output) close() { _ = o.lock.Close() } // only locked
@@ -111,7 +94,7 @@ func (o *output) save(r *Report) error {
 func (o *output) writeHTML(w io.Writer, r *Report) error {
 	var cases []diff.Case
 	for _, c := range r.results() {
-		page := diff.Case{Name: c.Name}
+		page := diff.Case{Name: c.Name, Warnings: c.Warnings}
 		switch {
 		case c.Diff != nil:
 			page.Report = new(*c.Diff)
@@ -129,19 +112,7 @@ func (o *output) writeHTML(w io.Writer, r *Report) error {
 
 // put makes a file appear whole, or not at all.
 func (o *output) put(name string, write func(io.Writer) error) error {
-	path := filepath.Join(o.dir, name)
-	f, err := os.Create(path + ".partial")
-	if err != nil {
-		return cannotWrite(err)
-	}
-	w := bufio.NewWriter(f)
-	if err = cmp.Or(write(w), w.Flush(), f.Close()); err == nil {
-		err = os.Rename(f.Name(), path)
-	}
-	if err != nil {
-		_ = os.Remove(f.Name()) // the first error is the one to report
-	}
-	return cannotWrite(err)
+	return cannotWrite(outfile.Write(filepath.Join(o.dir, name), write))
 }
 
 // cannotWrite marks an error, unless it is nil, as the environment's.

@@ -45,12 +45,13 @@ type Report struct {
 
 // Result is the outcome of one case.
 type Result struct {
-	Name    string         `json:"name"`
-	Status  Status         `json:"status" schema:"enum=passed|updated|failed|error"`
-	Message string         `json:"message"`
-	Seconds float64        `json:"seconds"`
-	Device  adapter.Device `json:"device,omitzero"`
-	Diff    *diff.Report   `json:"diff,omitzero" doc:"As diff --json gives it; a is the baseline. Unless they are identical, a and b are kept, relative to this file."`
+	Name     string         `json:"name"`
+	Status   Status         `json:"status" schema:"enum=passed|updated|failed|error"`
+	Message  string         `json:"message"`
+	Warnings []string       `json:"warnings,omitempty" schema:"optional" doc:"What the input holds that was not drawn as written, and the like. They do not fail the case."`
+	Seconds  float64        `json:"seconds"`
+	Device   adapter.Device `json:"device,omitzero"`
+	Diff     *diff.Report   `json:"diff,omitzero" doc:"As diff --json gives it; a is the baseline. Unless they are identical, a and b are kept, relative to this file."`
 }
 
 func (r Result) good() bool { return r.Status == Passed || r.Status == Updated }

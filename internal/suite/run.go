@@ -4,15 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"io/fs"
-	"os"
+	"slices"
 	"time"
 
 	"rendercap/adapter"
-	"rendercap/capture/diff"
 	"rendercap/internal/job"
-	"rendercap/internal/layout"
 )
 
 // Options configure [Suite.Run].
@@ -96,11 +92,7 @@ func (r *runner) tell(results ...Result) {
 func (r *runner) run(ctx context.Context, c testCase) (Result, error) {
 	start := time.Now()
 	result := Result{Name: c.name}
-	j, err := r.host.Start(job.Open(c.input), r.Machine.Over(c.settings))
-	if err == nil {
-		result.Device = j.Renderer.Device()
-		_, err = j.Capture(ctx, job.CaptureOptions{Dir: casePath(r.Output, c.name, actualDir)})
-	}
+	err := r.capture(ctx, c, &result)
 	if err == nil {
 		err = r.judge(ctx, c, &result)
 	}
@@ -117,60 +109,22 @@ func (r *runner) run(ctx context.Context, c testCase) (Result, error) {
 	return result, nil
 }
 
-// judge compares a clean capture with its baseline. With Update, it marks a case
-// Updated and leaves the replacing for later.
-func (r *runner) judge(ctx context.Context, c testCase, result *Result) error {
-	baseline, actual := r.baseline(c.name), casePath(r.Output, c.name, actualDir)
-	switch err := checkBaseline(baseline); {
-	case errors.Is(err, fs.ErrNotExist) && r.Update:
-		result.Status, result.Message = Updated, "a new baseline"
-		return nil
-	case errors.Is(err, fs.ErrNotExist):
-		return &job.VerdictError{Reason: fmt.Sprintf("there is no baseline in %s; --update records one", baseline)}
-	case err != nil:
-		return err
-	}
-	if r.Update {
-		c.options = diff.Options{}
-	}
-	c.options.AllowOutside = r.AllowOutside
-	d, err := diff.Compare(ctx, baseline, actual, c.options)
-	switch {
-	case err != nil && r.Update && ctx.Err() == nil:
-		result.Status, result.Message = Updated, "the old baseline was unreadable: "+err.Error()
-		return nil
-	case err != nil:
-		return err
-	case d.FramesCompared == 0 && d.Verdict != diff.Different:
-		return &job.VerdictError{Reason: "no frame was compared"}
-	}
-	result.Status, result.Message, result.Diff = Passed, d.Summary, d
-	if d.Verdict == diff.Identical {
-		d.A, d.B = "", ""
-		return cannotWrite(os.RemoveAll(casePath(r.Output, c.name, "")))
-	}
-	if r.Update {
-		result.Status = Updated
-	} else if d.Verdict == diff.Different {
-		result.Status = Failed
-	}
-	// With both sides, the results can be read and merged on another machine.
-	d.A, d.B = casePath("", c.name, baselineDir), casePath("", c.name, actualDir)
-	return r.copyCaptures(casePath(r.Output, c.name, baselineDir), baseline, baseline)
-}
-
-// checkBaseline returns [fs.ErrNotExist] if nothing is at path, and another
-// error if what is there is not a capture's folder, and so not ours to replace.
-func checkBaseline(path string) error {
-	info, err := os.Lstat(path)
+// capture captures a case into its folder among the results.
+func (r *runner) capture(ctx context.Context, c testCase, result *Result) error {
+	j, err := r.host.Start(job.Open(c.input), r.Machine.Over(c.settings))
 	if err != nil {
 		return err
 	}
-	if !info.IsDir() {
-		return fmt.Errorf("%s: a baseline must be a folder, not a file or a link", path)
+	result.Device = j.Renderer.Device()
+	actual := casePath(r.Output, c.name, actualDir)
+	dir := actual
+	if exists(actual) { // it holds the user's files, and a capture starts only in an empty folder
+		dir = casePath(r.Output, c.name, asideDir)
 	}
-	if _, err := fs.Stat(os.DirFS(path), layout.RunPath); err != nil {
-		return fmt.Errorf("%s has no %s, so it is not a baseline; move it away", path, layout.RunPath)
+	_, err = j.Capture(ctx, job.CaptureOptions{Dir: dir})
+	result.Warnings = slices.Clone(j.Warnings)
+	if dir != actual {
+		err = cmp.Or(cannotWrite(moveCapture(actual, dir)), err)
 	}
-	return nil
+	return err
 }

@@ -12,8 +12,6 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-func (s *Suite) baseline(name string) string { return filepath.Join(s.baselines, name) }
-
 // update installs the captures of the cases marked Updated, if the run is sound.
 // Otherwise it changes no baseline, and those cases fail.
 func (s *Suite) update(r *Report, results string) (err error) {
@@ -52,14 +50,87 @@ func (s *Suite) install(names []string, results string) error {
 		return err
 	}
 	for _, name := range names {
-		if err := copyDurably(filepath.Join(stage, name), casePath(results, name, actualDir)); err != nil {
+		if err := s.prepare(filepath.Join(stage, name), casePath(results, name, actualDir), s.baseline(name)); err != nil {
 			return errors.Join(err, os.RemoveAll(stage))
 		}
 	}
-	return s.swapIn(stage, names)
+	if err := s.swapIn(stage, names); err != nil {
+		return err
+	}
+	for _, name := range names {
+		if err := rescue(s.baseline(name), filepath.Join(stage, name)); err != nil {
+			return fmt.Errorf("the baselines are replaced, but files of yours remain in %s: %w", stage, err)
+		}
+	}
+	_ = os.RemoveAll(stage) // the baselines are in place, and a hidden folder is no case's
+	return nil
 }
 
-// swapIn swaps the staged baselines in, all or none, and removes the stage.
+// prepare makes the folder that will take the place of baseline: the capture in
+// actual, and a hard link to each of the user's files, so that none is ever absent.
+func (s *Suite) prepare(staged, actual, baseline string) error {
+	if err := s.copyCapture(staged, actual, actual); err != nil {
+		return err
+	}
+	if exists(baseline) {
+		if _, err := s.readRun(baseline); err != nil { // it may have changed during the run
+			return err
+		}
+	}
+	if err := syncAll(staged); err != nil {
+		return err
+	}
+	return eachOfTheUsers(staged, baseline, func(to, from string) error {
+		if exists(to) {
+			return fmt.Errorf("%s stands in the way of the new baseline; move it away", from)
+		}
+		_ = os.Link(from, to) // where there are no hard links, rescue moves the file
+		return nil
+	})
+}
+
+// rescue moves those of the user's files that only the old baseline has to the new one.
+func rescue(baseline, old string) error {
+	return eachOfTheUsers(baseline, old, func(to, from string) error {
+		a, errA := os.Lstat(from)
+		b, errB := os.Lstat(to)
+		if errA == nil && errB == nil && os.SameFile(a, b) {
+			return nil
+		}
+		return os.Rename(from, to)
+	})
+}
+
+// eachOfTheUsers calls carry for each file in the baseline from, if there is one,
+// that is not its capture's. It makes the user's folders in to as it goes.
+func eachOfTheUsers(to, from string, carry func(to, from string) error) error {
+	if !exists(from) {
+		return nil
+	}
+	return fs.WalkDir(os.DirFS(from), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || captureFile(name, entry) || entry.IsDir() && captureFolder(name) {
+			return err
+		}
+		target := filepath.Join(to, name)
+		if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
+			return err
+		}
+		if !entry.IsDir() {
+			return carry(target, filepath.Join(from, name))
+		}
+		info, err := entry.Info()
+		if err != nil {
+			return err
+		}
+		if err := os.MkdirAll(target, 0o700); err != nil {
+			return err
+		}
+		_ = os.Chmod(target, info.Mode()|0o700) // some file systems have no modes
+		return nil
+	})
+}
+
+// swapIn swaps the staged baselines in, all or none. The stage then has the old ones.
 func (s *Suite) swapIn(stage string, names []string) error {
 	for i, name := range names {
 		err := swap(filepath.Join(stage, name), s.baseline(name))
@@ -72,13 +143,12 @@ func (s *Suite) swapIn(stage string, names []string) error {
 		// If undoing failed too, the stage has the only copy of an old baseline.
 		return fmt.Errorf("%w; what was set aside is in %s", err, stage)
 	}
-	_ = os.RemoveAll(stage) // the baselines are in place, and a hidden folder is no case's
 	return nil
 }
 
 // swap exchanges the folder a with b, or moves it to b if nothing is there.
 func swap(a, b string) error {
-	if _, err := os.Lstat(b); errors.Is(err, fs.ErrNotExist) {
+	if !exists(b) {
 		return os.Rename(a, b)
 	}
 	switch err := unix.Renameat2(unix.AT_FDCWD, a, unix.AT_FDCWD, b, unix.RENAME_EXCHANGE); {
@@ -104,13 +174,10 @@ func swapInSteps(a, b string) error {
 	return os.Rename(aside, a)
 }
 
-// copyDurably copies a folder and syncs the copy, or a power cut after the swap
-// could leave empty files in place of a baseline.
-func copyDurably(to, from string) error {
-	if err := os.CopyFS(to, os.DirFS(from)); err != nil {
-		return err
-	}
-	return filepath.WalkDir(to, func(path string, _ fs.DirEntry, err error) error {
+// syncAll syncs a folder and all in it, or a power cut after the swap could leave
+// empty files in place of a baseline.
+func syncAll(dir string) error {
+	return filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
 		if err != nil {
 			return err
 		}

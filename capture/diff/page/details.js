@@ -5,13 +5,13 @@ const badge = verdict => el('span', 'badge ' + verdict, words(verdict));
 const pixelCount = n => n > 0 && el('span', 'count', count(n) + ' px');
 
 function showHeader(item) {
-  const {name, report, error} = item, note = (kind, label) => text => el('li', kind, el('b', '', label), text);
+  const {name, report, error, warnings} = item, note = (kind, label) => text => el('li', kind, el('b', '', label), text);
   $('verdict').className = 'badge ' + verdictOf(item);
   fill($('verdict'), words(verdictOf(item)));
   fill($('summary'), name && el('span', 'dim', name + ': '), report?.summary ?? 'there is no comparison');
   fill($('sides'), report && [el('span', '', el('b', '', 'A '), report.a), el('span', '', el('b', '', 'B '), report.b)]);
-  fill($('notes'), error && note('error', 'Error')(error),
-    report?.context.map(note('within_tolerance', 'Context')), report?.problems.map(note('different', 'Problem')));
+  fill($('notes'), error && note('error', 'Error')(error), report?.problems.map(note('different', 'Problem')),
+    warnings.map(note('within_tolerance', 'Warning')), report?.context.map(note('within_tolerance', 'Context')));
 }
 
 function causeLine({side, frame, delta, op, kind}) {

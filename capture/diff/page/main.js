@@ -105,10 +105,13 @@ function showSuite() {
   $('suite').hidden = false;
   fill($('suite-title'), data.title);
   const tally = VERDICTS.map(v => [data.cases.filter(c => verdictOf(c) === v).length, v]).filter(([n]) => n);
+  const warned = data.cases.filter(c => c.warnings.length).length;
   fill($('suite-counts'), plural(data.cases.length, 'case'),
-    tally.map(([n, v], i) => [i ? ', ' : ': ', el('span', 'toned ' + v, v === 'error' ? plural(n, v) : `${count(n)} ${words(v)}`)]));
+    tally.map(([n, v], i) => [i ? ', ' : ': ', el('span', 'toned ' + v, v === 'error' ? plural(n, v) : `${count(n)} ${words(v)}`)]),
+    warned > 0 && `; ${count(warned)} with warnings`);
   fill($('cases'), data.cases.map((c, i) => Object.assign(
-    el('button', verdictOf(c), c.name, ' ', el('small', 'toned', words(verdictOf(c)))), {onclick: () => showCase(i)})));
+    el('button', verdictOf(c), c.name, ' ', el('small', 'toned', words(verdictOf(c)),
+      c.warnings.length > 0 && [', ', el('span', 'toned within_tolerance', plural(c.warnings.length, 'warning'))])), {onclick: () => showCase(i)})));
   $('filter').oninput = () => {
     for (const button of $('cases').children) button.hidden = !button.textContent.toLowerCase().includes($('filter').value.toLowerCase());
   };
