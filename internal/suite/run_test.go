@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -79,6 +80,10 @@ func TestTheLifeOfABaseline(t *testing.T) {
 
 	// Pixels alone differ, as they would on another driver.
 	write(t, filepath.Join(s.baseline("a"), "frames/000000.color.png"), read(t, s.baseline("b"), "frames/000000.color.png"))
+	color := func(name string) string {
+		return regexp.MustCompile(`"path":\s*"000000.color.png"[^}]*`).FindString(record(name))
+	}
+	write(t, filepath.Join(s.baseline("a"), "frames/000000.json"), strings.Replace(record("a"), color("a"), color("b"), 1))
 	run(false, false, Failed, Passed)
 	s.cases[0].options.Tolerance.Color = 255
 	run(false, true, Passed, Passed)
