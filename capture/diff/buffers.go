@@ -144,7 +144,7 @@ func (e *evidence) compareBuffer(o *Options, in pixel.Input) Verdict {
 	if judgeFLIP && t.Color == 0 {
 		t.Ratio = cmp.Or(t.Ratio, 1)
 	}
-	in.Limit = t.limit()
+	in.Limit, in.Local = t.limit(), o.Local
 	if len(o.Objects) > 0 {
 		in.Objects = make(map[scene.ObjectID]pixel.Limit, len(o.Objects))
 		for id, own := range o.Objects {
@@ -164,6 +164,7 @@ func (e *evidence) compareBuffer(o *Options, in pixel.Input) Verdict {
 			out.Verdict = Different
 		}
 	}
+	e.noteFaults(in.Buffer, stats.Faults)
 	e.addBuffer(&out, stats.Pairs, in.IDsA != nil)
 	return out.Verdict
 }

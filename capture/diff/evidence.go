@@ -29,6 +29,8 @@ type evidence struct {
 	// pairs are the changed pixels of the first buffer that has any, and shown is its name.
 	pairs []pixel.Pair
 	shown string
+	// faults are the local changes that fail the frame, worst first.
+	faults []pixel.Fault
 	// noIDs is true if pairs were made without id buffers.
 	noIDs bool
 	// blended holds the objects that are drawn, but write no id.

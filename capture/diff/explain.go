@@ -60,6 +60,7 @@ func (x *explainer) add(e *evidence) {
 		e.locate(objects)
 	}
 	f.Objects = ranked(objects, changes.Names)
+	e.leadWithFaults(f.Objects)
 	slices.SortStableFunc(e.findings, func(a, b clue) int {
 		return cmp.Compare(slices.Index(layers, a.Layer), slices.Index(layers, b.Layer))
 	})

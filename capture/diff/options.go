@@ -31,6 +31,9 @@ type Options struct {
 	// Objects replaces Tolerance for the pixels that show an object on either
 	// side. Its Ratio is a share of those pixels, and its FLIP is not used.
 	Objects map[scene.ObjectID]Tolerance
+	// Local keeps Tolerance.Ratio from excusing a changed object or patch, however
+	// small a share of the image it is. Shifted edges and scattered pixels still pass.
+	Local bool
 	// Numeric is how far numbers in records may differ, relative to the larger or to 1.
 	Numeric float64
 	// NoFLIP saves the time that FLIP takes, unless Tolerance.FLIP needs it.

@@ -10,7 +10,7 @@ func Preset(name string) (Options, error) {
 	case "cross-driver":
 		// Between lavapipe and SwiftShader, up to 0.6% of a 320x180 frame lies beyond
 		// these thresholds, nearly all on edges, which the two place differently.
-		return Options{Tolerance: Tolerance{Color: 8, Float: 0.02, Ratio: 0.01}, Numeric: 1e-5}, nil
+		return Options{Tolerance: Tolerance{Color: 8, Float: 0.02, Ratio: 0.01}, Local: true, Numeric: 1e-5}, nil
 	}
 	return Options{}, fmt.Errorf("unknown preset %q; want exact or cross-driver", name)
 }

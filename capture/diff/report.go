@@ -76,7 +76,7 @@ type Frame struct {
 	// Findings are the differences that belong to no one object, by layer: a
 	// camera, a light, a missing frame, drift.
 	Findings []Finding `json:"findings"`
-	// Objects has the most changed pixels first.
+	// Objects has the most changed pixels first, after any that [Options.Local] refuses.
 	Objects []Object `json:"objects"`
 	// MoreObjects counts those left out to keep the report small.
 	MoreObjects int `json:"more_objects,omitzero"`

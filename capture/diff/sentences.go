@@ -78,6 +78,9 @@ func (b *Buffer) sentence() string {
 
 // chief says what accounts for the most pixels; failing that, what has a cause or comes first.
 func (f *Frame) chief() string {
+	if i := slices.IndexFunc(f.Findings, func(c Finding) bool { return c.What == localChange }); i >= 0 {
+		return f.Findings[i].sentence() // the other pixels are within tolerance
+	}
 	var best *Finding
 	for i := range f.Findings {
 		if c := &f.Findings[i]; best == nil || c.Pixels > best.Pixels {

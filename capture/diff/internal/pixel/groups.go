@@ -18,6 +18,8 @@ type groups struct {
 	byIDs      map[[2]scene.ObjectID]*group
 	// last spares the map a look-up for each pixel.
 	last *group
+	// beyond, unless nil, marks the pixels past the general threshold. Bands share it.
+	beyond []bool
 }
 
 type group struct {
@@ -64,6 +66,9 @@ func (g *groups) add(left, y int, excess []float64) {
 			}
 			if excess[i] > to.threshold {
 				beyond++
+				if g.beyond != nil {
+					g.beyond[first+i] = to.owner == 0
+				}
 			}
 		}
 		to.grow(changed, beyond, image.Rect(left+start, y, left+end, y+1))
@@ -128,11 +133,11 @@ func (g *groups) threshold(l Limit) float64 {
 	return min(max(l.Float, 0), 2)
 }
 
-// areas counts, for each owner, the pixels that its Ratio is a share of.
+// areas counts, for each object, the pixels that show it on either side; for 0, all.
 func (g *groups) areas() map[scene.ObjectID]int {
 	total := g.in.A.Width * g.in.A.Height
 	areas := map[scene.ObjectID]int{}
-	for i := 0; i < total && len(g.in.Objects) > 0; {
+	for i := 0; i < total && (len(g.in.Objects) > 0 || g.in.Local); {
 		a, b, start := g.idsA.at(i), g.idsB.at(i), i
 		for i < total && g.idsA.at(i) == a && g.idsB.at(i) == b {
 			i++

@@ -30,6 +30,8 @@ type Input struct {
 	// Objects replaces Limit where either side shows an object, and its Ratio is
 	// a share of those pixels. Where two meet, a pixel goes to the looser.
 	Objects map[scene.ObjectID]Limit
+	// Local keeps Limit's Ratio from excusing a [Fault].
+	Local bool
 }
 
 // Stats is the difference of two images. All its numbers are finite.
@@ -44,8 +46,10 @@ type Stats struct {
 	// Colour is in units of full scale. PSNR is in decibels, against full scale
 	// or a larger float in either image; it is 0 for ids and for equal images.
 	Mean, Max, PSNR float64
-	// Within reports whether every Ratio is kept.
+	// Within reports whether every Ratio is kept, and there is no fault.
 	Within bool
+	// Faults has the worst first. They are looked for only if every Ratio is kept.
+	Faults []Fault
 	// Pairs is sorted by A, then B.
 	Pairs []Pair
 }
@@ -68,10 +72,14 @@ const bandRows = 128
 func Compare(in Input) Stats {
 	width, height := in.A.Width, in.A.Height
 	m, groups := newMeter(in), newGroups(in)
+	if in.Local {
+		groups.beyond = make([]bool, width*height)
+	}
 	bands := make([]band, (height+bandRows-1)/bandRows)
 	var wg sync.WaitGroup
 	for i := range bands {
 		bands[i] = band{newMeter(in), newGroups(in)}
+		bands[i].groups.beyond = groups.beyond
 		wg.Go(func() { bands[i].scan(width, i*bandRows, min(height, (i+1)*bandRows)) })
 	}
 	wg.Wait()
@@ -82,6 +90,10 @@ func Compare(in Input) Stats {
 	stats := groups.stats()
 	if stats.Changed == 0 {
 		return stats
+	}
+	if in.Local && stats.Within && stats.Beyond > 0 {
+		stats.Faults = faults(m, groups)
+		stats.Within = stats.Faults == nil
 	}
 	samples := float64(width * height * m.channels)
 	stats.Mean, stats.Max = m.sum/samples, m.largest
