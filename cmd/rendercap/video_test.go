@@ -43,6 +43,9 @@ func TestVideoShowsTheFramesInOrder(t *testing.T) {
 		for _, dir := range []folder{out, newFolder(t)} { // the second replaces a video of ours
 			rendercap(t, "capture", level, "-o", string(dir), "--validation", "off", "--background", "1,1,1,0", "--resume", "--video", file).exits(0)
 		}
+		if said, err := exec.CommandContext(t.Context(), "ffprobe", "-v", "warning", file).CombinedOutput(); err != nil || len(said) > 0 {
+			t.Errorf("%s: ffprobe gave %v and said %s", c.file, err, said)
+		}
 		probe := output(t, "ffprobe", "-of", "compact", "-show_entries", "stream=width,height,color_space,color_transfer,color_primaries,r_frame_rate", file)
 		mustContain(t, string(probe), c.probe, "r_frame_rate=10/1")
 		pixels := output(t, "ffmpeg", plus(c.decoder, "-i", file, "-f", "rawvideo", "-pix_fmt", "rgba", "-")...)
@@ -90,6 +93,9 @@ func TestAVideoThatCannotBeMade(t *testing.T) {
 
 	if run(mine, "--resume").exits(0); string(readFile(t, mine)) != "mine" {
 		t.Error("--resume replaced a file")
+	}
+	if run(mine, "--overwrite").with("PATH="+filepath.Dir(broken), "H264=libx264").exits(exitEnvironment); string(readFile(t, mine)) != "mine" {
+		t.Error("a run that failed lost the old file")
 	}
 	run(mine, "--overwrite").exits(0)
 	mustContain(t, string(output(t, "ffprobe", "-show_entries", "stream=nb_frames", mine)), "nb_frames=2")

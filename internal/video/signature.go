@@ -2,6 +2,8 @@ package video
 
 import (
 	"bytes"
+	"encoding/binary"
+	"errors"
 	"io"
 	"os"
 
@@ -33,9 +35,26 @@ func (f format) sign(file *os.File) error {
 		return err
 	}
 	end := info.Size()
-	if f.ending == gifComment {
+	switch f.ending {
+	case gifComment:
 		end -= int64(len(gifTrailer))
+	case voidElement:
+		if err := growSegment(file, len(voidElement)); err != nil {
+			return err
+		}
 	}
 	_, err = file.WriteAt([]byte(f.ending), end)
+	return err
+}
+
+// growSegment adds n bytes to the size of the element that holds all of a Matroska file but its header.
+func growSegment(file *os.File, n int) error {
+	const start = "\x18\x53\x80\x67\x01" // its id, and the first byte of a size that takes eight
+	head := outfile.Head(io.NewSectionReader(file, 0, 256), 256)
+	at := bytes.Index(head, []byte(start)) + len(start) - 1
+	if at < len(start)-1 || at+8 > len(head) {
+		return errors.New("ffmpeg wrote no Matroska segment")
+	}
+	_, err := file.WriteAt(binary.BigEndian.AppendUint64(nil, binary.BigEndian.Uint64(head[at:])+uint64(n)), int64(at))
 	return err
 }

@@ -44,10 +44,8 @@ func Check(ctx context.Context, file string) error {
 		return nil
 	}
 	advice := "install one that has it"
-	for _, ending := range slices.Sorted(maps.Keys(formats)) {
-		if has(formats[ending]) {
-			advice += ", or name a " + ending + " file"
-		}
+	if has(formats[".webm"]) {
+		advice += ", or name a .webm file"
 	}
 	return adapter.Environmentf("%s needs the encoder %s, which this ffmpeg lacks; %s", file, f.encoder, advice)
 }
