@@ -126,6 +126,7 @@ type Diagnostics struct {
 	Slots       []Slot            `json:"slots" schema:"optional" doc:"Where each drawn layer found its glyph bank, in the order drawn."`
 	Timings     Timings           `json:"timings_ms" schema:"optional"`
 	RawMessages []adapter.Message `json:"raw_messages" schema:"optional" doc:"The validation messages, handles included."`
+	Checksums   map[string]string `json:"checksums,omitzero" schema:"pattern=^[0-9a-f]{8}$" doc:"The CRC-32C of this record, and of the frame's other kinds and export, by path in the capture."`
 }
 
 // Timings are wall-clock milliseconds on the host: those of [adapter.Timings],

@@ -40,6 +40,8 @@ type Run struct {
 	Complete   bool          `json:"complete" doc:"True only if the run reached its end."`
 	Cause      string        `json:"cause,omitzero" doc:"Why the run ended early."`
 	GlyphMiss  *GlyphMiss    `json:"glyph_miss,omitzero" doc:"The cause in detail, if it was an absent glyph bank."`
+	// Checksums is absent from a run that was killed, and from those of the first release.
+	Checksums map[string]string `json:"checksums,omitzero" schema:"pattern=^[0-9a-f]{8}$" doc:"The CRC-32C of the log and of the export's manifest, by path. Filled in when the run ends."`
 }
 
 // Settings are the choices that decide what a run draws.

@@ -8,6 +8,7 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/capture"
+	"rendercap/internal/enginenative"
 	"rendercap/internal/jsonx"
 	"rendercap/internal/layout"
 	"rendercap/internal/limit"
@@ -24,6 +25,14 @@ var captureRules = []rule[*folder]{
 	{
 		name: "complete", step: hasFiles, end: isComplete,
 		pass: "the run reached its end, and every frame is there", fail: "the capture is not complete",
+	},
+	{
+		name: "checksums", step: onRecords(frameIsIntact), end: runIsIntact, idle: "the capture has no checksums",
+		pass: "each file is as it was written", fail: "a file is not as it was written",
+	},
+	{
+		name: "log", step: logAgrees, idle: "the capture has no deltas and no frames",
+		pass: "the log leads to the scene of each frame", fail: "the log is cut short or altered",
 	},
 	{
 		name: "frame-ids", step: onEnvelopes(frameIDsMatch), idle: noFrames,
@@ -71,6 +80,11 @@ type folder struct {
 	*capture.Reader
 	document
 
+	ledger ledger
+	// exported lists the frames so far that must have an export.
+	exported []enginenative.Written
+	// short describes each file of poses or effects that lacks lines.
+	short   []string
 	objects map[scene.ObjectID]sighting
 	// shown is true once a frame has had more than background.
 	shown bool

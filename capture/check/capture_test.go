@@ -58,7 +58,7 @@ func sound() *recording {
 		}
 		f.Pixels[adapter.Color] = bytes.Repeat(grey, 16)
 		f.Pixels[adapter.Color][0], f.Pixels[adapter.ID][0] = 190, 7
-		r.frames = append(r.frames, &adapter.Result{Plan: p, Frame: f, Poses: []scene.Pose{{Rotation: mgl32.Vec4{3: 1}}, {Node: 1, Rotation: mgl32.Vec4{1}}}})
+		r.frames = append(r.frames, &adapter.Result{Plan: p, Frame: f, SceneVersion: 1, Deltas: 1 - frame, Poses: []scene.Pose{{Rotation: mgl32.Vec4{3: 1}}, {Node: 1, Rotation: mgl32.Vec4{1}}}})
 	}
 	return r
 }
@@ -233,10 +233,12 @@ func TestCaptureRules(t *testing.T) {
 			if c.after != nil {
 				c.after(t, dir)
 			}
-			c.of(t, must(Path(dir, Options{})))
+			report := must(Path(dir, Options{}))
+			report.Results = slices.DeleteFunc(report.Results, func(r Result) bool { return slices.Contains(integrityRules, r.Rule) })
+			c.of(t, report)
 		})
 	}
-	eachFails(t, captureRules, outcomes)
+	eachFails(t, captureRules, append(outcomes, outcome{fail: strings.Join(integrityRules, " ")}))
 }
 
 // Each key of a record is renamed in turn, and each plain value replaced.

@@ -8,6 +8,7 @@ import (
 
 	"rendercap/capture"
 	"rendercap/internal/layout"
+	"rendercap/internal/words"
 )
 
 // kindSchemas has the kinds of record that may stand beside a render-frame.
@@ -20,6 +21,7 @@ var kindSchemas = map[string]func() *schema{
 // walkKinds visits the other records of the frame just read.
 func (f *folder) walkKinds(step func()) {
 	frame, drawn := f.frame, f.record
+	var trace *capture.Trace
 	for _, kind := range f.Run.Settings.Kinds {
 		load, known := kindSchemas[kind]
 		if !known {
@@ -27,7 +29,11 @@ func (f *folder) walkKinds(step func()) {
 		}
 		file := document{schema: load(), name: layout.KindPath(frame, kind), kind: kind, frame: frame, drawn: drawn}
 		if kind != layout.KindFrameTrace {
-			f.walkLines(file, (*document).parseKind, step)
+			lines := 0
+			f.walkLines(file, (*document).parseKind, func() { lines++; step() })
+			if want := traced(trace, kind); lines < want && !isMissing(f.err) {
+				f.short = append(f.short, fmt.Sprintf("%s has %s, but its trace has %d", file.name, words.Count(lines, "line"), want))
+			}
 			continue
 		}
 		if f.read(file); f.err == nil {
@@ -35,8 +41,22 @@ func (f *folder) walkKinds(step func()) {
 				f.err = fmt.Errorf("%s:%w", f.name, err)
 			}
 		}
+		trace = f.trace
 		step()
 	}
+}
+
+// traced counts the records of a kind that a trace, which may be nil, has an event for.
+func traced(trace *capture.Trace, kind string) (n int) {
+	if trace == nil {
+		return 0
+	}
+	for _, e := range trace.Events {
+		if kind == layout.KindAnimationPose && e.Symbol == layout.SymbolPose || kind == layout.KindFXLifecycle && e.Symbol == layout.SymbolStep {
+			n++
+		}
+	}
+	return n
 }
 
 func (d *document) parseKind() (err error) {

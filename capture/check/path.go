@@ -111,5 +111,5 @@ func isManifest(path string) bool {
 // isCapture tells a capture's run.json from a scenario of that name.
 func isCapture(dir string) bool {
 	_, err := os.Stat(filepath.Join(dir, layout.DeltasPath))
-	return err == nil
+	return err == nil || layout.IsCapture(dir)
 }

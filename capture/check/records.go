@@ -38,6 +38,9 @@ func isComplete(f *folder, t *tally) {
 	}
 	t.require(len(f.Frames) > 0, noFrames)
 	t.require(len(f.Frames) >= run.Settings.Frames, "%d of the %d frames asked for are there", len(f.Frames), run.Settings.Frames)
+	for _, fault := range f.short {
+		t.failf("%s", fault)
+	}
 	listed := slices.Sorted(slices.Values(run.Frames))
 	for _, frame := range listed {
 		_, found := slices.BinarySearch(f.Frames, frame)
@@ -46,6 +49,7 @@ func isComplete(f *folder, t *tally) {
 	if !run.Complete {
 		return // a killed run lists no frames
 	}
+	listsExport(f, t)
 	for _, frame := range f.Frames {
 		_, found := slices.BinarySearch(listed, frame)
 		t.require(found, "%s is not listed in run.json", layout.RecordPath(frame))
@@ -57,6 +61,7 @@ func hasFiles(f *folder, t *tally) {
 		t.require(!isMissing(f.err), "%s is missing", f.name)
 	}
 	onRecords(hasBuffers)(f, t)
+	onRecords(hasExport)(f, t)
 }
 
 func hasBuffers(f *folder, t *tally) {

@@ -169,6 +169,37 @@ func TestResume(t *testing.T) {
 		}
 	})
 
+	t.Run("damage in a complete capture", func(t *testing.T) {
+		edit := func(old, with string) func([]byte) []byte {
+			return func(data []byte) []byte { return bytes.Replace(data, []byte(old), []byte(with), 1) }
+		}
+		flip := func(data []byte) []byte { data[len(data)-20] ^= 1; return data }
+		add := func(data []byte) []byte { return append(data, "oops"...) }
+		dropLast := func(data []byte) []byte { return data[:bytes.LastIndexByte(data[:len(data)-1], '\n')+1] }
+		type damage map[string]func([]byte) []byte
+		for _, c := range []struct {
+			damage
+			kept int
+		}{
+			{damage{
+				"frames/000000.color.png": flip, "frames/000001.id.exr": flip, "frames/000002.json": edit(`"near":0.1`, `"near":0.2`),
+				"frames/000003.frame-trace.json": edit("end_frame", "end_flame"), "frames/000004.fx-lifecycle.jsonl": dropLast,
+				"engine_native/000007/history_color.exr": flip, "engine_native/000009/metadata.json": edit("TAA", "AAA"),
+			}, 23},
+			{damage{"engine_native/manifest.json": edit("000003", "000004")}, 30},
+			{damage{"deltas.jsonl": add}, 30},
+			{damage{"deltas.jsonl": dropLast}, 29},
+			{damage{"deltas.jsonl": edit(`"id":8`, `"id":6`)}, 2},
+		} {
+			out := whole.copied(t)
+			for name, change := range c.damage {
+				testkit.Must(t, os.WriteFile(out.join(name), change(readFile(t, out.join(name))), 0o600))
+			}
+			rendercap(t, "check", string(out)).fails(exitVerdict, "checksums")
+			mustContain(t, finish(t, out), fmt.Sprintf("kept %d frames", c.kept))
+		}
+	})
+
 	t.Run("after a full disk", func(t *testing.T) {
 		// The log is the first file to outgrow the limit. SwiftShader would die of
 		// it, as it keeps compiled code in a memory file.

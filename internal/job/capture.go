@@ -59,6 +59,11 @@ func (j *Job) create(ctx context.Context, o CaptureOptions, sink *notifier) (*st
 	if err := cmp.Or(ctx.Err(), o.checkVideo(ctx, *j.Settings.Buffers)); err != nil {
 		return nil, err
 	}
+	if o.replaces() {
+		if err := cmp.Or(j.proofread(), ctx.Err()); err != nil {
+			return nil, err
+		}
+	}
 	options := store.Options{Overwrite: o.Overwrite, Run: j.describe()}
 	if o.Resume {
 		options.Resume = j.resume(ctx, sink)
@@ -69,6 +74,12 @@ func (j *Job) create(ctx context.Context, o CaptureOptions, sink *notifier) (*st
 		_ = os.Remove(o.Video) // usually absent
 	}
 	return w, err
+}
+
+// replaces reports whether the run begins by deleting a capture or a video.
+func (o CaptureOptions) replaces() bool {
+	_, noVideo := os.Lstat(o.Video)
+	return o.Overwrite && (noVideo == nil || layout.IsCapture(o.Dir))
 }
 
 // fill draws the frames that w lacks, and skips through those that it has.
@@ -88,7 +99,10 @@ func (j *Job) fill(ctx context.Context, w *store.Writer, sink *notifier) (err er
 		}
 		first += n
 	}
-	return err
+	if err != nil || w.Complete() {
+		return err
+	}
+	return j.finishInput()
 }
 
 // inWords returns err, but [interrupted] for a cancellation.

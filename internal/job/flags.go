@@ -45,7 +45,7 @@ func (s *Settings) Bind(fs *pflag.FlagSet, defaults Settings) {
 	bind(fs, "kinds", "also record a `LIST` of frame-trace, animation-pose and fx-lifecycle, or all", &s.Kinds, d.Kinds, layout.ParseKinds)
 
 	bind(fs, "export", "also write the buffers of TAA in `FORMAT`: engine-native; implies --aa taa", &s.Export, d.Export, oneOf(enginenative.Name))
-	bind(fs, "export-frames", "export a `LIST` of frames, such as 5,10-20 (default: all that have history)", &s.ExportFrames, d.ExportFrames, parseFrameSet)
+	bind(fs, "export-frames", "export a `LIST` of frames, such as 5,10-20 (default: all that have history)", &s.ExportFrames, d.ExportFrames, enginenative.ParseFrameSet)
 	bind(fs, "reference", "add an `N`-sample reference and its variance to each exported frame", &s.Reference, d.Reference, upTo(renderer.MaxReference))
 
 	bind(fs, "adapter", "the `ENGINE` that draws: "+strings.Join(Adapters(), ", ")+" or a library's path", &s.Adapter, d.Adapter, parseText)

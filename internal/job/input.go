@@ -21,6 +21,9 @@ type Input struct {
 	// Load returns the deltas from the start, under complete settings.
 	Load func(Settings) (Content, error)
 
+	// reopen, which a scenario has, reads it from the start and loads nothing ahead.
+	reopen func(Settings) (*scenario.Reader, error)
+
 	ownCamera bool // its deltas place the camera, and Load ignores the camera flags
 	isModel   bool // its first delta stores every asset that it has
 }

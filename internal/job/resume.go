@@ -14,7 +14,6 @@ import (
 // that are replayed, since a complete capture is not run again.
 func (j *Job) resume(ctx context.Context, n *notifier) *store.Resume {
 	return &store.Resume{
-		ExportFrames: j.Renderer.Options().ExportFrames,
 		Replay: func(frames int, sink adapter.DeltaSink) error {
 			return j.dryRun(ctx, frames, noting{sink, n})
 		},

@@ -21,7 +21,7 @@ type script struct {
 }
 
 func (f script) input(name string) *Input {
-	return &Input{Name: name, Header: f.header, Load: f.load, ownCamera: true}
+	return &Input{Name: name, Header: f.header, Load: f.load, reopen: f.open, ownCamera: true}
 }
 
 func (f script) open(s Settings) (*scenario.Reader, error) {

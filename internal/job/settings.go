@@ -10,6 +10,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"rendercap/adapter"
+	"rendercap/internal/enginenative"
 	"rendercap/renderer"
 	"rendercap/scene"
 )
@@ -51,7 +52,7 @@ type Settings struct {
 	// Export names the format in which to write the buffers of TAA.
 	Export *string
 	// ExportFrames picks the frames to export; nil is all that have history.
-	ExportFrames *FrameSet
+	ExportFrames *enginenative.FrameSet
 	// Reference is the number of samples in each exported frame's reference.
 	Reference *int
 

@@ -43,5 +43,9 @@ func ParseKinds(text string) ([]string, error) {
 	return kinds, nil
 }
 
-// SymbolDraw marks a draw among a frame-trace's events.
-const SymbolDraw = "draw"
+// The symbols that mark a draw, a pose and an emitter's step among a frame-trace's events.
+const (
+	SymbolDraw = "draw"
+	SymbolPose = "pose"
+	SymbolStep = "fx_step"
+)

@@ -39,6 +39,9 @@ func kindName(frame int, kind string) string {
 	return fmt.Sprintf("%06d.%s.jsonl", frame, kind)
 }
 
+// ImagePath is [RecordPath] for the file of a buffer.
+func ImagePath(frame int, b adapter.Buffer) string { return path.Join(FramesDir, ImageName(frame, b)) }
+
 // ImageName names the file of a buffer within [FramesDir].
 func ImageName(frame int, b adapter.Buffer) string {
 	if b == adapter.Color {

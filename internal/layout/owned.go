@@ -3,6 +3,7 @@ package layout
 import (
 	"os"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -54,15 +55,18 @@ func FrameOfPath(name string) (frame int, ok bool) {
 		return FrameOf(file)
 	}
 	frame, err := strconv.Atoi(path.Base(dir))
-	if err != nil || frame < 0 || dir != ExportDir(frame) {
-		return 0, false
-	}
-	ok = file == enginenative.MetadataFile
-	for m := range enginenative.Images(true) {
-		ok = ok || file == m.File
-	}
-	return frame, ok
+	return frame, err == nil && frame >= 0 && slices.Contains(ExportPaths(frame, true), name)
 }
 
 // ExportDir returns the folder of a frame's export, relative to the capture's.
 func ExportDir(frame int) string { return path.Join(enginenative.Dir, enginenative.FrameDir(frame)) }
+
+// ExportPaths returns the files in that folder, for a frame with or without a reference.
+func ExportPaths(frame int, reference bool) []string {
+	dir := ExportDir(frame)
+	names := []string{path.Join(dir, enginenative.MetadataFile)}
+	for m := range enginenative.Images(reference) {
+		names = append(names, path.Join(dir, m.File))
+	}
+	return names
+}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
-	"os"
 	"path"
 	"slices"
 	"strconv"
@@ -19,11 +18,10 @@ const nothingExported = "no frame was exported, so there is no " + layout.Manife
 
 // exportIndex holds the frames of an export that are whole.
 type exportIndex struct {
-	frames []enginenative.Written
-	listed int // by the manifest on disk
+	frames   []enginenative.Written
+	listed   int    // by the manifest on disk
+	checksum string // of that manifest
 }
-
-func exportDir(frame int) string { return path.Join(enginenative.Dir, enginenative.FrameDir(frame)) }
 
 func (w *Writer) exports(res *adapter.Result) bool {
 	return w.run.Settings.Export == enginenative.Name && res.Frame.Temporal != nil
@@ -34,17 +32,27 @@ func (w *Writer) writeExport(enc *encoder, res *adapter.Result) error {
 	if err := enginenative.Exportable(res); err != nil {
 		return err
 	}
-	dir := exportDir(res.Plan.Frame)
+	dir := layout.ExportDir(res.Plan.Frame)
 	if err := w.dir.MkdirAll(dir, 0o777); err != nil {
 		return w.dir.writeError(dir, err)
 	}
 	for m := range enginenative.Images(res.Reference != nil) {
-		err := w.dir.put(path.Join(dir, m.File), func(file *os.File) error { return m.Encode(file, &enc.export, res) })
+		name := path.Join(dir, m.File)
+		err := enc.put(w.dir, name, func(file timedFile) error {
+			err := m.Encode(file, &enc.export, res)
+			if err == nil {
+				enc.checksums[name], err = enc.sum(layout.NewChecksum(), file)
+			}
+			return err
+		})
 		if err != nil {
 			return err
 		}
 	}
-	return w.dir.putIndented(path.Join(dir, enginenative.MetadataFile), exportMetadata(w.run.Mission, res))
+	name := path.Join(dir, enginenative.MetadataFile)
+	checksum, err := w.dir.putIndented(name, exportMetadata(w.run.Mission, res))
+	enc.checksums[name] = checksum
+	return err
 }
 
 // listExport notes a whole frame; w.mu is held. So that a killed run leaves a
@@ -66,9 +74,9 @@ func (w *Writer) putManifest() error {
 		return nil
 	}
 	slices.SortFunc(x.frames, func(a, b enginenative.Written) int { return cmp.Compare(a.Frame, b.Frame) })
-	err := w.dir.putIndented(layout.ManifestPath, enginenative.NewManifest(w.run.Mission, w.run.ToolVersion, x.frames))
+	checksum, err := w.dir.putIndented(layout.ManifestPath, enginenative.NewManifest(w.run.Mission, w.run.ToolVersion, x.frames))
 	if err == nil {
-		x.listed = len(x.frames)
+		x.listed, x.checksum = len(x.frames), checksum
 	}
 	return err
 }
@@ -95,19 +103,17 @@ func (f folder) clearExport(keep func(frame int) bool) error {
 }
 
 // removeExport deletes one frame of an export.
-func (f folder) removeExport(frame int) error {
-	dir := exportDir(frame)
-	err := f.removeWhole(path.Join(dir, enginenative.MetadataFile))
-	for m := range enginenative.Images(true) {
-		err = cmp.Or(err, f.removeWhole(path.Join(dir, m.File)))
+func (f folder) removeExport(frame int) (err error) {
+	for _, name := range layout.ExportPaths(frame, true) {
+		err = cmp.Or(err, f.removeWhole(name))
 	}
-	f.removeIfEmpty(dir)
+	f.removeIfEmpty(layout.ExportDir(frame))
 	return err
 }
 
 // removeWhole deletes a file and its unfinished form, where they exist.
 func (f folder) removeWhole(name string) error {
-	for _, name := range []string{name, name + partial} {
+	for _, name := range []string{name, name + layout.Partial} {
 		if err := f.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return f.writeError(name, err)
 		}

@@ -1,6 +1,8 @@
 package store
 
 import (
+	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -18,9 +20,6 @@ import (
 	"rendercap/internal/layout"
 )
 
-// partial ends the name of a file that is still being written.
-const partial = ".partial"
-
 // folder is a capture folder that is open for writing.
 type folder struct{ layout.Folder }
 
@@ -34,19 +33,21 @@ func (f folder) writeError(name string, err error) error {
 
 // put makes a file appear whole, or leaves what was there.
 func (f folder) put(name string, write func(*os.File) error) error {
-	file, err := f.Create(name + partial)
+	file, err := f.Create(name + layout.Partial)
 	if err != nil {
 		return f.writeError(name, err)
 	}
-	err = write(file)
+	if err = write(file); err == nil {
+		startWriteback(file)
+	}
 	if closeErr := file.Close(); err == nil {
 		err = closeErr
 	}
 	if err == nil {
-		err = f.Rename(name+partial, name)
+		err = f.Rename(name+layout.Partial, name)
 	}
 	if err != nil {
-		_ = f.Remove(name + partial) // the first error is the one to report
+		_ = f.Remove(name + layout.Partial) // the first error is the one to report
 	}
 	return f.writeError(name, err)
 }
@@ -58,16 +59,37 @@ func (f folder) putBytes(name string, data []byte) error {
 	})
 }
 
-// putIndented writes a JSON document that people read too.
-func (f folder) putIndented(name string, document any) error {
+// indented returns a JSON document that people read too.
+func indented(document any) ([]byte, error) {
 	data, err := json.Marshal(document, layout.Encoding, jsontext.WithIndent("  "))
-	if err != nil {
-		return f.Fail(name, err)
-	}
-	return f.putBytes(name, append(data, '\n'))
+	return append(data, '\n'), err
 }
 
-func (f folder) putRun(run *capture.Run) error { return f.putIndented(layout.RunPath, run) }
+// putIndented writes such a document, and returns its checksum.
+func (f folder) putIndented(name string, document any) (checksum string, err error) {
+	data, err := indented(document)
+	if err == nil {
+		checksum, err = layout.FileChecksum(name, bytes.NewReader(data))
+	}
+	if err != nil {
+		return "", f.Fail(name, err)
+	}
+	return checksum, f.putBytes(name, data)
+}
+
+// putRun returns once run.json is on the disk. A power cut must neither empty it,
+// nor bring back one that calls the capture complete.
+func (f folder) putRun(run *capture.Run) error {
+	data, err := indented(run)
+	if err != nil {
+		return f.Fail(layout.RunPath, err)
+	}
+	err = f.put(layout.RunPath, func(file *os.File) error {
+		_, err := file.Write(data)
+		return cmp.Or(err, syncFile(file))
+	})
+	return cmp.Or(err, f.sync("."))
+}
 
 // lock keeps other runs out until the file is closed or the process ends.
 func (f folder) lock() (*os.File, error) {
@@ -92,7 +114,7 @@ func (f folder) held() (*capture.Reader, error) {
 	if err != nil {
 		return nil, f.writeError(".", err)
 	}
-	if len(names) == 0 || slices.Equal(names, []string{layout.RunPath + partial}) {
+	if len(names) == 0 || slices.Equal(names, []string{layout.RunPath + layout.Partial}) {
 		return nil, nil
 	}
 	old, err := capture.Open(f.Name())
@@ -145,7 +167,7 @@ const causeOverwritten = "another run began to overwrite this one"
 // discard deletes the frames, log and export of the capture old, and nothing else.
 func (f folder) discard(old *capture.Run) error {
 	// If this is cut short, what remains must not claim to be complete.
-	old.Complete, old.Frames, old.Cause, old.GlyphMiss = false, nil, causeOverwritten, nil
+	old.Complete, old.Frames, old.Cause, old.GlyphMiss, old.Checksums = false, nil, causeOverwritten, nil, nil
 	if err := f.putRun(old); err != nil {
 		return err
 	}
@@ -164,8 +186,8 @@ func (f folder) clear(keep func(frame int) bool) error {
 	}
 	var records, rest []string
 	for _, name := range names {
-		switch frame, ok := layout.FrameOf(strings.TrimSuffix(name, partial)); {
-		case !ok, keep(frame) && !strings.HasSuffix(name, partial):
+		switch frame, ok := layout.FrameOf(strings.TrimSuffix(name, layout.Partial)); {
+		case !ok, keep(frame) && !strings.HasSuffix(name, layout.Partial):
 		case name == layout.RecordName(frame):
 			records = append(records, path.Join(layout.FramesDir, name))
 		default:

@@ -26,6 +26,8 @@ type encoder struct {
 	// writing is the time that the frame has spent in the file system.
 	writing time.Duration
 	record  []byte
+	// checksums has those of the frame's files so far, but for its sealed images.
+	checksums map[string]string
 	// normals takes 4096 packed normals, and the last one's unused channel.
 	normals  [4096*6 + 2]byte
 	readBack [64 << 10]byte
@@ -39,12 +41,11 @@ func (e *encoder) encode(w timedFile, b adapter.Buffer, width, height int, pixel
 	return e.exr.EncodeAt(w, width, height, b.PixelBytes(), pixels, layout.Channels[b])
 }
 
-// seal reads back a file that has just been written, since EXR's parts are not written in order.
-func (e *encoder) seal(a *capture.Artifact, file io.ReaderAt) error {
-	seal := layout.NewSeal(a.SHA256, a.Width, a.Height)
-	_, err := io.CopyBuffer(seal, io.NewSectionReader(file, 0, math.MaxInt64), e.readBack[:])
-	a.Seal = seal.String()
-	return err
+// sum adds to c a file that has just been written. It reads the file back, since
+// EXR's parts are not written in order.
+func (e *encoder) sum(c layout.Checksum, w timedFile) (string, error) {
+	_, err := io.CopyBuffer(c, io.NewSectionReader(w.file, 0, math.MaxInt64), e.readBack[:])
+	return c.String(), err
 }
 
 // hash returns the hash that an engine's pixels will have once decoded.

@@ -55,14 +55,14 @@ func trace(e capture.Envelope, res *adapter.Result, visible int) *capture.Trace 
 		add(capture.Event{Phase: "Update", Symbol: "apply_deltas"})
 	}
 	for i := range res.Poses {
-		add(capture.Event{Phase: "Animation", Symbol: "pose", ObjectID: res.Poses[i].Object})
+		add(capture.Event{Phase: "Animation", Symbol: layout.SymbolPose, ObjectID: res.Poses[i].Object})
 	}
 	for i := range res.Plan.Effects {
 		fx := &res.Plan.Effects[i]
 		for _, op := range fx.Events {
 			add(capture.Event{Phase: "Simulation", Symbol: op, FXID: fx.Object})
 		}
-		add(capture.Event{Phase: "Simulation", Symbol: "fx_step", FXID: fx.Object})
+		add(capture.Event{Phase: "Simulation", Symbol: layout.SymbolStep, FXID: fx.Object})
 		t.QueueCounters.EmittedFX += fx.Emitted
 		t.RNGState = append(t.RNGState, capture.Generator{FXID: fx.Object, State: randomState(fx)})
 	}

@@ -3,8 +3,8 @@ package store
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -26,21 +26,15 @@ type Resume struct {
 	// Replay gives sink the deltas of the run's first frames, and returns any
 	// error from it. They are compared with the log, which holds each asset's hash.
 	Replay func(frames int, sink adapter.DeltaSink) error
-	// ExportFrames picks the frames of an export; nil is all that have history.
-	ExportFrames func(frame int) bool
 }
 
 // earlier is what a Writer takes over from the run that it resumes.
 type earlier struct {
 	frames   []int // whole, ascending
 	logLines int   // that the caller has yet to repeat
-	logBytes int64 // up to the last line end
+	logBytes int64 // of those lines
 	complete bool
 }
-
-// decodedFrames is how many of the last frames have their images decoded before
-// they are kept. A power cut damages those; to decode all costs as much as drawing.
-const decodedFrames = 16
 
 // Kept reports whether the run that w resumes has written a frame.
 func (w *Writer) Kept(frame int) bool {
@@ -58,21 +52,18 @@ func (w *Writer) resume(r *capture.Reader, o *Resume) error {
 	if err := sameRun(old, &w.run); err != nil {
 		return fmt.Errorf("cannot resume %s: %w", w.dir.Name(), err)
 	}
-	logged, err := w.checkLog(r.Frames, o)
+	logged, err := w.checkLog(r, o)
 	if err != nil {
 		return fmt.Errorf("cannot resume %s: %w", w.dir.Name(), err)
 	}
-	for i, frame := range r.Frames {
+	for _, frame := range r.Frames {
 		if frame < logged {
-			w.keep(r, frame, o, i >= len(r.Frames)-decodedFrames)
+			w.keep(frame)
 		}
 	}
 	w.summary.Kept = len(w.earlier.frames)
-	listed := len(w.export.frames) == 0 || w.dir.filled(layout.ManifestPath)
-	if old.Complete && listed && w.summary.Kept == old.Settings.Frames {
-		if shutdown := old.Validation.Shutdown; shutdown != nil {
-			w.summary.count(shutdown.Messages)
-		}
+	if w.isWhole(r) {
+		w.summary.count(old.Validation.Shutdown.Messages)
 		w.earlier.complete = true
 		return nil
 	}
@@ -85,32 +76,42 @@ func (w *Writer) resume(r *capture.Reader, o *Resume) error {
 	return w.putManifest()
 }
 
+// isWhole reports whether the capture in r is complete, and has nothing but what w has taken over.
+func (w *Writer) isWhole(r *capture.Reader) bool {
+	old := &r.Run
+	log, err := w.dir.Stat(layout.DeltasPath)
+	return old.Complete && old.Cause == "" && old.Validation.Shutdown != nil &&
+		w.summary.Kept == old.Settings.Frames && slices.Equal(r.Frames, w.earlier.frames) && slices.Equal(old.Frames, w.earlier.frames) &&
+		err == nil && log.Size() == w.earlier.logBytes && old.Checksums[layout.DeltasPath] == w.logSum.String() &&
+		(len(w.export.frames) == 0 || w.dir.Intact(layout.ManifestPath, old.Checksums[layout.ManifestPath]))
+}
+
 // keep takes over a frame, unless one of its files is absent or damaged.
-func (w *Writer) keep(r *capture.Reader, frame int, o *Resume, decode bool) {
-	record, err := r.Record(frame)
+func (w *Writer) keep(frame int) {
+	own := layout.RecordPath(frame)
+	text, err := w.dir.Read(own)
 	if err != nil {
 		return
 	}
-	whole, s := true, &w.run.Settings
+	record, err := capture.ParseRecord(text)
+	if err != nil {
+		return
+	}
+	sums := record.Diagnostics.Checksums
+	if sums[own] != layout.RecordChecksum(text) {
+		return
+	}
 	for b := range adapter.BufferCount {
-		a, ok := record.Artifact(b)
-		if ok && decode {
-			img, err := r.Image(record, b)
-			whole = whole && err == nil && img.SHA256() == a.SHA256
-		} else if ok {
-			whole = whole && w.dir.filled(path.Join(layout.FramesDir, layout.ImageName(frame, b)))
+		if a, ok := record.Artifact(b); ok && !w.dir.sealed(layout.ImagePath(frame, b), &a) {
+			return
 		}
 	}
-	for _, kind := range s.Kinds {
-		_, err := w.dir.Stat(layout.KindPath(frame, kind)) // it may be empty
-		whole = whole && err == nil
-	}
-	exported := s.Export != "" && record.History.Reset == ""
-	if o.ExportFrames != nil {
-		exported = s.Export != "" && o.ExportFrames(frame)
-	}
-	if !whole || exported && !w.dir.hasExport(frame, s.Reference > 0) {
-		return
+	s := &w.run.Settings
+	exported := enginenative.Exports(s.Export, s.ExportFrames, frame, record.History.Reset)
+	for _, name := range w.filesBeside(frame, exported) {
+		if !w.dir.Intact(name, sums[name]) {
+			return
+		}
 	}
 	w.earlier.frames = append(w.earlier.frames, frame)
 	w.summary.count(record.Validation.Messages)
@@ -119,19 +120,27 @@ func (w *Writer) keep(r *capture.Reader, frame int, o *Resume, decode bool) {
 	}
 }
 
-func (f folder) hasExport(frame int, reference bool) bool {
-	for m := range enginenative.Images(reference) {
-		if !f.filled(path.Join(exportDir(frame), m.File)) {
-			return false
-		}
+// sealed reports whether an image's file is the one that its record was written for.
+func (f folder) sealed(name string, a *capture.Artifact) bool {
+	file, err := f.OpenRegular(name)
+	if err != nil {
+		return false
 	}
-	return f.filled(path.Join(exportDir(frame), enginenative.MetadataFile))
+	defer file.Close()
+	seal := layout.NewSeal(a.SHA256, a.Width, a.Height)
+	_, err = io.Copy(seal, file)
+	return err == nil && seal.String() == a.Seal
 }
 
-// filled reports whether name is a file that is not empty.
-func (f folder) filled(name string) bool {
-	info, err := f.Stat(name)
-	return err == nil && info.Mode().IsRegular() && info.Size() > 0
+// filesBeside names the files that a frame's record has checksums of.
+func (w *Writer) filesBeside(frame int, exported bool) (names []string) {
+	for _, kind := range w.run.Settings.Kinds {
+		names = append(names, layout.KindPath(frame, kind))
+	}
+	if exported {
+		names = append(names, layout.ExportPaths(frame, w.run.Settings.Reference > 0)...)
+	}
+	return names
 }
 
 // sameRun returns an error that names each difference between what two runs set

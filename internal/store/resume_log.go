@@ -19,46 +19,26 @@ import (
 	"rendercap/scene"
 )
 
-// errLogEnds stops a replay at the first delta that the log lacks.
+// errLogEnds stops a replay at the first delta that the log lacks, or has damaged.
 var errLogEnds = errors.New("the log ends")
 
-// checkLog replays the run against the whole lines of its log, and counts them.
-// Recorded lists the frames that have a record. The log holds every delta of the
-// frames below logged.
-func (w *Writer) checkLog(recorded []int, o *Resume) (logged int, err error) {
-	var log io.ReadSeeker = strings.NewReader("")
+// checkLog replays the frames of the capture in r against its log, and takes over
+// the lines up to the first that is absent or damaged. Those hold every delta of
+// the frames below logged.
+func (w *Writer) checkLog(r *capture.Reader, o *Resume) (logged int, err error) {
+	var log io.Reader = strings.NewReader("")
 	if file, err := w.dir.OpenRegular(layout.DeltasPath); err == nil {
 		defer file.Close()
 		log = file
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		return 0, w.dir.Fail(layout.DeltasPath, err)
 	}
-	if len(recorded) > 0 {
-		logged = recorded[len(recorded)-1] + 1
+	if n := len(r.Frames); n > 0 {
+		logged = min(r.Frames[n-1]+1, w.run.Settings.Frames)
 	}
-	lines := wholeLines(log)
-	for lines.Scan() {
-		w.earlier.logLines++
-		w.earlier.logBytes += int64(len(lines.Bytes()))
-		var frame int
-		_, _ = fmt.Fscanf(bytes.NewReader(lines.Bytes()), `{"frame":%d`, &frame) // the replay finds a bad line
-		logged = max(logged, frame+1)
-	}
-	if _, err := log.Seek(0, io.SeekStart); err != nil || lines.Err() != nil {
-		return 0, w.dir.Fail(layout.DeltasPath, errors.Join(lines.Err(), err))
-	}
-
-	logged = min(logged, w.run.Settings.Frames)
-	c := &logChecker{w: w, lines: wholeLines(log)}
-	err = o.Replay(logged, c)
-	_, isMiss := errors.AsType[*scene.GlyphMiss](err)
-	switch rest := c.matched < w.earlier.logLines; {
-	case errors.Is(err, errLogEnds):
+	c := &logChecker{w: w, lines: wholeLines(log), checksum: r.Run.Checksums[layout.DeltasPath]}
+	if err = o.Replay(logged, c); errors.Is(err, errLogEnds) {
 		return c.frame, nil
-	case err == nil && rest:
-		return 0, fmt.Errorf("line %d of %s is a delta that the input no longer gives; %s", c.matched+1, layout.DeltasPath, startAnew)
-	case isMiss && !rest: // as the earlier run ended, and as this one will
-		return logged, nil
 	}
 	return logged, err
 }
@@ -78,40 +58,52 @@ func wholeLines(r io.Reader) *bufio.Scanner {
 
 // logChecker is a sink that compares each delta with the log's next line.
 type logChecker struct {
-	w       *Writer
-	lines   *bufio.Scanner
-	matched int
-	frame   int // of the last delta
+	w        *Writer
+	lines    *bufio.Scanner
+	checksum string // of the whole log; empty if the run was killed
+	frame    int    // of the last delta
 }
 
 func (c *logChecker) Delta(frame int, d *scene.Delta, version uint64, rejected *adapter.Rejected) error {
-	c.frame = frame
-	if c.matched == c.w.earlier.logLines {
+	w := c.w
+	if c.frame = frame; !c.lines.Scan() {
 		return errLogEnds
 	}
-	if !c.lines.Scan() {
-		return c.w.dir.Fail(layout.DeltasPath, errors.Join(io.ErrUnexpectedEOF, c.lines.Err()))
-	}
-	if err := c.w.format(frame, d, version, rejected); err != nil {
+	if err := w.format(frame, d, version, rejected); err != nil {
 		return err
 	}
-	c.matched++
-	var was, is capture.Delta
-	switch {
-	case bytes.Equal(c.lines.Bytes(), c.w.line):
-		c.w.summary.countDelta(d, rejected)
+	if bytes.Equal(c.lines.Bytes(), w.line) {
+		w.earlier.logLines++
+		w.earlier.logBytes += int64(len(w.line))
+		_, _ = w.logSum.Write(w.line) // never fails
+		w.summary.countDelta(d, rejected)
 		return nil
-	case json.Unmarshal(c.lines.Bytes(), &was) != nil || json.Unmarshal(c.w.line, &is) != nil:
-		return fmt.Errorf("line %d of %s is damaged; %s", c.matched, layout.DeltasPath, startAnew)
+	}
+	change, ofAFile := firstChange(c.lines.Bytes(), w.line)
+	damaged := !ofAFile
+	if c.checksum != "" {
+		damaged = change == "" || !w.dir.Intact(layout.DeltasPath, c.checksum)
+	}
+	if damaged {
+		return errLogEnds
 	}
 	return fmt.Errorf("a file that the input refers to has changed: at frame %d, %s differs from line %d of %s; %s",
-		frame, firstChange(&was, &is), c.matched, layout.DeltasPath, startAnew)
+		frame, change, w.earlier.logLines+1, layout.DeltasPath, startAnew)
 }
 
-// firstChange names the first op of is that differs from that of was.
-func firstChange(was, is *capture.Delta) string {
+// firstChange names the first op in which two lines differ, and says whether
+// another content of a file explains that. It names none if a line is no delta,
+// or the two differ in their spacing alone.
+func firstChange(old, now []byte) (change string, ofAFile bool) {
+	var was, is capture.Delta
+	if json.Unmarshal(old, &was) != nil || json.Unmarshal(now, &is) != nil || reflect.DeepEqual(was, is) {
+		return "", false
+	}
+	if was.Frame != is.Frame || was.Index != is.Index || len(was.Ops) != len(is.Ops) {
+		return "the delta", false
+	}
 	for i, op := range is.Ops {
-		if i < len(was.Ops) && reflect.DeepEqual(op, was.Ops[i]) {
+		if reflect.DeepEqual(op, was.Ops[i]) {
 			continue
 		}
 		var names struct {
@@ -119,13 +111,13 @@ func firstChange(was, is *capture.Delta) string {
 			File  string         `json:"file"`
 		}
 		_ = json.Unmarshal(op.Fields, &names) // the kind alone will do
-		switch {
+		switch ofAFile = op.SHA256 != was.Ops[i].SHA256; {
 		case names.File != "":
-			return fmt.Sprintf("the %s %s", op.Kind, names.File)
+			return fmt.Sprintf("the %s %s", op.Kind, names.File), true
 		case names.Asset != nil:
-			return fmt.Sprintf("the %s with asset id %d", op.Kind, *names.Asset)
+			return fmt.Sprintf("the %s with asset id %d", op.Kind, *names.Asset), ofAFile
 		}
-		return fmt.Sprintf("op %d (%s)", i, op.Kind)
+		return fmt.Sprintf("op %d (%s)", i, op.Kind), ofAFile
 	}
-	return "the delta"
+	return "the delta", false
 }

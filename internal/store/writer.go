@@ -1,12 +1,12 @@
 package store
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"maps"
 	"os"
-	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -29,7 +29,8 @@ type Writer struct {
 	dir       folder
 	lock, log *os.File
 	timed     func(frame int, encode, write time.Duration)
-	line      []byte // the last of the log
+	line      []byte          // the last of the log
+	logSum    layout.Checksum // of its whole lines
 	earlier   earlier
 
 	mu      sync.Mutex
@@ -65,7 +66,7 @@ func Create(dir string, o Options) (*Writer, error) {
 	if err != nil {
 		return nil, adapter.Environmentf("cannot open the capture's folder: %w", err)
 	}
-	w := &Writer{dir: folder{layout.Folder{Root: root}}, run: beginRun(o.Run), timed: o.Timed}
+	w := &Writer{dir: folder{layout.Folder{Root: root}}, run: beginRun(o.Run), timed: o.Timed, logSum: layout.NewChecksum()}
 	w.summary.count(o.Run.Device.Startup)
 	if err := w.start(o); err != nil {
 		w.release()
@@ -76,7 +77,7 @@ func Create(dir string, o Options) (*Writer, error) {
 
 func beginRun(r capture.Run) capture.Run {
 	scrub(&r)
-	r.Format, r.Frames, r.Complete, r.Cause, r.GlyphMiss = capture.FormatVersion, nil, false, "", nil
+	r.Format, r.Frames, r.Complete, r.Cause, r.GlyphMiss, r.Checksums = capture.FormatVersion, nil, false, "", nil, nil
 	r.GamePart, r.Mission = cmp.Or(r.GamePart, "part1"), cmp.Or(r.Mission, r.Settings.Input)
 	r.ModuleHashes = maps.Clone(r.ModuleHashes)
 	r.Validation = capture.RunValidation{Startup: summarize(r.Device.Validating, r.Device.Startup)}
@@ -135,6 +136,9 @@ func (w *Writer) Delta(frame int, d *scene.Delta, version uint64, rejected *adap
 		_, err = w.log.Write(w.line)
 		err = w.dir.writeError(layout.DeltasPath, err)
 	}
+	if err == nil {
+		_, _ = w.logSum.Write(w.line) // never fails
+	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.summary.countDelta(d, rejected)
@@ -164,13 +168,14 @@ func (s *Summary) countDelta(d *scene.Delta, rejected *adapter.Rejected) {
 func (w *Writer) Frame(res *adapter.Result) error {
 	enc, began := w.takeEncoder(), time.Now()
 	enc.writing = 0
+	clear(enc.checksums)
 	err := w.writeFrame(enc, res)
 	if w.timed != nil {
 		w.timed(res.Plan.Frame, time.Since(began)-enc.writing, enc.writing)
 	}
 	if err != nil {
 		for b := range res.Plan.Buffers.All() {
-			_ = w.dir.Remove(path.Join(layout.FramesDir, layout.ImageName(res.Plan.Frame, b))) // most were never written
+			_ = w.dir.Remove(layout.ImagePath(res.Plan.Frame, b)) // most were never written
 		}
 		for _, kind := range w.run.Settings.Kinds {
 			_ = w.dir.Remove(layout.KindPath(res.Plan.Frame, kind))
@@ -198,7 +203,7 @@ func (w *Writer) takeEncoder() *encoder {
 	defer w.mu.Unlock()
 	last := len(w.idle) - 1
 	if last < 0 {
-		return new(encoder)
+		return &encoder{checksums: map[string]string{}}
 	}
 	enc := w.idle[last]
 	w.idle = w.idle[:last]
@@ -214,11 +219,12 @@ func (w *Writer) writeFrame(enc *encoder, res *adapter.Result) error {
 				p.Frame, len(pixels), b, p.Width, p.Height, want)
 		}
 		a := capture.Artifact{FrameID: p.Frame, Path: layout.ImageName(p.Frame, b), Width: p.Width, Height: p.Height, SHA256: enc.hash(b, pixels)}
-		err := enc.put(w.dir, path.Join(layout.FramesDir, a.Path), func(file timedFile) error {
-			if err := enc.encode(file, b, p.Width, p.Height, pixels); err != nil {
-				return err
+		err := enc.put(w.dir, layout.ImagePath(p.Frame, b), func(file timedFile) error {
+			err := enc.encode(file, b, p.Width, p.Height, pixels)
+			if err == nil {
+				a.Seal, err = enc.sum(layout.NewSeal(a.SHA256, a.Width, a.Height), file)
 			}
-			return enc.seal(&a, file.file)
+			return err
 		})
 		if err != nil {
 			return err
@@ -250,12 +256,21 @@ func (w *Writer) writeFrame(enc *encoder, res *adapter.Result) error {
 			return err
 		}
 	}
+	return w.putRecord(enc, r)
+}
+
+// putRecord writes a frame's record, with the checksums of itself and of its other files.
+func (w *Writer) putRecord(enc *encoder, r *capture.Record) error {
+	const blank = "--------"
+	name := layout.RecordPath(r.FrameID)
+	enc.checksums[name], r.Diagnostics.Checksums = blank, enc.checksums
 	var ok bool
 	if enc.record, ok = appendRecord(enc.record[:0], r); !ok {
-		return putRecords(w.dir, enc, p.Frame, layout.RecordPath(p.Frame), 1, func(int) *capture.Record { return r }) // names the fault
+		return putRecords(w.dir, enc, r.FrameID, name, 1, func(int) *capture.Record { return r }) // names the fault
 	}
+	copy(enc.record[bytes.LastIndex(enc.record, []byte(blank)):], layout.RecordChecksum(enc.record)) // checksums are the last key
 	enc.record = append(enc.record, '\n')
-	return w.dir.putBytes(layout.RecordPath(p.Frame), enc.record)
+	return w.dir.putBytes(name, enc.record)
 }
 
 // putRecords writes a file of n records, one to a line.
@@ -270,13 +285,15 @@ func putRecords[T any](dir folder, enc *encoder, frame int, name string, n int, 
 		}
 		enc.text.WriteByte('\n')
 	}
+	enc.checksums[name] = layout.ChecksumOf(enc.text.Bytes())
 	defer addSince(&enc.writing, time.Now())
 	return dir.putBytes(name, enc.text.Bytes())
 }
 
 // Close writes the final manifest and run.json, and frees the folder. Call it once,
 // after every Delta and Frame has returned. The run is complete unless end.Err is set
-// or a write failed. The error is Close's own, and the Summary holds even then.
+// or a write failed, and is called so only once its files are on the disk. The error
+// is Close's own, and the Summary holds even then.
 func (w *Writer) Close(end End) (Summary, error) {
 	defer w.release()
 	w.run.Frames = append(w.run.Frames, w.earlier.frames...)
@@ -286,8 +303,12 @@ func (w *Writer) Close(end End) (Summary, error) {
 		return w.summary, nil
 	}
 	ownErr := cmp.Or(w.dir.writeError(layout.DeltasPath, w.log.Close()), w.putManifest())
+	if cmp.Or(end.Err, w.failure, ownErr) == nil {
+		ownErr = w.dir.syncAll()
+	}
 	w.summary.count(end.Shutdown)
 
+	w.run.Checksums = w.checksums()
 	slices.Sort(w.run.Frames)
 	if end.Warnings != nil {
 		w.run.Warnings = eachWithoutPaths(end.Warnings)
@@ -302,4 +323,13 @@ func (w *Writer) Close(end End) (Summary, error) {
 		w.run.Complete = true
 	}
 	return w.summary, cmp.Or(ownErr, w.dir.putRun(&w.run))
+}
+
+// checksums returns those of the files that belong to no frame.
+func (w *Writer) checksums() map[string]string {
+	sums := map[string]string{layout.DeltasPath: w.logSum.String()}
+	if w.export.checksum != "" {
+		sums[layout.ManifestPath] = w.export.checksum
+	}
+	return sums
 }

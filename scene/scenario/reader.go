@@ -106,6 +106,30 @@ func (r *Reader) Next(frame int) (*scene.Delta, error) {
 	return d, err
 }
 
+// Skim is Read that only finds the delta's frame. It decodes no op and loads no file.
+func (r *Reader) Skim() (frame int, err error) {
+	if r.ahead != nil || r.err != nil {
+		frame, _, err = r.Read()
+		return frame, err
+	}
+	var data []byte
+	if data, r.err = r.stream.next(); r.err != nil {
+		return 0, r.err
+	}
+	var delta struct {
+		Frame *int `json:"frame"`
+	}
+	if err = json.Unmarshal(data, &delta); err == nil {
+		frame, err = nextFrame(delta.Frame, r.decoder.frame)
+	}
+	if err != nil {
+		r.err = r.stream.place(explain(err, data))
+		return 0, r.err
+	}
+	r.decoder.index, r.decoder.frame = r.decoder.index+1, frame
+	return frame, nil
+}
+
 // Warnings returns a line for each thing ignored in the files loaded so far.
 func (r *Reader) Warnings() []string { return r.decoder.Warnings() }
 
@@ -126,21 +150,13 @@ func CountFrames(path string) (int, error) {
 	}
 	defer r.Close()
 	for last := 0; ; {
-		data, err := r.stream.next()
+		frame, err := r.Skim()
 		if errors.Is(err, io.EOF) {
 			return last + 1, nil
 		}
 		if err != nil {
 			return 0, err
 		}
-		var delta struct {
-			Frame *int `json:"frame"`
-		}
-		if err = json.Unmarshal(data, &delta); err == nil {
-			last, err = nextFrame(delta.Frame, last)
-		}
-		if err != nil {
-			return 0, r.stream.place(explain(err, data))
-		}
+		last = frame
 	}
 }
