@@ -25,6 +25,8 @@ type comparison struct {
 	report  *Report
 	// platform and modules name what differs beneath the commands: a driver, say, and a shader.
 	platform, modules []string
+	// ignored holds the changes to extensions that are not drawn, by frame.
+	ignored map[int][]Finding
 }
 
 // Compare compares two captures, two sets of records, or two images. A fault
@@ -60,7 +62,7 @@ func compareSources(ctx context.Context, r *Report, o *Options) error {
 	defer v.close()
 	c := &comparison{a: v.sources[0], b: v.sources[1], options: *o, report: r}
 	c.compareRuns()
-	c.checkLogs()
+	c.readLogs()
 	frames := union(c.a.frames, c.b.frames)
 	if r.FramesCompared = len(frames); len(frames) == 0 {
 		r.Problems = append(r.Problems, "neither side has a frame")

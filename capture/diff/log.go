@@ -7,20 +7,25 @@ import (
 	"rendercap/internal/layout"
 )
 
-// checkLogs notes a finished capture whose delta log is gone, damaged or cut short.
-func (c *comparison) checkLogs() {
+// readLogs compares what the runs ignored, and notes a finished capture whose
+// delta log is gone, damaged or cut short.
+func (c *comparison) readLogs() {
+	whole := true
 	for _, s := range []*source{c.a, c.b} {
 		if s.reader == nil || !s.reader.Run.Complete || len(s.frames) == 0 {
+			whole = false
 			continue
 		}
-		if err := s.checkLog(s.frames[len(s.frames)-1]); err != nil {
+		if err := s.readLog(s.frames[len(s.frames)-1]); err != nil {
 			c.report.Problems = append(c.report.Problems, fmt.Sprintf("the delta log of %s is damaged: %v", s.side, err))
+			whole = false
 		}
 	}
+	c.compareIgnored(whole)
 }
 
-// checkLog reads the log, which must lead to the version of the scene that the last frame drew.
-func (s *source) checkLog(last int) error {
+// readLog reads the log, which must lead to the version of the scene that the last frame drew.
+func (s *source) readLog(last int) error {
 	var version uint64
 	for d, err := range s.reader.Deltas() {
 		if err != nil {
@@ -28,6 +33,7 @@ func (s *source) checkLog(last int) error {
 		}
 		if d.Frame <= last {
 			version = d.Version
+			s.noteIgnored(d)
 		}
 	}
 	r, _ := s.record(last) // the frame's comparison reports a fault

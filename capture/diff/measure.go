@@ -46,6 +46,9 @@ func (c *comparison) measure(frame int) (*evidence, error) {
 	}
 	rules := c.rules(a.foreign() || b.foreign())
 	e.noteEnvelope(a.keys, b.keys, c.missionsFollowInputs())
+	for _, f := range c.ignored[frame] {
+		e.find(f.Layer, Different, f.What, "%s", f.Text).Cause = f.Cause
+	}
 	e.compareScene(rules, a.keys, b.keys)
 	e.compareCommands(rules, a.keys, b.keys)
 	c.compareKinds(e, rules)

@@ -58,6 +58,7 @@ var actions = []action{
 	{op: `"layer","asset":200,"layer":3,"opacity":#`, object: 53},
 	{op: `"tiles","asset":200,"layer":0,"at":[#,0],"tiles":[-1]`, values: []string{"0", "1"}, object: 50},
 	{op: `"cut"`},
+	{op: `"ignored","extension":"EXAMPLE_glow","digest":"#"`},
 	{op: `"bind_scene","asset":#`, values: []string{"201", "202"}, object: 50, frame: 3},
 	{op: `"restore_binding","asset":#`, values: []string{"203", "202"}, object: 50, frame: 4},
 	{op: `"tile_scene","asset":203,"layers":[{"id":50,"glyphs":100,"columns":1,"tiles":[0],"zoom":8,"opacity":#}]`, object: 50, frame: 5},

@@ -40,6 +40,8 @@ type source struct {
 	held map[string][]byte
 	// export is nil unless the side has one, with a manifest that can be read.
 	export *export
+	// ignored holds what the delta log says of extensions that are not drawn.
+	ignored map[ignoredKey]ignoredUse
 }
 
 // slot names the records of one kind in one frame.

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"testing"
 
+	"rendercap/capture"
 	"rendercap/capture/diff"
 	"rendercap/internal/layout"
 	"rendercap/internal/testkit"
@@ -144,4 +145,27 @@ func TestDiffComparesTheExport(t *testing.T) {
 	}
 	none := exported(`{"op":"cut"}`, "--frames", "2") // no frame has history
 	diffed(t, 0, none, none)
+}
+
+func TestDiffSeesAChangeInAnIgnoredExtension(t *testing.T) {
+	model := func(extensions string) string {
+		return writeFile(t, "m.gltf", `{"asset":{"version":"2.0"},"extensionsUsed":["EXAMPLE_glow"],"scenes":[{"nodes":[0]}],"nodes":[{"extensions":{`+extensions+`}}]}`)
+	}
+	shot := func(input string) folder { return captured(t, input, "--size", "8x8") }
+	dim, bright := model(`"EXAMPLE_glow":{"strength":1}`), model(`"EXAMPLE_glow":{"strength":9}`)
+	a, b, without := shot(dim), shot(bright), shot(model(""))
+	mustContain(t, diffed(t, 1, a, b, lax...).Summary, "frame 0: the ignored extension EXAMPLE_glow changed")
+	mustContain(t, diffed(t, 1, a, without).Summary, "EXAMPLE_glow is only in A")
+	diffed(t, 0, a, shot(model(`"EXAMPLE_glow": { "strength": 1.0 }`)))
+	hash := func(f folder) string { return readJSON[capture.Record](t, f.path(0, "json")).SceneHash }
+	if hash(a) != hash(without) {
+		t.Error("an ignored extension changed the scene's hash")
+	}
+	older := without.edited(t, layout.RunPath, replacing(`"logs_ignored": true,`, ""))
+	mustContain(t, diffed(t, 0, older, b).Summary, "not compared: the ignored extension EXAMPLE_glow")
+
+	placed := func(path string) folder {
+		return shot(writeBeside(t, path, "s.json", `{"scenario":1,"frames":2} {"frame":1,"ops":[{"op":"cut"},{"op":"model","id":7,"file":"m.gltf"}]}`))
+	}
+	mustContain(t, diffed(t, 1, placed(dim), placed(bright)).Summary, "frame 1: the ignored extension EXAMPLE_glow of model 7 changed, by delta 0, op 1")
 }

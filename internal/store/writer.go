@@ -79,7 +79,7 @@ func beginRun(r capture.Run) capture.Run {
 	scrub(&r)
 	r.Format, r.Frames, r.Complete, r.Cause, r.GlyphMiss, r.Checksums = capture.FormatVersion, nil, false, "", nil, nil
 	r.GamePart, r.Mission = cmp.Or(r.GamePart, "part1"), cmp.Or(r.Mission, r.Settings.Input)
-	r.ModuleHashes = maps.Clone(r.ModuleHashes)
+	r.ModuleHashes, r.LogsIgnored = maps.Clone(r.ModuleHashes), true
 	r.Validation = capture.RunValidation{Startup: summarize(r.Device.Validating, r.Device.Startup)}
 	return r
 }

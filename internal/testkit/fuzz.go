@@ -71,5 +71,5 @@ const EveryOp = `{"frame":0,"ops":[
 {"op":"update","id":3,"position":[1,0,0]},{"op":"fx_update","id":7,"size":2},{"op":"fx_emit","id":7,"count":3},{"op":"clock","time":2,"rate":1}]}
 {"frame":1,"expect":"any","ops":[{"op":"update","id":2,"parent":3,"skin":null},{"op":"clear"},{"op":"remove","id":1}]}
 {"frame":2,"ops":[{"op":"fx_stop","id":7},{"op":"stop_clip","asset":6},{"op":"output","size":[3,2],"aa":"none"},{"op":"cut"},{"op":"unbind_scene"},
-{"op":"restore_binding","asset":9},{"op":"unbind_scene"},{"op":"glyph_evict","asset":8},{"op":"remove","id":1},{"op":"release","asset":5}]}
+{"op":"ignored","extension":"EXAMPLE_glow","digest":"00"},{"op":"restore_binding","asset":9},{"op":"unbind_scene"},{"op":"glyph_evict","asset":8},{"op":"remove","id":1},{"op":"release","asset":5}]}
 `

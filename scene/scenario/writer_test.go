@@ -30,7 +30,7 @@ func opsOfEveryKind() []scene.Op {
 	}
 	return []scene.Op{
 		&scene.Cut{}, &scene.SetClock{Time: new(0.1), Rate: new(0.0)}, &scene.SetOutput{Size: &[2]int{3, 2}, AA: new("taa")},
-		&scene.Clear{},
+		&scene.Clear{}, &scene.Ignored{ID: 1, Extension: "EXAMPLE_glow", Digest: "00"},
 		&scene.SetMesh{Asset: 1, Mesh: &scene.Mesh{
 			Topology: scene.Points, Positions: point, Colors: []mgl32.Vec4{{1, 1, 1, 0}}, Targets: []scene.Target{{Positions: point}},
 			Influences: []scene.Influences{{Joints: make([][4]uint16, 1), Weights: []mgl32.Vec4{{1}}}},
