@@ -35,11 +35,12 @@ type Run struct {
 	Notes    []string `json:"notes"`
 	Warnings []string `json:"warnings"`
 
-	Validation RunValidation `json:"validation"`
-	Frames     []int         `json:"frames" schema:"min=0" doc:"The frames written, ascending. Filled in when the run ends."`
-	Complete   bool          `json:"complete" doc:"True only if the run reached its end."`
-	Cause      string        `json:"cause,omitzero" doc:"Why the run ended early."`
-	GlyphMiss  *GlyphMiss    `json:"glyph_miss,omitzero" doc:"The cause in detail, if it was an absent glyph bank."`
+	Validation  RunValidation `json:"validation"`
+	Frames      []int         `json:"frames" schema:"min=0" doc:"The frames written, ascending. Filled in when the run ends."`
+	Complete    bool          `json:"complete" doc:"True only if the run reached its end."`
+	Cause       string        `json:"cause,omitzero" doc:"Why the run ended early."`
+	GlyphMiss   *GlyphMiss    `json:"glyph_miss,omitzero" doc:"The cause in detail, if it was an absent glyph bank."`
+	LogsIgnored bool          `json:"logs_ignored,omitzero" doc:"True if the log has a digest of each glTF extension that was not drawn."`
 	// Checksums is absent from a run that was killed, and from those of the first release.
 	Checksums map[string]string `json:"checksums,omitzero" schema:"pattern=^[0-9a-f]{8}$" doc:"The CRC-32C of the log and of the export's manifest, by path. Filled in when the run ends."`
 }

@@ -117,6 +117,9 @@ func (l *loader) load(text []byte) error {
 	if err := l.readAnimations(); err != nil {
 		return err
 	}
+	if err := l.digestIgnored(text); err != nil {
+		return err
+	}
 	for _, decode := range l.decodes {
 		l.tasks.start(decode)
 	}

@@ -24,6 +24,7 @@ type Model struct {
 	clips   []scene.AssetID // the offset of each animation's asset
 	objects []object        // each after its parent
 	span    int             // how many object ids a placement covers
+	ignored []scene.Ignored
 }
 
 // Placement says where in a scene a model goes.
@@ -93,6 +94,10 @@ func (m *Model) Ops(p Placement) []scene.Op {
 		if o.light != nil {
 			ops = append(ops, &scene.SetLight{ID: spawn.ID, Light: *o.light})
 		}
+	}
+	for _, op := range m.ignored {
+		op.ID = p.Parent
+		ops = append(ops, &op)
 	}
 	return ops
 }
