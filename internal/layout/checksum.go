@@ -80,6 +80,11 @@ func (f Folder) Intact(name, checksum string) bool {
 
 // RecordChecksum returns the checksum of a record's text up to its diagnostics,
 // which come last and hold that checksum.
-func RecordChecksum(record []byte) string {
-	return ChecksumOf(record[:max(0, bytes.LastIndex(record, []byte(`,"diagnostics":`)))])
+func RecordChecksum(record []byte) string { return NewChecksum().EndRecord(record) }
+
+// EndRecord is [RecordChecksum] for a record whose start has been written to c.
+// The diagnostics must be in rest.
+func (c Checksum) EndRecord(rest []byte) string {
+	_, _ = c.Write(rest[:max(0, bytes.LastIndex(rest, []byte(`,"diagnostics":`)))]) // never fails
+	return c.String()
 }

@@ -21,6 +21,12 @@ const maxDerivedOps = 16
 
 // appendLogLine appends a delta's line, with its line end.
 func appendLogLine(line []byte, frame int, d *scene.Delta, version uint64, rejected *adapter.Rejected) ([]byte, error) {
+	s := spool{text: line}
+	err := s.logLine(frame, d, version, rejected)
+	return s.text, err
+}
+
+func (s *spool) logLine(frame int, d *scene.Delta, version uint64, rejected *adapter.Rejected) error {
 	entry := capture.Delta{
 		Frame: frame, Index: d.Index, Derived: d.Derived, Base: d.Base, Expect: d.Expect,
 		Status: capture.Applied, Version: version, OpCount: len(d.Ops),
@@ -30,22 +36,44 @@ func appendLogLine(line []byte, frame int, d *scene.Delta, version uint64, rejec
 	}
 	head, err := json.Marshal(&entry, layout.Encoding)
 	if err != nil {
-		return nil, err
+		return fmt.Errorf("cannot log delta %d: %w", d.Index, err)
 	}
-	line = append(line, head...)
 	if d.Derived && rejected == nil && len(d.Ops) > maxDerivedOps {
-		return append(line, '\n'), nil
+		s.text = append(s.text, head...)
+	} else if err := s.withOps(head, d.Ops); err != nil {
+		return fmt.Errorf("cannot log delta %d: %w", d.Index, err)
 	}
-	line = append(line[:len(line)-1], `,"ops":[`...) // in place of the closing brace
-	for i, op := range d.Ops {
+	s.text = append(s.text, '\n')
+	return nil
+}
+
+// withOps adds the JSON object head, with "ops" as its last key.
+func (s *spool) withOps(head []byte, ops []scene.Op) (err error) {
+	s.text = append(append(s.text, head[:len(head)-1]...), `,"ops":[`...)
+	for i, op := range ops {
 		if i > 0 {
-			line = append(line, ',')
+			s.text = append(s.text, ',')
 		}
-		if line, err = appendOp(line, op); err != nil {
-			return nil, fmt.Errorf("op %d: %w", i, err)
+		if g, ok := op.(*scene.Group); ok && g != nil {
+			err = s.group(g)
+		} else {
+			s.text, err = appendOp(s.text, op)
 		}
+		if err != nil {
+			return fmt.Errorf("op %d: %w", i, err)
+		}
+		s.spill()
 	}
-	return append(line, "]}\n"...), nil
+	s.text = append(s.text, "]}"...)
+	return nil
+}
+
+func (s *spool) group(g *scene.Group) error {
+	head, err := json.Marshal(&loggedGroup{g.Kind(), g.ID, layout.WithoutPaths(g.File)}, layout.Encoding)
+	if err != nil {
+		return err
+	}
+	return s.withOps(head, g.Ops)
 }
 
 func appendOp(line []byte, op scene.Op) ([]byte, error) {
@@ -60,17 +88,6 @@ func appendOp(line []byte, op scene.Op) ([]byte, error) {
 	return append(line, text...), err
 }
 
-func logOps(ops []scene.Op) ([]capture.Op, error) {
-	out := make([]capture.Op, len(ops))
-	for i, op := range ops {
-		var err error
-		if out[i], err = logOp(op); err != nil {
-			return nil, fmt.Errorf("op %d: %w", i, err)
-		}
-	}
-	return out, nil
-}
-
 func logOp(op scene.Op) (out capture.Op, err error) {
 	value := reflect.Indirect(reflect.ValueOf(op))
 	if !value.IsValid() {
@@ -80,12 +97,6 @@ func logOp(op scene.Op) (out capture.Op, err error) {
 	var fields any
 	fields, out.SHA256 = withoutBulk(value)
 	switch op := op.(type) {
-	case *scene.Group:
-		g := loggedGroup{ID: op.ID, File: layout.WithoutPaths(op.File)}
-		if g.Ops, err = logOps(op.Ops); err != nil {
-			return out, err
-		}
-		fields = g
 	case *scene.SetGlyphBank:
 		if op.GlyphBank != nil {
 			fields = loggedBank{op.Asset, op.Slot, op.Width, op.Height, op.Tile}
@@ -106,9 +117,9 @@ func logOp(op scene.Op) (out capture.Op, err error) {
 }
 
 type loggedGroup struct {
+	Kind string         `json:"op"`
 	ID   scene.ObjectID `json:"id,omitzero"`
 	File string         `json:"file,omitzero"`
-	Ops  []capture.Op   `json:"ops"`
 }
 
 type loggedBank struct {

@@ -2,6 +2,7 @@ package store
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"time"
 
@@ -13,7 +14,7 @@ import (
 	"rendercap/scene"
 )
 
-// describe returns a frame's record, less its images. It reads only the fields
+// describe returns a frame's record, less its images and draws. It reads only the fields
 // of run that stay fixed while frames are written.
 func describe(run *capture.Run, res *adapter.Result) *capture.Record {
 	p, c, t := res.Plan, &res.Plan.Camera, &res.Timings
@@ -52,22 +53,33 @@ func describe(run *capture.Run, res *adapter.Result) *capture.Record {
 		r.ResourceIDs = append(r.ResourceIDs, resourceID(id))
 	}
 	slices.Sort(r.ResourceIDs) // negative ids move to the end
-	addDraws(r, p.Draws)
+	sumUpDraws(r, p.Draws)
 	return r
 }
 
-func addDraws(r *capture.Record, draws []adapter.Draw) {
+// describeDraws yields the draws of a record.
+func describeDraws(draws []adapter.Draw) iter.Seq[capture.Draw] {
+	return func(yield func(capture.Draw) bool) {
+		for i := range draws {
+			d := &draws[i]
+			if !yield(capture.Draw{
+				ID: d.ID, Phase: d.Phase.String(), ObjectID: d.Object,
+				Mesh: resourceID(d.Mesh), Material: resourceID(d.Material),
+				PipelineKey: d.Key, StableOrder: d.Order,
+				Transform: rowMajor(&d.Transform), Range: capture.Range{Count: d.Count}, Particles: d.Particles,
+			}) {
+				return
+			}
+		}
+	}
+}
+
+// sumUpDraws lists the objects and pipelines that draws use.
+func sumUpDraws(r *capture.Record, draws []adapter.Draw) {
 	var keys []adapter.PipelineKey
-	r.Draws = make([]capture.Draw, len(draws))
 	r.VisibleObjectIDs = make([]scene.ObjectID, 0, len(draws))
 	for i := range draws {
 		d := &draws[i]
-		r.Draws[i] = capture.Draw{
-			ID: d.ID, Phase: d.Phase.String(), ObjectID: d.Object,
-			Mesh: resourceID(d.Mesh), Material: resourceID(d.Material),
-			PipelineKey: d.Key, StableOrder: d.Order,
-			Transform: rowMajor(&d.Transform), Range: capture.Range{Count: d.Count}, Particles: d.Particles,
-		}
 		if d.Object != 0 {
 			r.VisibleObjectIDs = append(r.VisibleObjectIDs, d.Object)
 		}

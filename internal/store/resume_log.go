@@ -69,7 +69,8 @@ func (c *logChecker) Delta(frame int, d *scene.Delta, version uint64, rejected *
 	if c.frame = frame; !c.lines.Scan() {
 		return errLogEnds
 	}
-	if err := w.format(frame, d, version, rejected); err != nil {
+	var err error
+	if w.line, err = appendLogLine(w.line[:0], frame, d, version, rejected); err != nil {
 		return err
 	}
 	if bytes.Equal(c.lines.Bytes(), w.line) {

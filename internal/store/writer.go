@@ -1,10 +1,10 @@
 package store
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"os"
 	"slices"
@@ -29,8 +29,8 @@ type Writer struct {
 	dir       folder
 	lock, log *os.File
 	timed     func(frame int, encode, write time.Duration)
-	line      []byte          // the last of the log
-	logSum    layout.Checksum // of its whole lines
+	line      []byte          // room for the text of the log
+	logSum    layout.Checksum // of what has been written to it
 	earlier   earlier
 
 	mu      sync.Mutex
@@ -131,27 +131,17 @@ func (w *Writer) Delta(frame int, d *scene.Delta, version uint64, rejected *adap
 		w.earlier.logLines--
 		return nil
 	}
-	err := w.format(frame, d, version, rejected)
+	s := spool{text: w.line[:0], to: io.MultiWriter(w.log, w.logSum)}
+	err := s.logLine(frame, d, version, rejected)
 	if err == nil {
-		_, err = w.log.Write(w.line)
-		err = w.dir.writeError(layout.DeltasPath, err)
+		err = w.dir.writeError(layout.DeltasPath, s.flush())
 	}
-	if err == nil {
-		_, _ = w.logSum.Write(w.line) // never fails
-	}
+	w.line = s.text
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.summary.countDelta(d, rejected)
 	w.failure = cmp.Or(w.failure, err)
 	return err
-}
-
-// format puts a delta's line in w.line.
-func (w *Writer) format(frame int, d *scene.Delta, version uint64, rejected *adapter.Rejected) (err error) {
-	if w.line, err = appendLogLine(w.line[:0], frame, d, version, rejected); err != nil {
-		return fmt.Errorf("cannot log delta %d: %w", d.Index, err)
-	}
-	return nil
 }
 
 func (s *Summary) countDelta(d *scene.Delta, rejected *adapter.Rejected) {
@@ -256,21 +246,7 @@ func (w *Writer) writeFrame(enc *encoder, res *adapter.Result) error {
 			return err
 		}
 	}
-	return w.putRecord(enc, r)
-}
-
-// putRecord writes a frame's record, with the checksums of itself and of its other files.
-func (w *Writer) putRecord(enc *encoder, r *capture.Record) error {
-	const blank = "--------"
-	name := layout.RecordPath(r.FrameID)
-	enc.checksums[name], r.Diagnostics.Checksums = blank, enc.checksums
-	var ok bool
-	if enc.record, ok = appendRecord(enc.record[:0], r); !ok {
-		return putRecords(w.dir, enc, r.FrameID, name, 1, func(int) *capture.Record { return r }) // names the fault
-	}
-	copy(enc.record[bytes.LastIndex(enc.record, []byte(blank)):], layout.RecordChecksum(enc.record)) // checksums are the last key
-	enc.record = append(enc.record, '\n')
-	return w.dir.putBytes(name, enc.record)
+	return w.putRecord(enc, r, p.Draws)
 }
 
 // putRecords writes a file of n records, one to a line.
