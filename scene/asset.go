@@ -60,7 +60,7 @@ func setAsset[T any, P interface {
 		return err
 	}
 	s.putAsset(id, a)
-	return nil
+	return s.weight.check()
 }
 
 // putAsset stores a, or releases the asset if a is nil, undoably.
@@ -80,11 +80,13 @@ func (s *Scene) storeAsset(id AssetID, a Asset) {
 	if old := s.assets[id]; old != nil {
 		s.sum.sub(s.hasher.asset(id, old))
 		s.countTextures(old, -1)
+		s.countWeight(old, -1)
 		delete(s.assets, id)
 	}
 	if a != nil {
 		s.sum.add(s.hasher.asset(id, a))
 		s.countTextures(a, 1)
+		s.countWeight(a, 1)
 		s.assets[id] = a
 	}
 	s.layout++

@@ -53,8 +53,14 @@ func abs(v float32) float32 { return math.Float32frombits(math.Float32bits(v) &^
 // meshBounds are in object space.
 type meshBounds struct {
 	rest    Box
-	targets []Box // of each morph target's offsets
-	joints  []Box // of the vertices that each joint moves
+	targets []Box      // of each morph target's offsets
+	joints  []jointBox // of the joints that have a weight, ascending
+}
+
+// jointBox holds the vertices that a joint moves.
+type jointBox struct {
+	Box
+	joint int
 }
 
 func boxOf(points []mgl32.Vec3) Box {
@@ -73,17 +79,23 @@ func measure(m *Mesh) meshBounds {
 	for _, t := range m.Targets {
 		b.targets = append(b.targets, boxOf(t.Positions))
 	}
+	var boxes []Box
 	for _, set := range m.Influences {
 		for v, p := range m.Positions {
 			for c, joint := range set.Joints[v] {
 				if set.Weights[v][c] == 0 {
 					continue
 				}
-				for len(b.joints) <= int(joint) {
-					b.joints = append(b.joints, EmptyBox())
+				for len(boxes) <= int(joint) {
+					boxes = append(boxes, EmptyBox())
 				}
-				b.joints[joint] = b.joints[joint].Union(Box{p, p})
+				boxes[joint] = boxes[joint].Union(Box{p, p})
 			}
+		}
+	}
+	for joint, box := range boxes { // one vertex may name joint 65,535
+		if !box.Empty() {
+			b.joints = append(b.joints, jointBox{box, joint})
 		}
 	}
 	return b
@@ -91,7 +103,12 @@ func measure(m *Mesh) meshBounds {
 
 // JointCount returns one more than the highest joint index that has a weight.
 // It and the bounds are known once a scene has accepted the mesh.
-func (m *Mesh) JointCount() int { return len(m.bounds.joints) }
+func (m *Mesh) JointCount() int {
+	if n := len(m.bounds.joints); n > 0 {
+		return m.bounds.joints[n-1].joint + 1
+	}
+	return 0
+}
 
 // Bounds returns a box in object space around the mesh under morph weights.
 func (m *Mesh) Bounds(weights []float32) Box { return m.bounds.morph(m.bounds.rest, weights) }
@@ -100,10 +117,8 @@ func (m *Mesh) Bounds(weights []float32) Box { return m.bounds.morph(m.bounds.re
 // joints, at least JointCount of them, takes object space to world space.
 func (m *Mesh) SkinnedBounds(weights []float32, joints []mgl32.Mat4) Box {
 	out := EmptyBox()
-	for j, b := range m.bounds.joints {
-		if !b.Empty() {
-			out = out.Union(m.bounds.morph(b, weights).Transform(&joints[j]))
-		}
+	for _, b := range m.bounds.joints {
+		out = out.Union(m.bounds.morph(b.Box, weights).Transform(&joints[b.joint]))
 	}
 	return out
 }

@@ -18,6 +18,7 @@ type Clip struct {
 	// The keyframes are sealed apart, so that playing does not read them again.
 	original     *Clip // whose keys stand for this copy's
 	keys, sealed sealed
+	keyBytes     int // known once keys is sealed
 }
 
 // Playback maps the scene's time to a clip's.
@@ -101,6 +102,7 @@ func (c *Clip) checkKeys() error {
 		if err := c.Channels[i].check(); err != nil {
 			return fmt.Errorf("channel %d: %w", i, err)
 		}
+		c.keyBytes += channelBytes + sizeOf(c.Channels[i].Times) + sizeOf(c.Channels[i].Values)
 	}
 	return checkName(c.Name)
 }

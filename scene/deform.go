@@ -88,8 +88,8 @@ func (k *Skin) seal() error {
 
 // fits checks that k has every joint that m uses. Either may be nil.
 func (k *Skin) fits(m *Mesh) error {
-	if k != nil && m != nil && len(m.bounds.joints) > len(k.Joints) {
-		return fmt.Errorf("the mesh uses joint index %d, but the skin has only %d joints", len(m.bounds.joints)-1, len(k.Joints))
+	if k != nil && m != nil && m.JointCount() > len(k.Joints) {
+		return fmt.Errorf("the mesh uses joint index %d, but the skin has only %d joints", m.JointCount()-1, len(k.Joints))
 	}
 	return nil
 }

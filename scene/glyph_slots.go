@@ -117,15 +117,18 @@ func (*MoveGlyphs) Kind() string { return "glyph_move" }
 func (*EvictGlyphs) Kind() string { return "glyph_evict" }
 
 func (op *SetGlyphBank) apply(s *Scene) error {
+	if op.Slot != nil { // first, since that makes room
+		if other, ok := s.slots.bankIn[*op.Slot]; ok && other != op.Asset {
+			s.touchAsset(op.Asset)
+			s.putAsset(other, nil)
+		}
+	}
 	if err := setAsset(s, op.Asset, op.GlyphBank); err != nil {
 		return err
 	}
 	slot, err := op.chooseSlot(s)
 	if err != nil {
 		return err
-	}
-	if other, ok := s.slots.bankIn[slot]; ok && other != op.Asset {
-		s.putAsset(other, nil)
 	}
 	s.placeBank(op.Asset, slot)
 	return nil

@@ -48,7 +48,7 @@ func (s *Scene) markStale(n *node) {
 	if n.staleIndex == 0 {
 		s.sum.sub(n.hash)
 		s.stale = append(s.stale, n)
-		n.staleIndex = len(s.stale)
+		n.staleIndex = int32(len(s.stale))
 	}
 }
 

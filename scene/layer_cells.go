@@ -63,11 +63,12 @@ func checkGrid(columns, rows int) error {
 	return firstError(limit.LayerSide.Check(max(columns, rows)), limit.LayerCells.Check(columns*rows))
 }
 
-// layOut counts cells that the delta is about to make. A few bytes of text can
-// ask for millions, so the size of the message does not bound them.
-func (s *Scene) layOut(cells int) error {
+// layOut counts cells that the delta is about to make in place of old ones. A few
+// bytes of text can ask for millions, and those that the delta replaces stay
+// until it ends.
+func (s *Scene) layOut(old, cells int) error {
 	s.tx.laidOut += cells
-	return limit.DeltaCells.Check(s.tx.laidOut)
+	return firstError(s.checkRoom(Weight{Cells: old}, Weight{Cells: cells}), limit.DeltaCells.Check(s.tx.laidOut))
 }
 
 // packCells checks rows of tiles, and packs them into as many cells.
@@ -120,14 +121,19 @@ const hashBlock = 128
 
 // sumBlocks hands each block that overlaps Cells[from:to] to add.
 func (l *Layer) sumBlocks(from, to int, add func(Hash)) {
-	block := [5 + 4*hashBlock]byte{'C'}
 	for start := from - from%hashBlock; start < to; start += hashBlock {
-		text := binary.LittleEndian.AppendUint32(block[:1], uint32(start))
-		for _, c := range l.Cells[start:min(start+hashBlock, len(l.Cells))] {
-			text = binary.LittleEndian.AppendUint32(text, uint32(c))
-		}
-		add(sha256.Sum256(text))
+		add(hashCells(start, l.Cells[start:min(start+hashBlock, len(l.Cells))]))
 	}
+}
+
+// hashCells hashes the block that begins at cell start.
+func hashCells(start int, cells []Cell) Hash {
+	block := [5 + 4*hashBlock]byte{'C'}
+	text := binary.LittleEndian.AppendUint32(block[:1], uint32(start))
+	for _, c := range cells {
+		text = binary.LittleEndian.AppendUint32(text, uint32(c))
+	}
+	return sha256.Sum256(text)
 }
 
 func (l *Layer) setCells(columns int, cells []Cell) {

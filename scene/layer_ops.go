@@ -50,13 +50,17 @@ func (op *UpdateLayer) apply(s *Scene) error {
 		return fmt.Errorf("layer %d holds tiles, not text", op.Layer)
 	}
 	if op.Text != nil && *op.Text != l.text {
-		if err := s.layOut(textCells(*op.Text, l.lineCap)); err != nil {
+		if err := s.layOut(len(l.Cells), textCells(*op.Text, l.lineCap)); err != nil {
 			return err
 		}
 		if err := other.setText(*op.Text); err != nil {
 			return err
 		}
+		other.layText()
 		other.Revision = s.nextRevision()
+	}
+	if err := s.checkRoom(l.weight(), other.weight()); err != nil {
+		return err
 	}
 	s.editLayer(layerEdit{asset: op.Asset, layer: l, other: other})
 	return nil
@@ -117,6 +121,7 @@ func (s *Scene) editLayer(e layerEdit) {
 func (s *Scene) swapLayer(e *layerEdit) {
 	s.sum.sub(s.hasher.asset(e.asset, s.assets[e.asset]))
 	if l := e.layer; e.patch == nil {
+		s.weight = s.weight.plus(-1, l.weight()).plus(1, e.other.weight())
 		*l, e.other = e.other, *l
 	} else {
 		l.swapCells(e.at, e.columns, e.patch)

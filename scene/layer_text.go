@@ -7,7 +7,7 @@ import (
 
 const tabStop = 8
 
-// setText lays text out in new cells.
+// setText gives l the size and hash that text has, but no cells until layText.
 func (l *Layer) setText(text string) error {
 	if !utf8.ValidString(text) {
 		return errors.New("text is not UTF-8")
@@ -16,11 +16,28 @@ func (l *Layer) setText(text string) error {
 	if err := checkGrid(columns, rows); err != nil {
 		return err
 	}
-	cells := make([]Cell, columns*rows)
-	flowText(text, l.lineCap, func(x, y int, r rune) { cells[y*columns+x] = Cell(r + 1) })
-	l.text = text
-	l.setCells(columns, cells)
+	l.text, l.Columns, l.Rows, l.Cells, l.cellsSum = text, columns, rows, nil, hashSum{}
+	var block [hashBlock]Cell
+	start := 0 // of block
+	sumUpTo := func(end int) {
+		for ; start < end; start += hashBlock {
+			l.cellsSum.add(hashCells(start, block[:min(hashBlock, columns*rows-start)]))
+			clear(block[:])
+		}
+	}
+	flowText(text, l.lineCap, func(x, y int, r rune) {
+		i := y*columns + x
+		sumUpTo(i - i%hashBlock)
+		block[i%hashBlock] = Cell(r + 1)
+	})
+	sumUpTo(columns * rows)
 	return nil
+}
+
+// layText lays the layer's text out in new cells.
+func (l *Layer) layText() {
+	l.Cells = make([]Cell, l.Columns*l.Rows)
+	flowText(l.text, l.lineCap, func(x, y int, r rune) { l.Cells[y*l.Columns+x] = Cell(r + 1) })
 }
 
 // measureText returns the size of the grid that text takes.

@@ -24,7 +24,7 @@ func TestShortTextCannotAskForGigabytes(t *testing.T) {
 	tiles := &TileScene{Layers: slices.Repeat([]LayerData{page}, 256)}
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	wantLimit(t, New(), limit.DeltaCells, &SetTileScene{2, tiles})
+	wantLimit(t, New(), limit.SceneCells, &SetTileScene{2, tiles})
 	tiles.Digest()
 	if runtime.ReadMemStats(&after); after.TotalAlloc-before.TotalAlloc > 16<<20 {
 		t.Errorf("the refusal took %d bytes", after.TotalAlloc-before.TotalAlloc)

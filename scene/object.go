@@ -64,16 +64,21 @@ type node struct {
 	Object
 	parent, child, prev, next *node
 
-	index      int // in Scene.dense
-	staleIndex int // in Scene.stale, plus one; 0 while hash is in the sum
+	// Small numbers keep a node within 256 bytes.
+	index      int32 // in Scene.dense
+	staleIndex int32 // in Scene.stale, plus one; 0 while hash is in the sum
 	hash       Hash
-	below      int // at least the levels of descendants; exact after height
+	below      int32 // at least the levels of descendants; exact after height
 }
 
 // putObject stores o in n, or in a new node if n is nil, undoably.
 func (s *Scene) putObject(n *node, o *Object) {
 	s.stamp(o)
-	s.saveObject(o.ID, n)
+	if n == nil {
+		s.saveAbsence(o.ID)
+	} else {
+		s.saveObject(n, sameSlice(n.Weights, o.Weights))
+	}
 	s.storeObject(n, o)
 }
 
@@ -87,12 +92,15 @@ func (s *Scene) stamp(o *Object) {
 // storeObject copies o into n, whose Weights and Matrix keep their own memory.
 func (s *Scene) storeObject(n *node, o *Object) {
 	if n == nil {
-		n = &node{index: len(s.dense)}
+		n = &node{index: int32(len(s.dense))}
 		n.Mesh, n.Material, n.Skin = NoAsset, NoAsset, NoAsset
 		s.nodes[o.ID] = n
 		s.dense = append(s.dense, n)
 		s.layout++
+	} else {
+		s.weight = s.weight.plus(-1, n.weight())
 	}
+	s.weight = s.weight.plus(1, o.weight())
 	s.markStale(n)
 	if n.Parent != o.Parent {
 		n.unlink()
@@ -106,8 +114,13 @@ func (s *Scene) storeObject(n *node, o *Object) {
 		s.layout++
 	}
 	s.particles += o.particleRoom() - n.particleRoom()
-	own := n.Weights[:0]
-	own = append(own, o.Weights...)
+	own := n.Weights
+	if !sameSlice(own, o.Weights) {
+		if len(o.Weights) < len(own)/2 {
+			own = nil // or memory that no longer counts would stay
+		}
+		own = append(own[:0], o.Weights...)
+	}
 	matrix := n.Matrix
 	n.Object = *o
 	n.Weights = own
@@ -119,9 +132,13 @@ func (s *Scene) storeObject(n *node, o *Object) {
 	}
 }
 
+// sameSlice reports whether a and b are the same memory.
+func sameSlice(a, b []float32) bool { return len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0]) }
+
 // dropObject takes out a node that has no children.
 func (s *Scene) dropObject(n *node) {
 	s.forgetHash(n)
+	s.weight = s.weight.plus(-1, n.weight())
 	s.particles -= n.particleRoom()
 	s.countUses(&n.Object, -1)
 	n.unlink()
@@ -179,7 +196,7 @@ func (n *node) unlink() {
 }
 
 // height counts the levels from n down to its deepest descendant.
-func (n *node) height() int {
+func (n *node) height() int32 {
 	n.below = 0
 	for c := n.child; c != nil; c = c.next {
 		n.below = max(n.below, c.height())

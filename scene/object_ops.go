@@ -62,9 +62,6 @@ func (op *Spawn) apply(s *Scene) error {
 	if s.nodes[op.ID] != nil {
 		return reject(CodeDuplicateID, "object %d exists already", op.ID)
 	}
-	if err := limit.Objects.Check(len(s.dense) + 1); err != nil {
-		return err
-	}
 	s.serial++
 	o := Object{
 		ID: op.ID, Serial: s.serial, Owns: slices.Clone(op.Owns),
@@ -120,7 +117,7 @@ func (s *Scene) removeTree(n *node, owned []AssetID) []AssetID {
 	if s.pins[n.ID] > 0 {
 		s.tx.pinChecks = append(s.tx.pinChecks, pinCheck{n.ID, s.tx.at.Op, CodeObjectInUse})
 	}
-	s.saveObject(n.ID, n)
+	s.saveObject(n, false)
 	s.dropObject(n)
 	return append(owned, n.Owns...)
 }
@@ -154,6 +151,13 @@ func (p *Props) set(s *Scene, n *node, o *Object) error {
 	}
 	if p.Visible != nil {
 		o.Hidden = !*p.Visible
+	}
+	var old Weight
+	if n != nil {
+		old = n.weight()
+	}
+	if err := s.checkRoom(old, o.weight()); err != nil {
+		return err
 	}
 	s.putObject(n, o)
 	return nil
@@ -232,8 +236,8 @@ func (s *Scene) checkParent(n *node, id ObjectID) error {
 	if n == nil {
 		return limit.Nesting.Check(depth + 1)
 	}
-	if limit.Nesting.Check(depth+n.below+1) == nil {
+	if limit.Nesting.Check(depth+int(n.below)+1) == nil {
 		return nil // which spares a walk over all below n
 	}
-	return limit.Nesting.Check(depth + n.height())
+	return limit.Nesting.Check(depth + int(n.height()))
 }

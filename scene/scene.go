@@ -43,6 +43,7 @@ type state struct {
 	assets map[AssetID]Asset
 	uses   map[AssetID]int  // references from objects and materials
 	pins   map[ObjectID]int // references that an object must outlive
+	meshes map[*Mesh]int    // how many ids each has
 	lights int
 	camera Camera
 	slots  slotTable
@@ -50,7 +51,8 @@ type state struct {
 	sum    hashSum // of every asset, and of every node that is not in stale
 	stale  []*node
 
-	particles int // the sum of every emitter's MaxParticles
+	weight    Weight // of every object and asset
+	particles int    // the sum of every emitter's MaxParticles
 }
 
 func emptyState() state {
@@ -59,6 +61,7 @@ func emptyState() state {
 		assets: map[AssetID]Asset{},
 		uses:   map[AssetID]int{},
 		pins:   map[ObjectID]int{},
+		meshes: map[*Mesh]int{},
 		camera: DefaultCamera(),
 		slots:  slotTable{map[int]AssetID{}, map[AssetID]int{}},
 		bound:  NoAsset,
@@ -96,6 +99,9 @@ func (s *Scene) Object(id ObjectID) *Object {
 	}
 	return nil
 }
+
+// ObjectCount returns how many objects there are.
+func (s *Scene) ObjectCount() int { return len(s.dense) }
 
 // Objects yields every object for reading, in no particular order.
 func (s *Scene) Objects() iter.Seq[*Object] {

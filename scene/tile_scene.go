@@ -15,7 +15,7 @@ type TileScene struct {
 	Layers []LayerData `json:"layers,omitzero"`
 
 	sealed sealed
-	built  liveTiles
+	built  liveTiles // its text is not laid out
 }
 
 // SetTileScene adds or replaces a tile scene. A bound one stays bound.
@@ -31,7 +31,7 @@ func (op *SetTileScene) apply(s *Scene) error {
 	if op.TileScene == nil {
 		return errors.New("the tile scene has no content")
 	}
-	if err := s.layOut(op.cells()); err != nil {
+	if err := s.layOut(weigh(s.assets[op.Asset]).Cells, op.cells()); err != nil {
 		return err
 	}
 	if err := op.seal(); err != nil {
@@ -41,6 +41,9 @@ func (op *SetTileScene) apply(s *Scene) error {
 	for i := range live.layers {
 		l := &live.layers[i]
 		l.Cells, l.Revision = slices.Clone(l.Cells), s.nextRevision()
+		if l.IsText {
+			l.layText()
+		}
 	}
 	return setAsset(s, op.Asset, live)
 }
@@ -65,7 +68,7 @@ func (t *TileScene) cells() (n int) {
 }
 
 func (t *TileScene) build() error {
-	if err := firstError(limit.Layers.Check(len(t.Layers)), limit.DeltaCells.Check(t.cells())); err != nil {
+	if err := firstError(limit.Layers.Check(len(t.Layers)), limit.SceneCells.Check(t.cells())); err != nil {
 		return err
 	}
 	for i := range t.Layers {

@@ -11,6 +11,7 @@ type transaction struct {
 	steps     []step
 	undos     []func()
 	poses     []savedPose
+	spawned   []ObjectID
 	objects   []savedObject
 	weights   []float32    // backs the Weights of objects
 	matrices  []mgl32.Mat4 // backs their Matrix
@@ -32,6 +33,7 @@ type step uint8
 const (
 	inUndos step = iota
 	inPoses
+	inSpawned
 	inObjects
 	inLayers
 )
@@ -46,7 +48,7 @@ type savedPose struct {
 
 type savedObject struct {
 	Object
-	existed bool
+	weightsStay bool
 }
 
 // pinCheck asks that an object exist at the end of the delta if it is pinned.
@@ -72,16 +74,17 @@ func (s *Scene) savePose(n *node) {
 	s.tx.poses = append(s.tx.poses, savedPose{n.ID, n.Position, n.Scale, n.Rotation, n.Changed})
 }
 
-// saveObject logs the state of n, or the absence of id if n is nil.
-func (s *Scene) saveObject(id ObjectID, n *node) {
+// saveAbsence logs that there is no object id.
+func (s *Scene) saveAbsence(id ObjectID) {
+	s.tx.steps, s.tx.spawned = append(s.tx.steps, inSpawned), append(s.tx.spawned, id)
+}
+
+// saveObject logs the state of n. Weights that stay are not copied, or many
+// small ops on an object with many would cost far more than their size.
+func (s *Scene) saveObject(n *node, weightsStay bool) {
 	tx := &s.tx
-	tx.steps = append(tx.steps, inObjects)
-	if n == nil {
-		tx.objects = append(tx.objects, savedObject{Object: Object{ID: id}})
-		return
-	}
-	tx.objects = append(tx.objects, savedObject{n.Object, true})
-	if len(n.Weights) > 0 {
+	tx.steps, tx.objects = append(tx.steps, inObjects), append(tx.objects, savedObject{n.Object, weightsStay})
+	if !weightsStay {
 		start := len(tx.weights)
 		tx.weights = append(tx.weights, n.Weights...)
 		tx.objects[len(tx.objects)-1].Weights = tx.weights[start:]
@@ -115,12 +118,15 @@ func (s *Scene) rollback() {
 			n := s.nodes[saved.id]
 			s.markStale(n)
 			n.Position, n.Rotation, n.Scale, n.Changed = saved.position, saved.rotation, saved.scale, saved.changed
+		case inSpawned:
+			s.dropObject(s.nodes[pop(&tx.spawned)])
 		case inObjects:
-			if saved := pop(&tx.objects); saved.existed {
-				s.storeObject(s.nodes[saved.ID], &saved.Object)
-			} else {
-				s.dropObject(s.nodes[saved.ID])
+			saved := pop(&tx.objects)
+			n := s.nodes[saved.ID]
+			if saved.weightsStay {
+				saved.Weights = n.Weights
 			}
+			s.storeObject(n, &saved.Object)
 		case inLayers:
 			edit := pop(&tx.layers)
 			s.swapLayer(&edit)
@@ -155,12 +161,13 @@ func (s *Scene) commit(d *Delta) *Commit {
 // end empties the log, and lets go of the assets that only it still holds.
 func (tx *transaction) end() {
 	clear(tx.undos)
+	clear(tx.objects)
 	clear(tx.layers)
 	clear(tx.touched)
 	tx.seen, tx.placed, tx.binds = nil, false, false
 	tx.steps, tx.undos, tx.poses = tx.steps[:0], tx.undos[:0], tx.poses[:0]
 	tx.objects, tx.weights, tx.matrices = tx.objects[:0], tx.weights[:0], tx.matrices[:0]
-	tx.layers, tx.cells = tx.layers[:0], tx.cells[:0]
+	tx.spawned, tx.layers, tx.cells = tx.spawned[:0], tx.layers[:0], tx.cells[:0]
 	tx.pinChecks, tx.touched = tx.pinChecks[:0], tx.touched[:0]
 }
 

@@ -86,6 +86,7 @@ func (r *replay) walk(reader *scenario.Reader, step func()) {
 	if slots := r.header.GlyphSlots; slots != nil {
 		r.scene = scene.NewWithSlots(*slots)
 	}
+	reader.Follow(r.scene)
 	draw := func() {
 		if r.delta, r.outcome = nil, nil; !r.halted {
 			step()

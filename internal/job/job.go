@@ -3,12 +3,12 @@ package job
 import (
 	"cmp"
 	"log/slog"
-	"runtime/debug"
 	"sync"
 
 	"rendercap/adapter"
 	"rendercap/renderer"
 	"rendercap/scene"
+	"rendercap/scene/scenario"
 )
 
 // Job is a loaded input and a started renderer.
@@ -45,11 +45,7 @@ func start(in *Input, given Settings, newEngine func(engineChoice) (adapter.Engi
 	if asked.Buffers == nil {
 		s.Buffers = new(*s.Buffers & info.Buffers)
 	}
-	if s.Reference != nil {
-		// The heap is then mostly the reference's pixels, and by default a long
-		// run would let as much garbage again pile up beside them.
-		debug.SetGCPercent(10)
-	}
+	paceCollector()
 
 	j := &Job{Settings: s, Input: in}
 	var loadErr, lightErr, hashErr, startErr error
@@ -75,8 +71,17 @@ func start(in *Input, given Settings, newEngine func(engineChoice) (adapter.Engi
 	return j, nil
 }
 
+// follow keeps a scenario from loading content that world has no room for.
+func follow(source scene.Source, world *scene.Scene) {
+	if reader, ok := source.(*scenario.Reader); ok {
+		reader.Follow(world)
+	}
+}
+
 // steer lays the flags over the input's deltas. World is the scene that they go to.
 func (j *Job) steer(source scene.Source, world *scene.Scene) scene.Source {
+	follow(source, world)
+	source = &sweeping{Source: source, world: world}
 	if j.Input.ownCamera {
 		source = override(&overruled{source, j.Settings}, world, j.Settings)
 	}

@@ -71,6 +71,8 @@ func (t *Take) rehearse() error {
 		t.Length = max(t.Length, frames)
 	}
 	name, scratch := cmp.Or(t.Path, t.input.Name), scene.NewWithSlots(*t.Settings.GlyphSlots)
+	follow(t.content.Source, scratch)
+	defer follow(t.content.Source, nil)
 	for {
 		d, err := t.content.Source.Next(0)
 		if err != nil {
@@ -103,6 +105,7 @@ func (t *Take) Name() string { return t.input.Name }
 
 // Source returns the deltas, under the camera flags. World is the scene that they go to.
 func (t *Take) Source(world *scene.Scene) scene.Source {
+	follow(t.content.Source, world)
 	if t.input.ownCamera {
 		return override(rehearsed{t}, world, t.Settings)
 	}

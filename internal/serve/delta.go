@@ -13,6 +13,9 @@ import (
 
 // delta applies a delta or a snapshot, and answers it.
 func (s *session) delta(ctx context.Context, data []byte, snapshot bool) error {
+	if s.decoder.Follow(s.live.Renderer.Scene()); snapshot {
+		s.decoder.Follow(nil) // it replaces the scene
+	}
 	frame, d, err := s.decoder.Delta(data)
 	warnings := s.decoder.Warnings()
 	s.live.Warn(warnings[s.warned:])

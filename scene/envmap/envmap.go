@@ -15,6 +15,19 @@ import (
 
 const exrMagic = "\x76\x2f\x31\x01"
 
+var errFormat = errors.New("an environment must be a Radiance .hdr or an OpenEXR image")
+
+// Size returns the size in pixels that [Decode] would give, from the header alone.
+func Size(data []byte) (width, height int, err error) {
+	switch {
+	case bytes.HasPrefix(data, []byte(rgbe.Magic)):
+		return rgbe.Size(data)
+	case bytes.HasPrefix(data, []byte(exrMagic)):
+		return exr.Size(data)
+	}
+	return 0, 0, errFormat
+}
+
 // Decode reads an equirectangular Radiance .hdr or OpenEXR image. Errors do not
 // name the file.
 func Decode(data []byte) (*scene.EnvironmentMap, error) {
@@ -32,7 +45,7 @@ func Decode(data []byte) (*scene.EnvironmentMap, error) {
 		}
 		return fromEXR(m)
 	}
-	return nil, errors.New("an environment must be a Radiance .hdr or an OpenEXR image")
+	return nil, errFormat
 }
 
 // fromEXR takes R, G and B, or a lone Y as grey. Negative samples, which

@@ -75,8 +75,8 @@ func (c *cell) place(g glyph) (x, y axis) {
 	return x.within(ink.Min.X, ink.Max.X, c.size.X), y.within(ink.Min.Y, ink.Max.Y, c.size.Y)
 }
 
-// draw writes g's coverage to the tile of dst whose top left is corner.
-func (c *cell) draw(dst *image.Alpha, corner image.Point, g glyph) {
+// draw writes g's coverage to dst, which is one tile.
+func (c *cell) draw(dst *image.Alpha, g glyph) {
 	xAxis, yAxis := c.place(g)
 	c.raster.Reset(c.size.X, c.size.Y)
 	for _, s := range g.outline {
@@ -96,5 +96,5 @@ func (c *cell) draw(dst *image.Alpha, corner image.Point, g glyph) {
 		}
 	}
 	c.raster.DrawOp = draw.Src
-	c.raster.Draw(dst, image.Rectangle{Max: c.size}.Add(corner), image.Opaque, image.Point{})
+	c.raster.Draw(dst, dst.Rect, image.Opaque, image.Point{})
 }

@@ -2,6 +2,7 @@
 package font
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"image"
@@ -26,6 +27,30 @@ const MaxSize = 512
 // ASCII, Latin-1, box drawing and blocks, then U+FFFD. Otherwise the tiles are
 // runes in order, less repeats, and one that the font lacks is an error.
 func Bank(ttf []byte, sizePixels float64, runes string) (*scene.GlyphBank, error) {
+	a, err := arrange(ttf, sizePixels, runes)
+	if err != nil {
+		return nil, err
+	}
+	return a.draw(), nil
+}
+
+// Size returns the size in pixels of the image that [Bank] would draw.
+func Size(ttf []byte, sizePixels float64, runes string) (width, height int, err error) {
+	a, err := arrange(ttf, sizePixels, runes)
+	if err != nil {
+		return 0, 0, err
+	}
+	return a.width, a.height, nil
+}
+
+// atlas has the glyphs across, then down, in a nearly square image.
+type atlas struct {
+	cell          *cell
+	glyphs        []glyph
+	width, height int // pixels
+}
+
+func arrange(ttf []byte, sizePixels float64, runes string) (*atlas, error) {
 	if !(sizePixels >= 1 && sizePixels <= MaxSize) {
 		return nil, fmt.Errorf("the font size %v is not in 1 to %d pixels", sizePixels, MaxSize)
 	}
@@ -47,26 +72,29 @@ func Bank(ttf []byte, sizePixels float64, runes string) (*scene.GlyphBank, error
 	if err != nil {
 		return nil, err
 	}
-	return atlas(c, glyphs)
-}
-
-// atlas lays the glyphs out across, then down, in a nearly square image.
-func atlas(c *cell, glyphs []glyph) (*scene.GlyphBank, error) {
 	w, h, n := c.size.X, c.size.Y, len(glyphs)
 	columns := min(n, int(math.Ceil(math.Sqrt(float64(n*h)/float64(w)))))
 	rows := (n + columns - 1) / columns
-	b := &scene.GlyphBank{Width: columns * w, Height: rows * h, Tile: [2]int{w, h}, Runes: make([]rune, n)}
-	if err := limit.Image(b.Width, b.Height); err != nil {
+	if err := limit.Image(columns*w, rows*h); err != nil {
 		return nil, fmt.Errorf("%d glyphs of %dx%d pixels: %w", n, w, h, err)
 	}
-	coverage := image.NewAlpha(image.Rect(0, 0, b.Width, b.Height))
-	for i, g := range glyphs {
+	return &atlas{c, glyphs, columns * w, rows * h}, nil
+}
+
+func (a *atlas) draw() *scene.GlyphBank {
+	w, h := a.cell.size.X, a.cell.size.Y
+	b := &scene.GlyphBank{Width: a.width, Height: a.height, Tile: [2]int{w, h}, Runes: make([]rune, len(a.glyphs))}
+	b.Pixels = bytes.Repeat([]byte{0xff, 0xff, 0xff, 0}, a.width*a.height)
+	coverage, columns := image.NewAlpha(image.Rect(0, 0, w, h)), a.width/w
+	for i, g := range a.glyphs {
 		b.Runes[i] = g.char
-		c.draw(coverage, image.Pt(i%columns*w, i/columns*h), g)
+		a.cell.draw(coverage, g)
+		for y := range h {
+			row := b.Pixels[4*((i/columns*h+y)*a.width+i%columns*w):]
+			for x, alpha := range coverage.Pix[y*w:][:w] {
+				row[4*x+3] = alpha
+			}
+		}
 	}
-	b.Pixels = make([]byte, 0, 4*len(coverage.Pix))
-	for _, a := range coverage.Pix {
-		b.Pixels = append(b.Pixels, 0xff, 0xff, 0xff, a)
-	}
-	return b, nil
+	return b
 }

@@ -24,6 +24,9 @@ type Options struct {
 	// inside, links followed. If it is empty, the model may lie anywhere, and
 	// reads only within its own folder.
 	AssetRoot string
+	// Admit is given the weight of each part of the model before that is decoded,
+	// and may refuse it. The default admits what an empty scene has room for.
+	Admit func(scene.Weight) error
 }
 
 // Load reads the default scene of a .gltf or .glb file, or else its first, with
@@ -38,9 +41,12 @@ func Load(path string, o Options) (*Model, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
+	if o.Admit == nil {
+		o.Admit = new(scene.Budget).Take
+	}
 	l := loader{
 		name: filepath.Base(path), dir: assetfs.New(filepath.Dir(path), o.AssetRoot),
-		bin: bin, model: &Model{}, tasks: newTasks(),
+		bin: bin, model: &Model{}, tasks: newTasks(), admit: o.Admit,
 		fetched: tally{limit: limit.ModelFiles}, pixels: tally{limit: limit.ModelPixels},
 	}
 	err = l.tasks.finish(l.load(text))
@@ -63,6 +69,7 @@ type loader struct {
 	bin   []byte // the binary chunk of a GLB file
 	model *Model
 	tasks *tasks
+	admit func(scene.Weight) error
 
 	quantized       bool // whether the file declares KHR_mesh_quantization
 	fetched, pixels tally
@@ -119,6 +126,9 @@ func (l *loader) load(text []byte) error {
 	}
 	if err := l.digestIgnored(text); err != nil {
 		return err
+	}
+	if err := l.admit(scene.Weight{Pixels: l.pixels.sum}); err != nil {
+		return pointer("/images").wrap(err)
 	}
 	for _, decode := range l.decodes {
 		l.tasks.start(decode)

@@ -78,12 +78,23 @@ func (m *Model) AssetIDs(p Placement) []scene.AssetID {
 	return ids
 }
 
+// IDCounts returns how many object ids and asset ids a placement covers.
+func (m *Model) IDCounts() (objects, assets int64) {
+	for i := range m.objects {
+		objects = max(objects, int64(m.objects[i].id)+1)
+	}
+	return objects, int64(len(m.assets))
+}
+
+// ObjectCount returns how many objects a placement spawns.
+func (m *Model) ObjectCount() int { return len(m.objects) }
+
 // Ops returns new ops that store the model's assets and spawn its objects. They
 // set no camera and play no clip. An empty scene accepts those of the zero
 // Placement.
 func (m *Model) Ops(p Placement) []scene.Op {
 	p = p.orDefault()
-	ops := make([]scene.Op, 0, len(m.assets)+len(m.objects))
+	ops := make([]scene.Op, 0, len(m.assets)+len(m.objects)+len(m.ignored))
 	for i, id := range m.AssetIDs(p) {
 		ops = append(ops, m.assets[i](id, p))
 	}

@@ -8,6 +8,7 @@ import (
 
 	"rendercap/internal/jsonx"
 	"rendercap/internal/limit"
+	"rendercap/scene"
 )
 
 // checkLists refuses a text whose lists are too long to decode: an item of three
@@ -76,7 +77,14 @@ func (l *loader) weigh(roots []natural) error {
 	for i := range d.Animations {
 		w.animation(&d.Animations[i], pointer("/animations").item(i))
 	}
-	return w.bytes.err
+	if w.bytes.err != nil {
+		return w.bytes.err
+	}
+	if err := l.admit(scene.Weight{Objects: w.objects.sum, Bytes: w.bytes.sum}); err != nil {
+		return pointer("").wrap(err)
+	}
+	l.model.objects = make([]object, 0, w.objects.sum)
+	return nil
 }
 
 // accessor counts an accessor once, and returns its elements and the bytes that

@@ -39,7 +39,8 @@ type Decoder struct {
 	dir     assetfs.Dir
 	json    json.Options
 
-	index, frame int // of the next delta, and of the last
+	scene        *scene.Scene // that the deltas go to, if known
+	index, frame int          // of the next delta, and of the last
 	loaded       loaded
 	moves        moves
 	warnings     []string
@@ -104,6 +105,9 @@ func nextFrame(given *int, last int) (int, error) {
 // unmarshal decodes data, in which ops are objects nested opDepth deep.
 func (d *Decoder) unmarshal(data []byte, v any, opDepth int) error {
 	defer func() { d.loaded = loaded{} }()
+	if d.scene != nil {
+		d.loaded.budget = d.scene.Budget()
+	}
 	d.moves = moves{} // or a delta that is kept would keep others
 	if err := limit.MessageBytes.Check(len(data)); err != nil {
 		return at("", err)
@@ -150,6 +154,9 @@ func (d *Decoder) decodeOp(dec *jsontext.Decoder, op *scene.Op) error {
 	}
 	if err == nil {
 		*op, err = kind.build(d, wire)
+		if refusal := d.loaded.refusal; err != nil && errors.Is(err, refusal) {
+			*op, err = &scene.Refused{Reason: fmt.Sprintf("%s: %v", kind.name, refusal)}, nil
+		}
 	}
 	if err == nil && hasNull(text) {
 		err = clearNulls(*op, text)

@@ -39,6 +39,7 @@ type (
 )
 
 func (d *Decoder) mesh(w *wireMesh) (_ scene.Op, err error) {
+	d.loaded.budget.Free(&w.SetMesh)
 	switch {
 	case w.Shape == nil:
 		w.Mesh = cmp.Or(w.Mesh, new(scene.Mesh))
@@ -53,18 +54,20 @@ func (d *Decoder) mesh(w *wireMesh) (_ scene.Op, err error) {
 var errImageAndPixels = errors.New("an image cannot go with width, height or pixels")
 
 func (d *Decoder) texture(w *wireTexture) (_ scene.Op, err error) {
+	d.loaded.budget.Free(&w.SetTexture)
 	switch {
 	case w.Image == nil:
 		w.Texture = cmp.Or(w.Texture, new(scene.Texture))
 	case w.Texture != nil:
 		err = errImageAndPixels
 	default:
-		w.Texture, err = d.loadImage(*w.Image)
+		w.Texture, err = d.loadImage(*w.Image, textureWeight)
 	}
 	return &w.SetTexture, at("/image", err)
 }
 
 func (d *Decoder) glyphBank(w *wireGlyphBank) (scene.Op, error) {
+	d.loaded.budget.Free(&w.SetGlyphBank)
 	// The bank exists: "tile" is required, and is one of its keys.
 	bank := w.GlyphBank
 	if w.Image == nil {
@@ -73,7 +76,7 @@ func (d *Decoder) glyphBank(w *wireGlyphBank) (scene.Op, error) {
 	if bank.Width != 0 || bank.Height != 0 || bank.Pixels != nil {
 		return nil, at("/image", errImageAndPixels)
 	}
-	image, err := d.loadImage(*w.Image)
+	image, err := d.loadImage(*w.Image, bankWeight)
 	if err != nil {
 		return nil, at("/image", err)
 	}
@@ -82,6 +85,7 @@ func (d *Decoder) glyphBank(w *wireGlyphBank) (scene.Op, error) {
 }
 
 func (d *Decoder) tileScene(w *wireTileScene) (_ scene.Op, err error) {
+	d.loaded.budget.Free(&w.SetTileScene)
 	switch {
 	case w.File == nil:
 		w.TileScene = cmp.Or(w.TileScene, new(scene.TileScene))
@@ -94,6 +98,7 @@ func (d *Decoder) tileScene(w *wireTileScene) (_ scene.Op, err error) {
 }
 
 func (d *Decoder) environment(w *wireEnvironment) (_ scene.Op, err error) {
+	d.loaded.budget.Free(&w.SetEnvironment)
 	switch {
 	case w.File == nil:
 	case w.EnvironmentMap != nil || w.Studio:
@@ -106,6 +111,7 @@ func (d *Decoder) environment(w *wireEnvironment) (_ scene.Op, err error) {
 
 func (d *Decoder) font(w *wireFont) (_ scene.Op, err error) {
 	op := &scene.SetGlyphBank{Asset: w.Asset, Slot: w.Slot}
+	d.loaded.budget.Free(op)
 	if w.File == nil {
 		op.GlyphBank, err = d.loadFont(typeface{builtIn: true, size: w.Size, runes: w.Runes})
 		return op, at("", err)

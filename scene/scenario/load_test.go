@@ -11,7 +11,7 @@ import (
 )
 
 func TestADeltaMakesRepeatedContentOnce(t *testing.T) {
-	testkit.Lower(t, &limit.DeltaPixels, 16*8)
+	testkit.Lower(t, &limit.ScenePixels, 16*8)
 	d := scenario.NewDecoder(scenario.Options{Dir: folderWith(t, nil)})
 	ops := strings.Repeat(`{"op":"mesh","asset":1,"shape":"sphere"},{"op":"texture","asset":2,"image":"tiles.png"},`, 2)
 	for range 2 {
@@ -20,10 +20,6 @@ func TestADeltaMakesRepeatedContentOnce(t *testing.T) {
 		if delta.Ops[0].(*scene.SetMesh).Mesh != delta.Ops[2].(*scene.SetMesh).Mesh {
 			t.Error("the sphere was made twice")
 		}
-	}
-	_, _, err := d.Delta([]byte(`{"ops":[` + ops + `{"op":"font","asset":3,"size":8,"runes":"a"}]}`))
-	if err == nil || !strings.Contains(err.Error(), limit.DeltaPixels.Name) {
-		t.Errorf("got %v", err)
 	}
 }
 

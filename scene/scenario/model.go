@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"io/fs"
 	"math"
+	"slices"
 
-	"rendercap/internal/limit"
 	"rendercap/scene"
 	"rendercap/scene/gltf"
 )
@@ -31,9 +31,8 @@ func (d *Decoder) model(w *wireModel) (scene.Op, error) {
 	if err != nil {
 		return nil, at("/file", err)
 	}
-	objects, assets := idCounts(model)
-	d.loaded.objects += 1 + int(objects)
-	if err := limit.Objects.Check(d.loaded.objects); err != nil {
+	objects, assets := model.IDCounts()
+	if err := d.loaded.note(d.loaded.budget.Check(scene.Weight{Objects: 1 + model.ObjectCount()})); err != nil {
 		return nil, err
 	}
 	place := gltf.Placement{Parent: w.ID}
@@ -45,23 +44,13 @@ func (d *Decoder) model(w *wireModel) (scene.Op, error) {
 	}
 	owned := model.AssetIDs(place)
 	root := &scene.Spawn{ID: w.ID, Props: w.Props, Owns: owned}
-	return &scene.Group{
-		Name: "model", ID: w.ID, File: w.File, Fresh: owned,
-		Ops: append([]scene.Op{root}, model.Ops(place)...),
-	}, nil
-}
-
-// idCounts returns how many object ids and asset ids a placement covers.
-func idCounts(model *gltf.Model) (objects, assets int64) {
-	for _, op := range model.Ops(gltf.Placement{}) {
-		switch op := op.(type) {
-		case *scene.Spawn:
-			objects = max(objects, int64(op.ID))
-		case *scene.SetLight:
-			objects = max(objects, int64(op.ID))
+	ops := slices.Insert(model.Ops(place), 0, scene.Op(root))
+	for _, op := range ops {
+		if err := d.loaded.note(d.loaded.budget.TakeCopy(op)); err != nil {
+			return nil, err
 		}
 	}
-	return objects, int64(len(model.AssetIDs(gltf.Placement{})))
+	return &scene.Group{Name: "model", ID: w.ID, File: w.File, Fresh: owned, Ops: ops}, nil
 }
 
 // firstID returns where a run of count ids begins: at given, or else at the
@@ -81,7 +70,19 @@ func firstID[T scene.ObjectID | scene.AssetID](key string, given *T, id scene.Ob
 	return T(first), nil
 }
 
+// admitModel leaves the room for objects to each placement.
+func (d *Decoder) admitModel(w scene.Weight) error {
+	if err := d.loaded.note(d.loaded.budget.Check(w)); err != nil {
+		return err
+	}
+	w.Objects = 0
+	return d.loaded.admit(w)
+}
+
 func (d *Decoder) loadModel(rel string) (*gltf.Model, error) {
+	if d.loaded.refusal != nil {
+		return nil, d.loaded.refusal
+	}
 	if d.options.Files != nil {
 		if _, err := d.read(rel); errors.Is(err, fs.ErrPermission) {
 			return nil, err
@@ -92,7 +93,7 @@ func (d *Decoder) loadModel(rel string) (*gltf.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	model, err := gltf.Load(path, gltf.Options{AssetRoot: d.options.AssetRoot})
+	model, err := gltf.Load(path, gltf.Options{Admit: d.admitModel, AssetRoot: d.options.AssetRoot})
 	if err != nil {
 		return nil, err
 	}

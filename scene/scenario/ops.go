@@ -47,6 +47,7 @@ var ops = []opKind{
 	plain[scene.SetOutput]("Changes the size or the anti-aliasing from the next frame on."),
 	plain[scene.Ignored]("Notes the digest of a model's extension that is not drawn. It changes nothing.", "extension", "digest"),
 	plain[scene.Clear]("Empties the scene."),
+	plain[scene.Refused]("Rejects its delta. In a recording, it stands for an op whose content the scene had no room for.", "reason"),
 }
 
 // opKind is one row of the table.
@@ -89,7 +90,10 @@ func form[W any](name, doc string, build func(*Decoder, *W) (scene.Op, error), r
 
 // plain describes an op that is decoded as the scene declares it.
 func plain[W any, P opPointer[W]](doc string, required ...string) opKind {
-	return form(P(new(W)).Kind(), doc, func(_ *Decoder, op *W) (scene.Op, error) { return P(op), nil }, required...)
+	return form(P(new(W)).Kind(), doc, func(d *Decoder, op *W) (scene.Op, error) {
+		d.loaded.budget.Free(P(op))
+		return P(op), nil
+	}, required...)
 }
 
 // preset is plain for an op whose absent keys have defaults other than zero.

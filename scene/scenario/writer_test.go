@@ -136,7 +136,9 @@ func TestWrittenOpsAndSnapshotsReadBack(t *testing.T) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
-	stream := string(writeStream(t, Header{}, &scene.Delta{Ops: history}))
+	refused := &scene.Delta{Expect: scene.CodeLimit, Ops: []scene.Op{&scene.Refused{Reason: "no room"}}}
+	stream := string(writeStream(t, Header{}, &scene.Delta{Ops: history}, refused))
+	replayWritten(t, []byte(stream))
 	for _, kind := range ops {
 		fileOnly := kind.name == "model" || kind.name == "font"
 		if !fileOnly && !strings.Contains(stream, `{"op":"`+kind.name+`"`) {
