@@ -136,6 +136,7 @@ func (r *Renderer) apply(d *scene.Delta) (*adapter.Rejected, error) {
 	}
 	if err == nil {
 		err = r.engine.Commit(commit)
+		commit.Delta = nil // or the scene would keep a model's ops
 	}
 	return nil, r.fail(err)
 }

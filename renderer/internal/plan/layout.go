@@ -52,10 +52,10 @@ func (l *layout) find(id scene.ObjectID) int32 {
 	return none
 }
 
-// build lays s out afresh.
-func (l *layout) build(s *scene.Scene) {
+// build lays s out afresh, unless it is past poseLimit.
+func (l *layout) build(s *scene.Scene) error {
 	l.version, l.drawn, l.weightCount, l.posed = s.Layout(), 0, 0, 0
-	l.items, l.lights, l.morphed = l.items[:0], l.lights[:0], l.morphed[:0]
+	l.items, l.lights, l.morphed = slices.Grow(l.items[:0], s.ObjectCount()), l.lights[:0], l.morphed[:0]
 	l.emitters = l.emitters[:0]
 	looks := map[lookIDs]*look{}
 	for o := range s.Objects() {
@@ -70,6 +70,9 @@ func (l *layout) build(s *scene.Scene) {
 			l.posed += it.joints() + it.targets()
 		}
 		l.items = append(l.items, it)
+	}
+	if err := poseLimit.Check(l.posed); err != nil {
+		return err
 	}
 	slices.SortFunc(l.items, compareItems)
 
@@ -96,6 +99,7 @@ func (l *layout) build(s *scene.Scene) {
 	slices.SortFunc(l.emitters, byID)
 	l.buildWalk(s)
 	l.link(looks)
+	return nil
 }
 
 func compareItems(a, b item) int {
@@ -113,7 +117,7 @@ func compareItems(a, b item) int {
 // buildWalk keeps as near as it can to the scene's own order, which is roughly
 // that of the objects in memory.
 func (l *layout) buildWalk(s *scene.Scene) {
-	l.walk = l.walk[:0]
+	l.walk = slices.Grow(l.walk[:0], len(l.items))
 	seen := make([]bool, len(l.items))
 	var visit func(int32)
 	visit = func(i int32) {
@@ -145,7 +149,7 @@ func (l *layout) link(looks map[lookIDs]*look) {
 			look.assets = append(look.assets, i)
 		}
 		if look.key.Has(adapter.KeySkinned) {
-			for _, id := range look.skin.Joints {
+			for _, id := range look.skin.Joints[:min(len(look.skin.Joints), look.mesh.JointCount())] {
 				look.joints = append(look.joints, l.index[id])
 			}
 		}

@@ -44,7 +44,8 @@ func (p *Planner) Fill(plan *adapter.Plan, s *scene.Scene) error {
 		return fmt.Errorf("frame %d: %w", plan.Frame, err)
 	}
 	if plan.History.Reset != "" {
-		p.before.copy(&p.now)
+		p.before.forget(&p.layout)
+		copy(p.before.weights, p.now.weights)
 	}
 	p.fillCamera(plan, s.Camera())
 	plan.Environment = s.Environment()
@@ -64,24 +65,6 @@ func (p *Planner) Fill(plan *adapter.Plan, s *scene.Scene) error {
 	p.history.finish(plan, s)
 	p.started = true
 	return nil
-}
-
-// Bounds returns the box in world space around the visible meshes of s, as
-// posed. It is empty if there are none, or if Fill would refuse to pose them.
-func Bounds(s *scene.Scene) scene.Box {
-	var p Planner
-	var scratch adapter.Plan
-	all := scene.EmptyBox()
-	if p.pose(s) != nil {
-		return all
-	}
-	for i := range p.drawn {
-		scratch.Joints = scratch.Joints[:0]
-		if box, ok := p.place(&scratch, i); ok && finite(box.Min[:]) && finite(box.Max[:]) {
-			all = all.Union(box)
-		}
-	}
-	return all
 }
 
 func (p *Planner) fillDraws(plan *adapter.Plan) {

@@ -33,10 +33,10 @@ func (f *poses) fit(l *layout) {
 	f.weights = resize(f.weights, l.weightCount)
 }
 
-func (f *poses) copy(from *poses) {
-	copy(f.world, from.world)
-	copy(f.state, from.state)
-	copy(f.weights, from.weights)
+// forget leaves no item placed, for which world needs no room.
+func (f *poses) forget(l *layout) {
+	f.state, f.weights = resize(f.state, len(l.items)), resize(f.weights, l.weightCount)
+	clear(f.state)
 }
 
 // targets returns the number of the item's morph weights.
@@ -67,9 +67,16 @@ func (it *item) storeWeights(f *poses) {
 func (p *Planner) pose(s *scene.Scene) error {
 	if p.started && p.version == s.Layout() {
 		p.now, p.before = p.before, p.now
+		p.now.fit(&p.layout)
 	} else if err := p.relayout(s); err != nil {
 		return err
 	}
+	p.readPoses()
+	return nil
+}
+
+// readPoses fills p.now from the objects.
+func (p *Planner) readPoses() {
 	world, states := p.now.world, p.now.state
 	for _, step := range p.walk {
 		m, hidden := step.object.Local(), step.object.Hidden
@@ -81,20 +88,19 @@ func (p *Planner) pose(s *scene.Scene) error {
 	for _, i := range p.morphed {
 		p.items[i].storeWeights(&p.now)
 	}
-	return nil
 }
 
 // relayout lays s out, and moves the last frame's poses to their new places
 // among the previous ones.
 func (p *Planner) relayout(s *scene.Scene) error {
 	old := slices.Clone(p.items)
-	p.build(s)
-	if err := poseLimit.Check(p.posed); err != nil {
+	if err := p.build(s); err != nil {
 		p.layout, p.started = layout{}, false
 		return err
 	}
-	p.before.fit(&p.layout)
-	clear(p.before.state)
+	if p.before.forget(&p.layout); len(old) > 0 {
+		p.before.fit(&p.layout)
+	}
 	for _, i := range p.morphed {
 		p.items[i].storeWeights(&p.before)
 	}
