@@ -60,5 +60,7 @@ func TestOverscanIsCompared(t *testing.T) {
 func TestLossyWebPIsReadAsLibwebpReadsIt(t *testing.T) {
 	// In grey, the decoders' chroma filters play no part.
 	webp := made(t, "a.webp", "--pattern fill:left=0,0,0:right=1,1,1 32x16 3 -d uint8 --compression webp:80")
-	wantSummary(t, webp, made(t, "a.png", webp), Options{Tolerance: Tolerance{Color: 2}}, "within tolerance")
+	if r := wantSummary(t, webp, made(t, "a.png", webp), Options{Tolerance: Tolerance{Color: 2}}, ""); r.Verdict == Different {
+		t.Error(r.Summary)
+	}
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 
 	"rendercap/adapter"
@@ -59,7 +58,7 @@ func (j *Job) create(ctx context.Context, o CaptureOptions, sink *notifier) (*st
 	if err := cmp.Or(ctx.Err(), o.checkVideo(ctx, *j.Settings.Buffers)); err != nil {
 		return nil, err
 	}
-	if o.replaces() {
+	if o.Overwrite && layout.IsCapture(o.Dir) {
 		if err := cmp.Or(j.proofread(), ctx.Err()); err != nil {
 			return nil, err
 		}
@@ -68,18 +67,7 @@ func (j *Job) create(ctx context.Context, o CaptureOptions, sink *notifier) (*st
 	if o.Resume {
 		options.Resume = j.resume(ctx, sink)
 	}
-	w, err := store.Create(o.Dir, options)
-	if err == nil && o.Overwrite && o.Video != "" {
-		// It shows the capture that is now gone, and --resume would take it for this one's.
-		_ = os.Remove(o.Video) // usually absent
-	}
-	return w, err
-}
-
-// replaces reports whether the run begins by deleting a capture or a video.
-func (o CaptureOptions) replaces() bool {
-	_, noVideo := os.Lstat(o.Video)
-	return o.Overwrite && (noVideo == nil || layout.IsCapture(o.Dir))
+	return store.Create(o.Dir, options)
 }
 
 // fill draws the frames that w lacks, and skips through those that it has.
