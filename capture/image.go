@@ -5,9 +5,9 @@ import (
 	"fmt"
 
 	"rendercap/adapter"
+	"rendercap/capture/layout"
 	"rendercap/internal/codec/exr"
 	"rendercap/internal/codec/pngfast"
-	"rendercap/internal/layout"
 	"rendercap/scene"
 )
 

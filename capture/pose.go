@@ -3,7 +3,7 @@ package capture
 import (
 	"github.com/go-gl/mathgl/mgl32"
 
-	"rendercap/internal/layout"
+	"rendercap/capture/layout"
 	"rendercap/scene"
 )
 

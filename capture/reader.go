@@ -13,8 +13,8 @@ import (
 	"slices"
 
 	"rendercap/adapter"
+	"rendercap/capture/layout"
 	"rendercap/internal/jsonx"
-	"rendercap/internal/layout"
 	"rendercap/internal/limit"
 )
 

@@ -5,7 +5,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"rendercap/internal/layout"
+	"rendercap/capture/layout"
 	"rendercap/internal/within"
 )
 

@@ -7,7 +7,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"rendercap/adapter"
-	"rendercap/internal/layout"
+	"rendercap/capture/layout"
 	"rendercap/scene"
 )
 

@@ -10,8 +10,8 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"rendercap/adapter"
+	"rendercap/capture/layout"
 	"rendercap/internal/jsonx"
-	"rendercap/internal/layout"
 )
 
 // FormatVersion is the version of a capture folder's layout. Keys may be added

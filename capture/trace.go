@@ -1,7 +1,7 @@
 package capture
 
 import (
-	"rendercap/internal/layout"
+	"rendercap/capture/layout"
 	"rendercap/scene"
 )
 

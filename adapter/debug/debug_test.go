@@ -9,8 +9,8 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/adapter/debug"
-	"rendercap/internal/rendertest"
 	"rendercap/internal/srgb"
+	"rendercap/renderer/rendertest"
 	"rendercap/scene"
 )
 

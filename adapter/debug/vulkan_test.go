@@ -11,9 +11,9 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/adapter/debug"
-	"rendercap/internal/rendertest"
 	"rendercap/internal/srgb"
 	"rendercap/internal/testkit"
+	"rendercap/renderer/rendertest"
 	"rendercap/renderer/vulkan"
 	"rendercap/scene"
 	"rendercap/scene/scenario"

@@ -12,9 +12,9 @@ import (
 	"weak"
 
 	"rendercap/adapter"
-	"rendercap/internal/rendertest"
 	"rendercap/internal/testkit"
 	"rendercap/renderer"
+	"rendercap/renderer/rendertest"
 	"rendercap/scene"
 )
 

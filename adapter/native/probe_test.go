@@ -15,8 +15,8 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"rendercap/adapter"
-	"rendercap/internal/rendertest"
 	"rendercap/internal/testkit"
+	"rendercap/renderer/rendertest"
 	"rendercap/scene"
 	"rendercap/scene/scenario"
 )

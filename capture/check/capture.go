@@ -8,9 +8,9 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/capture"
-	"rendercap/internal/enginenative"
+	"rendercap/capture/enginenative"
+	"rendercap/capture/layout"
 	"rendercap/internal/jsonx"
-	"rendercap/internal/layout"
 	"rendercap/internal/limit"
 	"rendercap/scene"
 )

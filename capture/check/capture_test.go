@@ -17,9 +17,9 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/capture"
+	"rendercap/capture/layout"
+	"rendercap/capture/store"
 	published "rendercap/docs/schema"
-	"rendercap/internal/layout"
-	"rendercap/internal/store"
 	"rendercap/scene"
 )
 

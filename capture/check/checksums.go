@@ -6,7 +6,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"rendercap/internal/layout"
+	"rendercap/capture/layout"
 )
 
 func frameIsIntact(f *folder, t *tally) {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"rendercap/internal/layout"
+	"rendercap/capture/layout"
 )
 
 // integrityRules are failed by nearly any damage, so the other tests leave them out.
@@ -17,7 +17,7 @@ var integrityRules = []string{"checksums", "log"}
 // released returns a copy of a capture of the first release, which has no checksums.
 func released(t *testing.T) string {
 	dir := t.TempDir()
-	succeed(t, os.CopyFS(dir, os.DirFS("../../internal/compat/testdata/v1/capture")))
+	succeed(t, os.CopyFS(dir, os.DirFS("../../cmd/internal/compat/testdata/v1/capture")))
 	return dir
 }
 

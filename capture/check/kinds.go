@@ -7,7 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"rendercap/capture"
-	"rendercap/internal/layout"
+	"rendercap/capture/layout"
 	"rendercap/internal/words"
 )
 

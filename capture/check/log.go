@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"rendercap/capture"
-	"rendercap/internal/layout"
+	"rendercap/capture/layout"
 )
 
 // ledger is what the log says of each frame, to be held against the records.

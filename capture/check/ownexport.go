@@ -5,9 +5,9 @@ import (
 	"reflect"
 	"slices"
 
-	"rendercap/internal/enginenative"
+	"rendercap/capture/enginenative"
+	"rendercap/capture/layout"
 	"rendercap/internal/jsonx"
-	"rendercap/internal/layout"
 )
 
 // hasExport requires the exported files of a frame, if run.json says that it has

@@ -13,8 +13,8 @@ import (
 
 	"rendercap/capture"
 	"rendercap/capture/check/internal/export"
-	"rendercap/internal/enginenative"
-	"rendercap/internal/layout"
+	"rendercap/capture/enginenative"
+	"rendercap/capture/layout"
 	"rendercap/internal/within"
 	"rendercap/scene/scenario"
 )

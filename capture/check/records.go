@@ -11,7 +11,7 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/capture"
-	"rendercap/internal/layout"
+	"rendercap/capture/layout"
 	"rendercap/scene"
 )
 

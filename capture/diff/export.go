@@ -14,8 +14,8 @@ import (
 	"rendercap/capture"
 	"rendercap/capture/diff/internal/jsondiff"
 	"rendercap/capture/diff/internal/pixel"
+	"rendercap/capture/enginenative"
 	"rendercap/internal/codec/exr"
-	"rendercap/internal/enginenative"
 )
 
 // metadataKey is the manifest's key for the one file of a frame that is no image.

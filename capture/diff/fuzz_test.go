@@ -10,8 +10,8 @@ import (
 	"rendercap/adapter"
 	"rendercap/capture/check"
 	"rendercap/capture/diff"
-	"rendercap/internal/job"
-	"rendercap/internal/layout"
+	"rendercap/capture/layout"
+	"rendercap/cmd/job"
 	"rendercap/internal/testkit"
 )
 

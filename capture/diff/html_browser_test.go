@@ -14,9 +14,9 @@ import (
 	"testing"
 
 	"rendercap/capture/diff"
-	"rendercap/internal/browsertest"
-	"rendercap/internal/job"
+	"rendercap/cmd/job"
 	"rendercap/internal/testkit"
+	"rendercap/internal/testkit/browsertest"
 )
 
 const markupName = `</script><!--<img src=x onerror="alert(1)"><u>&amp;</u>`

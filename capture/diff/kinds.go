@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"rendercap/capture/diff/internal/jsondiff"
-	"rendercap/internal/layout"
+	"rendercap/capture/layout"
 	"rendercap/scene"
 )
 

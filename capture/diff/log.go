@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"rendercap/capture/diff/internal/jsondiff"
-	"rendercap/internal/layout"
+	"rendercap/capture/layout"
 )
 
 // readLogs compares what the runs ignored, and notes a finished capture whose

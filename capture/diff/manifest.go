@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"rendercap/capture/diff/internal/jsondiff"
-	"rendercap/internal/enginenative"
+	"rendercap/capture/enginenative"
+	"rendercap/capture/layout"
 	"rendercap/internal/jsonx"
-	"rendercap/internal/layout"
 )
 
 // export is what a manifest says.

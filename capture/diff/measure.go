@@ -11,7 +11,7 @@ import (
 	"rendercap/adapter"
 	"rendercap/capture"
 	"rendercap/capture/diff/internal/jsondiff"
-	"rendercap/internal/layout"
+	"rendercap/capture/layout"
 )
 
 // The keys whose absence from one side is a difference. Any other was added by

@@ -12,7 +12,7 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/capture/diff"
-	"rendercap/internal/job"
+	"rendercap/cmd/job"
 	"rendercap/internal/testkit"
 )
 

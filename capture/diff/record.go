@@ -17,8 +17,8 @@ import (
 	"rendercap/adapter"
 	"rendercap/capture"
 	"rendercap/capture/diff/internal/jsondiff"
+	"rendercap/capture/layout"
 	"rendercap/internal/jsonx"
-	"rendercap/internal/layout"
 )
 
 // record is a render-frame. Its values stay text, so that equal ones are never decoded.

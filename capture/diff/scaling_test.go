@@ -10,7 +10,7 @@ import (
 
 	"rendercap/capture/check"
 	"rendercap/capture/diff"
-	"rendercap/internal/job"
+	"rendercap/cmd/job"
 	"rendercap/internal/testkit"
 )
 

@@ -16,9 +16,9 @@ import (
 
 	"rendercap/capture"
 	"rendercap/capture/diff/internal/jsondiff"
+	"rendercap/capture/layout"
 	"rendercap/internal/assetfs"
 	"rendercap/internal/jsonx"
-	"rendercap/internal/layout"
 	"rendercap/internal/within"
 )
 

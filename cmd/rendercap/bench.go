@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"rendercap/adapter"
-	"rendercap/internal/bench"
-	"rendercap/internal/bench/workload"
-	"rendercap/internal/job"
+	"rendercap/cmd/internal/bench"
+	"rendercap/cmd/internal/bench/workload"
+	"rendercap/cmd/job"
 	"rendercap/internal/outfile"
 )
 

@@ -12,7 +12,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"rendercap/internal/bench"
+	"rendercap/cmd/internal/bench"
 	"rendercap/internal/testkit"
 )
 

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"rendercap/adapter"
-	"rendercap/internal/bisect"
-	"rendercap/internal/job"
+	"rendercap/cmd/internal/bisect"
+	"rendercap/cmd/job"
 	"rendercap/internal/outfile"
 )
 

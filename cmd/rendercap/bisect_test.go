@@ -7,7 +7,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"rendercap/internal/bisect"
+	"rendercap/cmd/internal/bisect"
 	"rendercap/internal/testkit"
 )
 

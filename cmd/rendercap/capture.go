@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"rendercap/internal/job"
-	"rendercap/internal/store"
+	"rendercap/capture/store"
+	"rendercap/cmd/job"
 	"rendercap/internal/words"
 )
 

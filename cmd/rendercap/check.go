@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"rendercap/capture/check"
-	"rendercap/internal/conformance"
-	"rendercap/internal/job"
+	"rendercap/cmd/internal/conformance"
+	"rendercap/cmd/job"
 	"rendercap/internal/within"
 )
 

@@ -10,8 +10,8 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/capture/check"
-	"rendercap/internal/conformance"
-	"rendercap/internal/job"
+	"rendercap/cmd/internal/conformance"
+	"rendercap/cmd/job"
 )
 
 // adapterCheck holds the flags of check that concern an adapter.

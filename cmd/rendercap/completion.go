@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"rendercap/adapter"
-	"rendercap/internal/enginenative"
-	"rendercap/internal/job"
-	"rendercap/internal/layout"
+	"rendercap/capture/enginenative"
+	"rendercap/capture/layout"
+	"rendercap/cmd/job"
 )
 
 // flagWords holds the words that a flag takes, by the flag's name.

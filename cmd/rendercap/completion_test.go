@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"rendercap/capture/diff"
-	"rendercap/internal/bench/workload"
+	"rendercap/cmd/internal/bench/workload"
 	"rendercap/internal/testkit"
 )
 

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"rendercap/internal/faultlayer"
+	"rendercap/internal/testkit/faultlayer"
 )
 
 func TestAFailedDeviceKeepsWhatWasWritten(t *testing.T) {

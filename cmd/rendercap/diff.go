@@ -13,7 +13,7 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/capture/diff"
-	"rendercap/internal/job"
+	"rendercap/cmd/job"
 	"rendercap/internal/outfile"
 )
 

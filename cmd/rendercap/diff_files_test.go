@@ -10,7 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"rendercap/internal/layout"
+	"rendercap/capture/layout"
 	"rendercap/internal/testkit"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"rendercap/capture"
 	"rendercap/capture/diff"
-	"rendercap/internal/layout"
+	"rendercap/capture/layout"
 	"rendercap/internal/testkit"
 )
 

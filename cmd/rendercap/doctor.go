@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"rendercap/internal/job"
+	"rendercap/cmd/job"
 )
 
 func doctorCommand() *cobra.Command {

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"rendercap/adapter"
-	"rendercap/internal/job"
+	"rendercap/cmd/job"
 	"rendercap/scene"
 )
 

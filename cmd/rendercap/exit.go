@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"rendercap/adapter"
-	"rendercap/internal/job"
+	"rendercap/cmd/job"
 	"rendercap/scene"
 )
 

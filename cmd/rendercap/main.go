@@ -1,6 +1,6 @@
 // Command rendercap renders a changing scene through Vulkan and records each
 // frame exactly. This package holds flags, wiring and exit codes; the logic is
-// in internal/job.
+// in cmd/job.
 package main
 
 import (
@@ -14,7 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"rendercap/internal/job"
+	"rendercap/cmd/job"
 )
 
 // commands makes the subcommands. Each has a file of its own.

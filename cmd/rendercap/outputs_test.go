@@ -30,8 +30,8 @@ func newDesk(t *testing.T) desk {
 		"m.gltf":     `{"buffers": [{"uri": "m%2Ebin"}]}`,
 		"m.glb":      "glTF................" + `{"images": [{"uri": "t.gif"}]}` + "\x00\x01",
 		"m.bin":      "bin", "t.gif": "texture", "sky.hdr": "sky", "token": "secret", "mine": "mine",
-		"recording": string(readFile(t, "../../internal/compat/testdata/v1/recording.json")),
-		"base.json": string(readFile(t, "../../internal/compat/testdata/v1/bench.json")),
+		"recording": string(readFile(t, "../../cmd/internal/compat/testdata/v1/recording.json")),
+		"base.json": string(readFile(t, "../../cmd/internal/compat/testdata/v1/bench.json")),
 	} {
 		testkit.Must(t, os.WriteFile(d.join(name), []byte(text), 0o600))
 	}

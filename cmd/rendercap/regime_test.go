@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"testing"
 
+	"rendercap/capture/enginenative"
 	"rendercap/internal/codec/exr"
-	"rendercap/internal/enginenative"
 	"rendercap/internal/testkit"
 )
 

@@ -20,8 +20,8 @@ import (
 	"time"
 
 	"rendercap/capture"
-	"rendercap/internal/enginenative"
-	"rendercap/internal/layout"
+	"rendercap/capture/enginenative"
+	"rendercap/capture/layout"
 	"rendercap/internal/testkit"
 )
 

@@ -13,9 +13,9 @@ import (
 	"golang.org/x/sys/unix"
 
 	"rendercap/adapter"
-	"rendercap/internal/job"
-	"rendercap/internal/serve"
-	"rendercap/internal/wire"
+	"rendercap/cmd/internal/serve"
+	"rendercap/cmd/job"
+	"rendercap/renderer/wire"
 )
 
 const (

@@ -13,7 +13,7 @@ import (
 	"github.com/coder/websocket"
 	"github.com/go-json-experiment/json"
 
-	"rendercap/internal/wire"
+	"rendercap/renderer/wire"
 )
 
 // moveCubes is a delta that moves and turns n objects.

@@ -17,7 +17,7 @@ import (
 	"github.com/coder/websocket"
 
 	"rendercap/internal/testkit"
-	"rendercap/internal/wire"
+	"rendercap/renderer/wire"
 )
 
 // spawnCubes is a delta that fills an empty scene with n objects, from id 1.

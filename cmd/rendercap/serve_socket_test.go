@@ -16,7 +16,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"rendercap/internal/testkit"
-	"rendercap/internal/wire"
+	"rendercap/renderer/wire"
 )
 
 const peerToken = "f00d-c0de-7e57"

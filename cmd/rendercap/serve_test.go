@@ -17,7 +17,7 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/internal/testkit"
-	"rendercap/internal/wire"
+	"rendercap/renderer/wire"
 )
 
 const (

@@ -6,11 +6,11 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"rendercap/internal/job"
-	"rendercap/internal/player"
-	"rendercap/internal/serve"
-	"rendercap/internal/window"
+	"rendercap/cmd/internal/player"
+	"rendercap/cmd/internal/serve"
+	"rendercap/cmd/job"
 	"rendercap/renderer/vulkan"
+	"rendercap/renderer/window"
 )
 
 // serveWindow holds the flags of serve --window.

@@ -9,8 +9,8 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/internal/testkit"
-	"rendercap/internal/wire"
-	"rendercap/internal/xtest"
+	"rendercap/internal/testkit/xtest"
+	"rendercap/renderer/wire"
 )
 
 // servesOn sends the programs that a test starts to a display of its own.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"rendercap/internal/suite"
+	"rendercap/cmd/internal/suite"
 )
 
 type testFlags struct {

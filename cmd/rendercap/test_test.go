@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"rendercap/internal/suite"
+	"rendercap/cmd/internal/suite"
 )
 
 func TestSuiteExitCodes(t *testing.T) {

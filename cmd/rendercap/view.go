@@ -3,13 +3,13 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"rendercap/internal/job"
-	"rendercap/internal/sandbox"
-	"rendercap/internal/screen"
-	"rendercap/internal/store"
-	"rendercap/internal/window"
+	"rendercap/adapter/screen"
+	"rendercap/capture/store"
+	"rendercap/cmd/internal/sandbox"
+	"rendercap/cmd/job"
 	"rendercap/internal/words"
 	"rendercap/renderer/vulkan"
+	"rendercap/renderer/window"
 )
 
 func viewCommand() *cobra.Command {

@@ -14,7 +14,7 @@ import (
 	"testing"
 
 	"rendercap/internal/testkit"
-	"rendercap/internal/xtest"
+	"rendercap/internal/testkit/xtest"
 )
 
 // stage is a scenario with a lit cube that moves for three frames, before a wall.

@@ -6,7 +6,7 @@ import (
 	"context"
 
 	"rendercap/adapter"
-	"rendercap/internal/job"
+	"rendercap/cmd/job"
 	"rendercap/renderer"
 	"rendercap/scene"
 )

@@ -8,7 +8,7 @@ import (
 	"rendercap/adapter"
 	"rendercap/adapter/null"
 	rules "rendercap/capture/check"
-	"rendercap/internal/layout"
+	"rendercap/capture/layout"
 	"rendercap/internal/testkit"
 	"rendercap/renderer"
 	"rendercap/renderer/headless"

@@ -16,7 +16,7 @@ import (
 	"time"
 
 	"rendercap/adapter"
-	"rendercap/internal/wire"
+	"rendercap/renderer/wire"
 	"rendercap/scene"
 )
 

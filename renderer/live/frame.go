@@ -8,7 +8,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"rendercap/adapter"
-	"rendercap/internal/wire"
+	"rendercap/renderer/wire"
 )
 
 // Request says what is wanted of a frame besides its report.

@@ -9,7 +9,7 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/internal/testkit"
-	"rendercap/internal/wire"
+	"rendercap/renderer/wire"
 	"rendercap/scene"
 )
 

@@ -14,7 +14,7 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/internal/limit"
-	"rendercap/internal/wire"
+	"rendercap/renderer/wire"
 )
 
 // Causes for the end of a link.

@@ -10,7 +10,7 @@ import (
 	"runtime"
 	"time"
 
-	"rendercap/internal/wire"
+	"rendercap/renderer/wire"
 )
 
 // The renderer's exit codes that decide on a restart.

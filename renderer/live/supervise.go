@@ -9,7 +9,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"rendercap/internal/wire"
+	"rendercap/renderer/wire"
 	"rendercap/scene"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	rt "rendercap/internal/rendertest"
+	rt "rendercap/renderer/rendertest"
 	"rendercap/scene"
 )
 

@@ -13,8 +13,8 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"rendercap/adapter"
-	rt "rendercap/internal/rendertest"
 	"rendercap/internal/testkit"
+	rt "rendercap/renderer/rendertest"
 	"rendercap/scene"
 	"rendercap/scene/gltf"
 )

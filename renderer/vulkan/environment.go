@@ -3,7 +3,7 @@ package vulkan
 import (
 	"github.com/go-gl/mathgl/mgl32"
 
-	"rendercap/internal/ibl"
+	"rendercap/renderer/internal/ibl"
 	"rendercap/renderer/vulkan/internal/vk"
 	"rendercap/scene"
 )

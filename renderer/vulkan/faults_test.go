@@ -11,10 +11,10 @@ import (
 	"testing"
 
 	"rendercap/adapter"
-	"rendercap/internal/faultlayer"
-	rt "rendercap/internal/rendertest"
 	"rendercap/internal/testkit"
+	"rendercap/internal/testkit/faultlayer"
 	"rendercap/renderer"
+	rt "rendercap/renderer/rendertest"
 	"rendercap/renderer/vulkan/internal/vk"
 	"rendercap/scene"
 )

@@ -8,7 +8,7 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/internal/limit"
-	rt "rendercap/internal/rendertest"
+	rt "rendercap/renderer/rendertest"
 	"rendercap/renderer/vulkan/internal/vk"
 	"rendercap/scene"
 )

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"rendercap/adapter"
-	rt "rendercap/internal/rendertest"
+	rt "rendercap/renderer/rendertest"
 	"rendercap/renderer/vulkan/internal/vk"
 )
 

@@ -6,7 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"rendercap/adapter"
-	rt "rendercap/internal/rendertest"
+	rt "rendercap/renderer/rendertest"
 	"rendercap/scene"
 )
 

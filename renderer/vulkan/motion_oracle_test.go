@@ -9,7 +9,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"rendercap/adapter"
-	rt "rendercap/internal/rendertest"
+	rt "rendercap/renderer/rendertest"
 	"rendercap/scene"
 )
 

@@ -9,8 +9,8 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"rendercap/adapter"
-	rt "rendercap/internal/rendertest"
 	"rendercap/internal/srgb"
+	rt "rendercap/renderer/rendertest"
 	"rendercap/scene"
 )
 

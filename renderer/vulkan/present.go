@@ -6,7 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"rendercap/adapter"
-	"rendercap/internal/screen"
+	"rendercap/adapter/screen"
 	"rendercap/renderer/vulkan/internal/vk"
 	"rendercap/scene"
 )

@@ -11,12 +11,12 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"rendercap/adapter"
-	rt "rendercap/internal/rendertest"
-	"rendercap/internal/screen"
+	"rendercap/adapter/screen"
 	"rendercap/internal/testkit"
-	"rendercap/internal/window"
-	"rendercap/internal/xtest"
+	"rendercap/internal/testkit/xtest"
+	rt "rendercap/renderer/rendertest"
 	"rendercap/renderer/vulkan/internal/vk"
+	"rendercap/renderer/window"
 	"rendercap/scene"
 )
 

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"rendercap/adapter"
-	rt "rendercap/internal/rendertest"
+	rt "rendercap/renderer/rendertest"
 	"rendercap/scene"
 )
 

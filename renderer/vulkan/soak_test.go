@@ -12,9 +12,9 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"rendercap/adapter"
-	"rendercap/internal/faultlayer"
-	rt "rendercap/internal/rendertest"
 	"rendercap/internal/testkit"
+	"rendercap/internal/testkit/faultlayer"
+	rt "rendercap/renderer/rendertest"
 	"rendercap/scene"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/internal/codec/half"
-	rt "rendercap/internal/rendertest"
+	rt "rendercap/renderer/rendertest"
 	"rendercap/scene"
 )
 

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"rendercap/adapter"
-	rt "rendercap/internal/rendertest"
 	"rendercap/internal/testkit"
+	rt "rendercap/renderer/rendertest"
 	"rendercap/renderer/vulkan/internal/vk"
 	"rendercap/scene"
 )

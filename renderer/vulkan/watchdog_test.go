@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"rendercap/adapter"
-	"rendercap/internal/faultlayer"
-	rt "rendercap/internal/rendertest"
 	"rendercap/internal/testkit"
+	"rendercap/internal/testkit/faultlayer"
+	rt "rendercap/renderer/rendertest"
 	"rendercap/renderer/vulkan/internal/vk"
 	"rendercap/scene"
 )

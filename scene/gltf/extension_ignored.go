@@ -15,8 +15,8 @@ import (
 
 	"rendercap/internal/jsonx"
 	"rendercap/internal/limit"
-	"rendercap/internal/memo"
 	"rendercap/scene"
+	"rendercap/scene/internal/memo"
 )
 
 // digestIgnored gives the model a digest of each extension that is not supported,

@@ -14,8 +14,8 @@ import (
 	"rendercap/internal/assetfs"
 	"rendercap/internal/jsonx"
 	"rendercap/internal/limit"
-	"rendercap/internal/memo"
 	"rendercap/scene"
+	"rendercap/scene/internal/memo"
 )
 
 // Options are the settings of [Load].

@@ -3,8 +3,8 @@ package gltf
 import (
 	"fmt"
 
-	"rendercap/internal/memo"
 	"rendercap/scene"
+	"rendercap/scene/internal/memo"
 )
 
 // part is a primitive.

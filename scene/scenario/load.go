@@ -8,11 +8,11 @@ import (
 	"strings"
 
 	"rendercap/internal/assetfs"
-	"rendercap/internal/memo"
 	"rendercap/scene"
 	"rendercap/scene/envmap"
 	"rendercap/scene/font"
 	"rendercap/scene/gltf"
+	"rendercap/scene/internal/memo"
 	"rendercap/scene/tilefile"
 )
 

@@ -10,8 +10,8 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"rendercap/internal/limit"
-	"rendercap/internal/movejson"
 	"rendercap/scene"
+	"rendercap/scene/movejson"
 )
 
 // Writer writes a scenario as JSON Lines, with every asset inline.

@@ -9,8 +9,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-
-	"rendercap/internal/bench"
 )
 
 const (
@@ -134,7 +132,7 @@ func (c *contest) sequences(ctx context.Context, m model) {
 }
 
 func (c *contest) workloads(ctx context.Context) {
-	measure := func(name string, more ...string) *bench.Report {
+	measure := func(name string, more ...string) *report {
 		r, err := c.bench(ctx, append([]string{"--workload", name, "--frames", workloadFrames, "--buffers", "color"}, more...)...)
 		if !c.ran(name, err) {
 			return nil

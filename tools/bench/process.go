@@ -12,8 +12,6 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
-
-	"rendercap/internal/bench"
 )
 
 const pygfxDriver = "peer_pygfx.py"
@@ -64,17 +62,17 @@ func (c *contest) capture(ctx context.Context, m model, frames int) (process, er
 }
 
 // bench runs `rendercap bench`, with as long a warm-up as the pygfx driver's.
-func (c *contest) bench(ctx context.Context, args ...string) (*bench.Report, error) {
+func (c *contest) bench(ctx context.Context, args ...string) (*report, error) {
 	p, err := c.execute(ctx, c.rendercap, append([]string{"bench", "--json", "--detail=false", "--warmup", "3"}, args...)...)
 	if err != nil {
 		return nil, err
 	}
-	report := new(bench.Report)
-	if err := json.Unmarshal(p.stdout, report); err != nil {
+	r := new(report)
+	if err := json.Unmarshal(p.stdout, r); err != nil {
 		return nil, err
 	}
-	c.setup = &report.Setup
-	return report, nil
+	c.setup = &r.Setup
+	return r, nil
 }
 
 // pygfxResult is the driver's RESULT line.

@@ -7,14 +7,12 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"rendercap/internal/bench"
 )
 
 // table collects the figures of all rounds.
 type table struct {
 	about string
-	setup *bench.Setup // of the last run, if any
+	setup *setup // of the last run, if any
 	rows  []*row
 	notes []string
 }

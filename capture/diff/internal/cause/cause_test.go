@@ -14,7 +14,7 @@ import (
 	"rendercap/adapter"
 	"rendercap/capture"
 	"rendercap/capture/diff/internal/cause"
-	"rendercap/internal/store"
+	"rendercap/capture/store"
 	"rendercap/internal/testkit"
 	"rendercap/scene"
 	"rendercap/scene/scenario"

@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"rendercap/internal/layout"
+	"rendercap/capture/layout"
 	"rendercap/internal/testkit"
 )
 

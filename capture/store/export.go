@@ -1,0 +1,128 @@
+package store
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"path"
+	"slices"
+	"strconv"
+
+	"rendercap/adapter"
+	"rendercap/capture/enginenative"
+	"rendercap/capture/layout"
+)
+
+const nothingExported = "no frame was exported, so there is no " + layout.ManifestPath +
+	": a frame needs history, which the first of a run lacks, or to be named by --export-frames"
+
+// exportIndex holds the frames of an export that are whole.
+type exportIndex struct {
+	frames   []enginenative.Written
+	listed   int    // by the manifest on disk
+	checksum string // of that manifest
+}
+
+func (w *Writer) exports(res *adapter.Result) bool {
+	return w.run.Settings.Export == enginenative.Name && res.Frame.Temporal != nil
+}
+
+// writeExport writes a frame's images, then its metadata.
+func (w *Writer) writeExport(enc *encoder, res *adapter.Result) error {
+	if err := enginenative.Exportable(res); err != nil {
+		return err
+	}
+	dir := layout.ExportDir(res.Plan.Frame)
+	if err := w.dir.MkdirAll(dir, 0o777); err != nil {
+		return w.dir.writeError(dir, err)
+	}
+	for m := range enginenative.Images(res.Reference != nil) {
+		name := path.Join(dir, m.File)
+		err := enc.put(w.dir, name, func(file timedFile) error {
+			err := m.Encode(file, &enc.export, res)
+			if err == nil {
+				enc.checksums[name], err = enc.sum(layout.NewChecksum(), file)
+			}
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	name := path.Join(dir, enginenative.MetadataFile)
+	checksum, err := w.dir.putIndented(name, exportMetadata(w.run.Mission, res))
+	enc.checksums[name] = checksum
+	return err
+}
+
+// listExport notes a whole frame; w.mu is held. So that a killed run leaves a
+// manifest, it is rewritten each time that the frames have grown by an eighth,
+// which costs the same for each frame however long the run.
+func (w *Writer) listExport(res *adapter.Result) {
+	x := &w.export
+	x.frames = append(x.frames, enginenative.Written{Frame: res.Plan.Frame, Reference: res.Reference != nil})
+	if len(x.frames) > x.listed+x.listed/8 {
+		_ = w.putManifest() // Close tries again, and reports
+	}
+}
+
+// putManifest brings the manifest up to date. Without a frame there is none, as
+// the consumer refuses an empty one.
+func (w *Writer) putManifest() error {
+	x := &w.export
+	if x.listed == len(x.frames) {
+		return nil
+	}
+	slices.SortFunc(x.frames, func(a, b enginenative.Written) int { return cmp.Compare(a.Frame, b.Frame) })
+	checksum, err := w.dir.putIndented(layout.ManifestPath, enginenative.NewManifest(w.run.Mission, w.run.ToolVersion, x.frames))
+	if err == nil {
+		x.listed, x.checksum = len(x.frames), checksum
+	}
+	return err
+}
+
+// clearExport deletes the exported frames that are not to be kept, and the
+// folders that this empties.
+func (f folder) clearExport(keep func(frame int) bool) error {
+	if info, err := f.Lstat(enginenative.Dir); err == nil && info.Mode().IsRegular() {
+		return nil
+	}
+	names, err := f.List(enginenative.Dir)
+	if err != nil {
+		return f.writeError(enginenative.Dir, err)
+	}
+	for _, name := range names {
+		if frame, err := strconv.Atoi(name); err == nil && frame >= 0 && name == enginenative.FrameDir(frame) && !keep(frame) {
+			if err := f.removeExport(frame); err != nil {
+				return err
+			}
+		}
+	}
+	f.removeIfEmpty(enginenative.Dir)
+	return nil
+}
+
+// removeExport deletes one frame of an export.
+func (f folder) removeExport(frame int) (err error) {
+	for _, name := range layout.ExportPaths(frame, true) {
+		err = cmp.Or(err, f.removeWhole(name))
+	}
+	f.removeIfEmpty(layout.ExportDir(frame))
+	return err
+}
+
+// removeWhole deletes a file and its unfinished form, where they exist.
+func (f folder) removeWhole(name string) error {
+	for _, name := range []string{name, name + layout.Partial} {
+		if err := f.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return f.writeError(name, err)
+		}
+	}
+	return nil
+}
+
+func (f folder) removeIfEmpty(dir string) {
+	if info, err := f.Lstat(dir); err == nil && info.IsDir() {
+		_ = f.Remove(dir) // fails if the user keeps files there
+	}
+}

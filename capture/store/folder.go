@@ -1,0 +1,206 @@
+package store
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/sys/unix"
+
+	"rendercap/adapter"
+	"rendercap/capture"
+	"rendercap/capture/layout"
+)
+
+// folder is a capture folder that is open for writing.
+type folder struct{ layout.Folder }
+
+// writeError is Fail for a write; it keeps nil.
+func (f folder) writeError(name string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return adapter.Environmentf("cannot write %w", f.Fail(name, err))
+}
+
+// put makes a file appear whole, or leaves what was there.
+func (f folder) put(name string, write func(*os.File) error) error {
+	file, err := f.Create(name + layout.Partial)
+	if err != nil {
+		return f.writeError(name, err)
+	}
+	if err = write(file); err == nil {
+		startWriteback(file)
+	}
+	if closeErr := file.Close(); err == nil {
+		err = closeErr
+	}
+	if err == nil {
+		err = f.Rename(name+layout.Partial, name)
+	}
+	if err != nil {
+		_ = f.Remove(name + layout.Partial) // the first error is the one to report
+	}
+	return f.writeError(name, err)
+}
+
+func (f folder) putBytes(name string, data []byte) error {
+	return f.put(name, func(w *os.File) error {
+		_, err := w.Write(data)
+		return err
+	})
+}
+
+// indented returns a JSON document that people read too.
+func indented(document any) ([]byte, error) {
+	data, err := json.Marshal(document, layout.Encoding, jsontext.WithIndent("  "))
+	return append(data, '\n'), err
+}
+
+// putIndented writes such a document, and returns its checksum.
+func (f folder) putIndented(name string, document any) (checksum string, err error) {
+	data, err := indented(document)
+	if err == nil {
+		checksum, err = layout.FileChecksum(name, bytes.NewReader(data))
+	}
+	if err != nil {
+		return "", f.Fail(name, err)
+	}
+	return checksum, f.putBytes(name, data)
+}
+
+// putRun returns once run.json is on the disk. A power cut must neither empty it,
+// nor bring back one that calls the capture complete.
+func (f folder) putRun(run *capture.Run) error {
+	data, err := indented(run)
+	if err != nil {
+		return f.Fail(layout.RunPath, err)
+	}
+	err = f.put(layout.RunPath, func(file *os.File) error {
+		_, err := file.Write(data)
+		return cmp.Or(err, syncFile(file))
+	})
+	return cmp.Or(err, f.sync("."))
+}
+
+// lock keeps other runs out until the file is closed or the process ends.
+func (f folder) lock() (*os.File, error) {
+	dir, err := f.Open(".")
+	if err != nil {
+		return nil, f.writeError(".", err)
+	}
+	if err = unix.Flock(int(dir.Fd()), unix.LOCK_EX|unix.LOCK_NB); err == nil {
+		return dir, nil
+	}
+	_ = dir.Close() // only read
+	if errors.Is(err, unix.EWOULDBLOCK) {
+		return nil, fmt.Errorf("%s: another run is writing to this folder", f.Name())
+	}
+	return nil, f.writeError(".", err)
+}
+
+// held opens the capture in the folder, or returns nil if the folder is
+// empty. It refuses any other folder.
+func (f folder) held() (*capture.Reader, error) {
+	names, err := f.List(".")
+	if err != nil {
+		return nil, f.writeError(".", err)
+	}
+	if len(names) == 0 || slices.Equal(names, []string{layout.RunPath + layout.Partial}) {
+		return nil, nil
+	}
+	old, err := capture.Open(f.Name())
+	if err == nil && !layout.IsCapture(f.Name()) {
+		_ = old.Close() // only read
+		err = f.Fail(layout.RunPath, errors.New("not the run.json of a capture"))
+	}
+	switch {
+	case err != nil && slices.Contains(names, layout.RunPath):
+		return nil, fmt.Errorf("the folder is not empty, and holds no capture to overwrite or resume: %w", err)
+	case err != nil:
+		return nil, fmt.Errorf("%s: the folder is not empty, and holds no capture to overwrite or resume", f.Name())
+	}
+	return old, nil
+}
+
+// Remove deletes the files of the capture in dir, and the folders that this
+// empties, dir too. It leaves every other file, and refuses a folder that holds
+// something but no capture. A folder that is absent is no error.
+func Remove(dir string) error {
+	root, err := os.OpenRoot(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	defer root.Close()
+	f := folder{layout.Folder{Root: root}}
+	lock, err := f.lock()
+	if err != nil {
+		return err
+	}
+	defer lock.Close()
+	old, err := f.held()
+	if old != nil {
+		defer old.Close()
+		err = f.discard(&old.Run)
+	}
+	if err == nil {
+		f.removeIfEmpty(layout.FramesDir)
+		err = f.removeWhole(layout.RunPath)
+	}
+	_ = unix.Rmdir(dir) // fails if the user keeps files there, or dir is a link
+	return err
+}
+
+// causeOverwritten marks a capture that is given up, and may be partly deleted.
+const causeOverwritten = "another run began to overwrite this one"
+
+// discard deletes the frames, log and export of the capture old, and nothing else.
+func (f folder) discard(old *capture.Run) error {
+	// If this is cut short, what remains must not claim to be complete.
+	old.Complete, old.Frames, old.Cause, old.GlyphMiss, old.Checksums = false, nil, causeOverwritten, nil, nil
+	if err := f.putRun(old); err != nil {
+		return err
+	}
+	if err := f.clear(func(int) bool { return false }); err != nil {
+		return err
+	}
+	return f.removeWhole(layout.DeltasPath)
+}
+
+// clear deletes the export's manifest, and the files of every frame that is not
+// to be kept. The manifest and the records go first, so that none outlives what it names.
+func (f folder) clear(keep func(frame int) bool) error {
+	names, err := f.List(layout.FramesDir)
+	if err != nil {
+		return f.writeError(layout.FramesDir, err)
+	}
+	var records, rest []string
+	for _, name := range names {
+		switch frame, ok := layout.FrameOf(strings.TrimSuffix(name, layout.Partial)); {
+		case !ok, keep(frame) && !strings.HasSuffix(name, layout.Partial):
+		case name == layout.RecordName(frame):
+			records = append(records, path.Join(layout.FramesDir, name))
+		default:
+			rest = append(rest, path.Join(layout.FramesDir, name))
+		}
+	}
+	if err := f.removeWhole(layout.ManifestPath); err != nil && !errors.Is(err, unix.ENOTDIR) {
+		return err
+	}
+	for _, name := range slices.Concat(records, rest) {
+		if err := f.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return f.writeError(name, err)
+		}
+	}
+	return f.clearExport(keep)
+}

@@ -1,0 +1,94 @@
+package sandbox
+
+import (
+	"cmp"
+	"slices"
+
+	"rendercap/adapter"
+	"rendercap/adapter/screen"
+	"rendercap/cmd/internal/hud"
+)
+
+// binding is a line of the help, and what its keys do. Index is the key's place in keys.
+type binding struct {
+	help    hud.Key
+	keys    []screen.Key
+	do      func(s *sandbox, index int)
+	repeats bool
+}
+
+func bind(key screen.Key, name, does string, do func(*sandbox)) binding {
+	return binding{help: hud.Key{Keys: name, Does: does}, keys: []screen.Key{key}, do: func(s *sandbox, _ int) { do(s) }}
+}
+
+var bindings = []binding{
+	{help: hud.Key{Keys: "drag", Does: "orbit; right button: pan"}},
+	{help: hud.Key{Keys: "wheel", Does: "zoom"}},
+	{help: hud.Key{Keys: "click", Does: "name the object"}},
+	{help: hud.Key{Keys: "WASD QE", Does: "fly; Shift: faster"}},
+	bind("f", "F", "frame everything", (*sandbox).frameAll),
+	bind("space", "Space", "pause", (*sandbox).togglePause),
+	{help: hud.Key{Keys: ".", Does: "step"}, keys: []screen.Key{"period"}, repeats: true, do: func(s *sandbox, _ int) { s.step() }},
+	bind("r", "R", "restart", (*sandbox).restart),
+	bind("home", "Home", "restart, with its own camera", func(s *sandbox) { s.pilot.camera = nil; s.restart() }),
+	{
+		help: hud.Key{Keys: "1-6", Does: "color depth normal motion id history"},
+		keys: []screen.Key{"1", "2", "3", "4", "5", "6"},
+		do:   func(s *sandbox, i int) { s.show(screen.View(i)) },
+	},
+	bind("t", "T", "anti-aliasing", (*sandbox).cycleAA),
+	bind("c", "C", "capture this frame", func(s *sandbox) { s.shots = append(s.shots, (*sandbox).capture) }),
+	bind("p", "P", "screenshot", func(s *sandbox) { s.shots = append(s.shots, (*sandbox).screenshot) }),
+	bind("h", "H", "this help", func(s *sandbox) { s.display.help, s.display.stale = !s.display.help, true }),
+	bind("tab", "Tab", "the whole display", func(s *sandbox) { s.display.quiet, s.display.stale = !s.display.quiet, true }),
+	bind("escape", "Esc", "quit", func(s *sandbox) { s.quit = true }),
+}
+
+func keyHelp() []hud.Key {
+	help := make([]hud.Key, len(bindings))
+	for i, b := range bindings {
+		help[i] = b.help
+	}
+	return help
+}
+
+// handle follows one event. It changes the sandbox alone: the scene stays as it was drawn.
+func (s *sandbox) handle(e screen.Event) {
+	switch {
+	case e.Kind == screen.Move || e.Key == screen.MouseLeft || e.Key == screen.MouseRight || e.Key == screen.MouseMiddle:
+		s.pointer(e)
+	case e.Kind == screen.Scroll:
+		s.scroll(e.Notches)
+	case e.Kind == screen.Drop && len(e.Paths) > 0:
+		s.load(e.Paths[0])
+	case e.Kind == screen.Damage:
+		s.display.stale = true
+	case e.Kind == screen.Press:
+		s.tap(e.Key)
+		s.press(e.Key, false)
+	case e.Kind == screen.Repeat && s.playback.steps == 0: // or a slow scene would run on after the key is up
+		s.press(e.Key, true)
+	}
+}
+
+func (s *sandbox) press(key screen.Key, repeated bool) {
+	for _, b := range bindings {
+		if i := slices.Index(b.keys, key); i >= 0 && (b.repeats || !repeated) {
+			b.do(s, i)
+		}
+	}
+}
+
+// cycleAA goes to the next way to smooth edges that the engine has.
+func (s *sandbox) cycleAA() {
+	r := s.live.Renderer
+	modes := []adapter.AA{adapter.AANone}
+	if r.Info().Has(adapter.CapMSAA) {
+		modes = append(modes, adapter.AAMSAA)
+	}
+	if r.Info().Has(adapter.CapTAA) {
+		modes = append(modes, adapter.AATAA)
+	}
+	now := cmp.Or(s.aa, new(r.Options().AA))
+	s.aa, s.pace.dirty = &modes[(slices.Index(modes, *now)+1)%len(modes)], true
+}

@@ -1,0 +1,171 @@
+package sandbox
+
+import (
+	"cmp"
+	"log/slog"
+
+	"rendercap/cmd/job"
+	"rendercap/scene"
+)
+
+// playback is the input's place. The run's frames always count up, while the
+// playhead stops for a pause and goes back for a restart.
+type playback struct {
+	take, next *job.Take // next replaces take before the next frame
+	source     scene.Source
+	head       int    // the input's next frame
+	base       uint64 // the scene's version when the take began
+	broken     bool   // the source has failed, and is not asked again
+
+	paused bool
+	steps  int  // frames to advance, paused or not
+	moving bool // the next frame can differ from the last
+	// held is the op that sets a stopped clock going again; nil while it runs.
+	held *scene.SetClock
+}
+
+func (p *playback) close() {
+	for _, t := range [...]*job.Take{p.take, p.next} {
+		if t != nil {
+			t.Close()
+		}
+	}
+}
+
+// togglePause pauses on the next frame, which is drawn with every view's buffers.
+func (s *sandbox) togglePause() {
+	p := &s.playback
+	p.paused, p.steps, s.display.stale = !p.paused, 0, true
+	if p.paused && p.moving || s.result == nil {
+		p.steps = 1
+	}
+}
+
+func (s *sandbox) step() {
+	s.playback.paused = true
+	s.playback.steps++
+}
+
+// play applies the input's next frame, or else keeps the time of the last.
+func (s *sandbox) play(advance bool) error {
+	p, r := &s.playback, s.live.Renderer
+	if !advance {
+		if p.held != nil {
+			return nil
+		}
+		p.held = &scene.SetClock{Time: new(r.Time()), Rate: new(r.Rate())}
+		return s.derive(&scene.SetClock{Time: new(s.result.Plan.Time), Rate: new(0.0)})
+	}
+	if p.next == nil && s.loops() && p.head >= p.take.Length {
+		s.restart()
+	}
+	var err error
+	if p.next != nil {
+		err = s.begin()
+	} else if p.held != nil {
+		err = s.derive(p.held)
+	}
+	p.held, p.steps = nil, max(p.steps-1, 0)
+	for err == nil && !p.broken {
+		d, readErr := p.source.Next(p.head)
+		if readErr != nil {
+			p.broken = true
+			s.failed(readErr)
+		}
+		if d == nil || p.broken {
+			break
+		}
+		err = s.apply(s.transpose(*d))
+	}
+	s.live.Warn(s.unseen(p.take.Warnings()))
+	p.head++
+	return err
+}
+
+// begin replaces the scene with the start of the next take.
+func (s *sandbox) begin() error {
+	p, r := &s.playback, s.live.Renderer
+	old := p.take
+	p.take, p.next, p.head, p.base, p.broken = p.next, nil, 0, r.Scene().Version(), false
+	if old != nil {
+		old.Close()
+		clock := &scene.SetClock{Time: p.take.Settings.Time, Rate: new(s.tempo())}
+		output := &scene.SetOutput{AA: (*string)(cmp.Or(s.aa, p.take.Settings.AA))}
+		if err := s.live.Replace(&scene.Delta{Index: -1, Derived: true, Ops: []scene.Op{clock, output}}); err != nil {
+			return err
+		}
+		s.window.SetTitle(title(p.take))
+	}
+	p.source = p.take.Source(r.Scene())
+	return s.adoptLook()
+}
+
+// tempo is the clock's rate at which each frame of the run is one of the take.
+func (s *sandbox) tempo() float64 {
+	return s.live.Renderer.Options().FPS / *s.playback.take.Settings.FPS
+}
+
+// transpose returns a delta of the take as the run must have it.
+func (s *sandbox) transpose(d scene.Delta) *scene.Delta {
+	if d.Base != nil {
+		d.Base = new(*d.Base + s.playback.base)
+	}
+	for _, op := range d.Ops {
+		if clock, ok := op.(*scene.SetClock); ok && clock.Rate != nil {
+			clock.Rate = new(*clock.Rate * s.tempo())
+		}
+	}
+	return &d
+}
+
+// adoptLook takes up the take's background, tone curve and exposure. No op
+// changes these, so a recorded visit has to keep its first.
+func (s *sandbox) adoptLook() error {
+	want, was := s.playback.take.Settings, s.live.Renderer.Options().Output
+	out := was
+	out.Background, out.Tonemap, out.Exposure = *want.Background, *want.Tonemap, *want.Exposure
+	if out != was && s.Record != "" {
+		const text = "a recording keeps its first background, tone curve and exposure"
+		slog.Warn(text)
+		s.display.notify(text)
+		return nil
+	}
+	return s.live.Renderer.SetOutput(out)
+}
+
+func (s *sandbox) loops() bool {
+	take := s.playback.take
+	return *cmp.Or(s.Loop, new(take.Path == "")) && take.Length > 1 && s.display.fault == ""
+}
+
+// inputMoves reports whether a delta, a clip or an emitter can still change the picture.
+func (s *sandbox) inputMoves() bool {
+	p, world, plan := &s.playback, s.live.Renderer.Scene(), s.result.Plan
+	if !p.broken && p.head < p.take.Length || s.loops() {
+		return true
+	}
+	if s.live.Renderer.Rate() == 0 {
+		return false
+	}
+	for _, effect := range plan.Effects {
+		if o := world.Object(effect.Object); effect.Alive > 0 || o != nil && flows(o.Emitter) {
+			return true
+		}
+	}
+	last := scene.NoAsset
+	for _, pose := range s.result.Poses {
+		if pose.Clip != last && runs(world.Asset(pose.Clip).(*scene.Clip), pose.SampleTime) {
+			return true
+		}
+		last = pose.Clip
+	}
+	return false
+}
+
+func flows(e *scene.Emitter) bool { return e != nil && e.Rate > 0 && !e.History().Stopped }
+
+// runs reports whether a clip that plays will leave a time of its own, in seconds.
+func runs(c *scene.Clip, at float64) bool {
+	p, duration := c.Playback, c.Duration()
+	return duration > 0 && (p.Speed > 0 && (p.Loop || at < duration) || p.Speed < 0 && (p.Loop || at > 0))
+}

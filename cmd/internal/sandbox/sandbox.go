@@ -1,0 +1,171 @@
+// Package sandbox is the window in which a person looks at an input. All that
+// the person does to a frame reaches the scene as a delta, through a [job.Live],
+// so a recording of the visit replays exactly.
+package sandbox
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"log/slog"
+	"time"
+
+	"rendercap/adapter"
+	"rendercap/adapter/screen"
+	"rendercap/cmd/internal/hud"
+	"rendercap/cmd/job"
+)
+
+// Options are what the user asks of a visit.
+type Options struct {
+	// Path is the input's; empty for the demo.
+	Path     string
+	Settings job.Settings
+	// Record, unless empty, is the file that gets the visit as a scenario.
+	Record    string
+	Overwrite bool
+	// Shots is the folder for screenshots and captures.
+	Shots string
+	// Loop starts a scenario again at its end. If it is nil, the demo alone loops.
+	Loop *bool
+	// Paused holds the first frame.
+	Paused bool
+	HUD    bool
+	// Out is told of picked objects and of the files that are written.
+	Out io.Writer
+}
+
+// Defaults returns the settings in which a visit differs from other runs.
+func Defaults() job.Settings { return job.Settings{AA: new(adapter.AATAA)} }
+
+// Opener opens a window of a size in pixels, and makes its engine.
+type Opener func(title string, size job.Size) (screen.Window, screen.Presenter, error)
+
+// Summary says how a visit went.
+type Summary struct {
+	Frames int
+	Device adapter.Device
+	// Errors and Warnings count validation messages, those of shutdown included.
+	Errors, Warnings int
+}
+
+// sandbox is the state of a visit.
+type sandbox struct {
+	Options
+	window    screen.Window
+	presenter screen.Presenter
+	live      *job.Live
+	hud       *hud.HUD
+
+	playback playback
+	watch    watch
+	pilot    pilot
+	display  display
+	pace     pace
+	shots    []func(*sandbox) error // asked for, and waiting for the frame that earlier keys call for
+
+	// result is the frame on show, and the scene stands as it drew it. It is nil before the first.
+	result *adapter.Result
+	aa     *adapter.AA // the user's choice, which wins over the input's
+	quit   bool
+}
+
+// Run shows the input until the window closes, ctx is done or the last frame is
+// drawn; none of these is an error. The Summary holds even with an error.
+func Run(ctx context.Context, o Options, open Opener) (Summary, error) {
+	run := job.LiveOptions{Settings: o.Settings, Record: o.Record, Overwrite: o.Overwrite}
+	if err := run.CheckForTakes(); err != nil {
+		return Summary{}, err
+	}
+	s := &sandbox{Options: o, aa: o.Settings.AA, display: display{quiet: !o.HUD, help: true}}
+	take, err := s.loadTake(o.Path, o.Settings)
+	if err != nil {
+		return Summary{}, err
+	}
+	s.playback = playback{next: take, paused: o.Paused, steps: 1}
+	defer s.playback.close()
+	if s.hud, err = hud.New(); err != nil {
+		return Summary{}, err
+	}
+	if s.window, s.presenter, err = open(title(take), *take.Settings.Size); err != nil {
+		return Summary{}, err
+	}
+	defer s.window.Close()
+	run.Engine = s.presenter
+	if s.live, err = take.StartLive(run); err != nil {
+		return Summary{}, err
+	}
+	if err = s.live.CreateFiles(); err == nil {
+		err = s.loop(ctx)
+	}
+	err = s.live.Close(err)
+	summary := Summary{Frames: s.live.Renderer.NextFrame(), Device: s.live.Renderer.Device()}
+	summary.Errors, summary.Warnings = s.live.Validation()
+	return summary, err
+}
+
+func title(t *job.Take) string { return t.Name() + " - rendercap" }
+
+// loop sleeps until there is an event or work is due, and does one round of work.
+func (s *sandbox) loop(ctx context.Context) error {
+	defer context.AfterFunc(ctx, s.window.Wake)()
+	for !s.live.Done() {
+		for _, event := range s.window.Wait(max(time.Until(s.nextWork()), 0)) {
+			s.handle(event)
+		}
+		if s.quit || s.window.State().Closing || ctx.Err() != nil {
+			s.takeShots()
+			return nil
+		}
+		if err := s.work(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// nextWork returns when the loop has something to do without an event.
+func (s *sandbox) nextWork() time.Time {
+	next := s.watch.due
+	for _, t := range [...]time.Time{s.frameDue(), s.presentDue(), s.display.noticeEnds} {
+		if !t.IsZero() && t.Before(next) {
+			next = t
+		}
+	}
+	return next
+}
+
+func (s *sandbox) work() error {
+	now := time.Now()
+	reached := func(t time.Time) bool { return !t.IsZero() && !now.Before(t) }
+	if s.watch.changed(now) {
+		s.reload()
+	}
+	if reached(s.display.noticeEnds) {
+		s.display.notify("")
+	}
+	s.shootIfReady()
+	if reached(s.frameDue()) {
+		if err := s.frame(); err != nil {
+			return err
+		}
+		s.shootIfReady()
+	}
+	if reached(s.presentDue()) {
+		return s.present()
+	}
+	return nil
+}
+
+// hidden reports whether the window has no pixels.
+func (s *sandbox) hidden() bool {
+	state := s.window.State()
+	return state.Width < 1 || state.Height < 1
+}
+
+// failed shows the first error since the input was loaded.
+func (s *sandbox) failed(err error) {
+	s.display.fault = cmp.Or(s.display.fault, err.Error())
+	s.display.stale = true
+	slog.Error(err.Error())
+}

@@ -1,0 +1,170 @@
+// Package suite captures many cases, compares them with baselines, and reports
+// on them all. docs/suites.md describes it.
+package suite
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"rendercap/capture/diff"
+	"rendercap/cmd/job"
+	"rendercap/internal/assetfs"
+	"rendercap/internal/jsonx"
+	"rendercap/internal/within"
+)
+
+// formatVersion is that of suite files and of reports.
+const formatVersion = 1
+
+// file is a suite as it is written.
+type file struct {
+	Schema    string     `json:"$schema,omitzero" doc:"For editors; not read."`
+	Version   int        `json:"suite" schema:"required min=1 max=1" doc:"The format's version."`
+	Name      string     `json:"name,omitzero" doc:"The title of reports. Default: the file's name without its extension."`
+	Baselines string     `json:"baselines,omitzero" doc:"The folder of baselines, relative to this file. Default: baselines."`
+	Defaults  rules      `json:"defaults,omitzero" doc:"What each case has unless it says otherwise."`
+	Cases     []fileCase `json:"cases" schema:"required"`
+}
+
+type rules struct {
+	Flags     []string  `json:"flags,omitzero" doc:"Flags of rendercap capture, one argument to a string."`
+	Tolerance tolerance `json:"tolerance,omitzero" doc:"How far a capture may differ from its baseline. Default: not at all."`
+}
+
+type fileCase struct {
+	Name  string `json:"name" schema:"required pattern=^[A-Za-z0-9][A-Za-z0-9._-]{0,99}$" doc:"Names the baseline's folder. Unique, ignoring case."`
+	Input string `json:"input" schema:"required" doc:"A scenario, .gltf or .glb file, relative to this file."`
+	rules
+}
+
+// caseName is safe as a folder's name, and never that of a hidden one.
+var caseName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,99}$`)
+
+// Suite is a checked suite file.
+type Suite struct {
+	// AllowOutside lets a baseline or a shard name files outside its folder.
+	AllowOutside bool
+
+	name string
+	// sha256 covers what the file says, not how it is laid out.
+	sha256    string
+	baselines string
+	assetRoot string
+	cases     []testCase // sorted by name
+}
+
+type testCase struct {
+	name, input string
+	settings    job.Settings
+	options     diff.Options
+}
+
+// fault is a mistake at a JSON pointer in a suite file.
+type fault struct{ pointer, cause string }
+
+// Load reads a suite file. Unless assetRoot is empty, that folder must hold the
+// file and all that it names. Baselines, unless empty, replaces the file's.
+func Load(path, assetRoot, baselines string) (*Suite, error) {
+	data, err := assetfs.ReadFile(path, assetRoot)
+	if err != nil {
+		return nil, err
+	}
+	// The version comes first: another version's keys may not fit.
+	var head struct {
+		Version int `json:"suite"`
+	}
+	var f file
+	if err = jsonx.Unmarshal(data, &head); err == nil && head.Version != formatVersion {
+		err = jsonx.At(data, "/suite", fmt.Sprintf(`want "suite": %d, the version of suite that this program reads`, formatVersion))
+	}
+	if err = cmp.Or(err, jsonx.Strict(data, &f)); err != nil {
+		return nil, fmt.Errorf("%s:%w", path, err)
+	}
+	canonical, err := json.Marshal(f, json.Deterministic(true))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	s := &Suite{
+		name:   strings.ToValidUTF8(cmp.Or(f.Name, strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))), "\ufffd"),
+		sha256: fmt.Sprintf("%x", sha256.Sum256(canonical)), baselines: baselines, assetRoot: assetRoot,
+	}
+	if bad := s.fill(&f, place{filepath.Dir(path), assetRoot}); bad != nil {
+		return nil, fmt.Errorf("%s:%w", path, jsonx.At(data, bad.pointer, bad.cause))
+	}
+	return s, nil
+}
+
+func (s *Suite) fill(f *file, p place) *fault {
+	var err error
+	if s.baselines == "" {
+		if s.baselines, err = p.resolve(cmp.Or(f.Baselines, "baselines")); err != nil {
+			return &fault{"/baselines", err.Error()}
+		}
+	}
+	defaults, bad := f.Defaults.over(testCase{}, p, "/defaults")
+	if bad != nil {
+		return bad
+	}
+	if len(f.Cases) == 0 {
+		return &fault{"/cases", "the suite has no case, so it would check nothing"}
+	}
+	taken := map[string]int{}
+	for i, written := range f.Cases {
+		at := fmt.Sprintf("/cases/%d", i)
+		if !caseName.MatchString(written.Name) {
+			return &fault{at + "/name", "want 1 to 100 letters, digits, dots, dashes and underscores, starting with a letter or digit"}
+		}
+		if other, twice := taken[strings.ToLower(written.Name)]; twice {
+			return &fault{at + "/name", fmt.Sprintf("case %d is already named %q", other, f.Cases[other].Name)}
+		}
+		taken[strings.ToLower(written.Name)] = i
+		c, bad := written.over(defaults, p, at)
+		if bad != nil {
+			return bad
+		}
+		c.name = written.Name
+		if c.input, err = p.resolve(written.Input); err != nil {
+			return &fault{at + "/input", err.Error()}
+		}
+		s.cases = append(s.cases, c)
+	}
+	slices.SortFunc(s.cases, func(a, b testCase) int { return strings.Compare(a.name, b.name) })
+	return nil
+}
+
+// over returns base with the rules, which stand at the pointer at, laid over it.
+func (r rules) over(base testCase, p place, at string) (testCase, *fault) {
+	settings, err := parseFlags(r.Flags, p)
+	if err != nil {
+		return base, &fault{at + "/flags", err.Error()}
+	}
+	options, bad := r.Tolerance.over(base.options, at+"/tolerance")
+	return testCase{settings: settings.Over(base.settings), options: options}, bad
+}
+
+// place is the folder of a suite file, and the root that confines it, if any.
+type place struct{ dir, root string }
+
+// resolve returns the path of a file or folder that the suite names. It need not exist.
+func (p place) resolve(rel string) (string, error) {
+	if rel == "" {
+		return "", errors.New("want a path, relative to the suite file")
+	}
+	path, err := assetfs.New(p.dir, "").Path(rel)
+	if err != nil || p.root == "" {
+		return path, err
+	}
+	inside, err := within.Folder(path, p.root)
+	if err == nil && !inside {
+		err = fmt.Errorf("%s is outside the asset root", rel)
+	}
+	return path, err
+}

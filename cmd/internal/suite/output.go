@@ -1,0 +1,142 @@
+package suite
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"golang.org/x/sys/unix"
+
+	"rendercap/adapter"
+	"rendercap/capture/diff"
+	"rendercap/capture/layout"
+	"rendercap/internal/assetfs"
+	"rendercap/internal/jsonx"
+	"rendercap/internal/outfile"
+	"rendercap/internal/within"
+)
+
+// HTMLFile names the page in a folder of results.
+const HTMLFile = "report.html"
+
+// The other names in a folder of results.
+const (
+	jsonFile  = "report.json"
+	junitName = "junit.xml"
+	casesDir  = "cases"
+	// The two captures in a case's folder.
+	baselineDir = "baseline"
+	actualDir   = "actual"
+	// asideDir is where a capture is made while actualDir holds the user's files.
+	asideDir = actualDir + layout.Partial
+)
+
+// output is a locked folder of results.
+type output struct {
+	dir  string
+	lock *os.File
+	// allowOutside lets the page show images that lie outside their captures.
+	allowOutside bool
+}
+
+// claim takes a folder and deletes the results that it holds, and nothing else.
+// Until save is called, its report says that the run did not finish.
+func (s *Suite) claim(dir string, report Report, inputs ...string) (*output, error) {
+	for _, input := range append([]string{s.baselines}, inputs...) {
+		inside, err := within.Folder(input, filepath.Join(dir, casesDir))
+		same, sameErr := within.Folder(dir, input)
+		if err := cmp.Or(err, sameErr); err != nil {
+			return nil, err
+		}
+		if inside || same {
+			return nil, fmt.Errorf("the results in %s would overlap %s; choose another folder with -o", dir, input)
+		}
+	}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return nil, cannotWrite(err)
+	}
+	lock, err := os.Open(dir)
+	if err != nil {
+		return nil, cannotWrite(err)
+	}
+	o := &output{dir: dir, lock: lock, allowOutside: s.AllowOutside}
+	report.problem("the run did not finish")
+	report.conclude()
+	if errors.Is(unix.Flock(int(lock.Fd()), unix.LOCK_EX|unix.LOCK_NB), unix.EWOULDBLOCK) {
+		err = fmt.Errorf("%s: another run is writing to this folder", dir)
+	} else if err = o.clear(s.cases); err == nil {
+		err = o.put(jsonFile, report.WriteJSON)
+	}
+	if err != nil {
+		o.close()
+		return nil, err
+	}
+	return o, nil
+}
+
+func (o *output) close() { _ = o.lock.Close() } // only locked
+
+// casePath returns a case's folder, or one of the captures in it.
+func casePath(dir, name, side string) string { return filepath.Join(dir, casesDir, name, side) }
+
+// save writes the reports. JSON goes last, so a finished one vouches for the rest.
+func (o *output) save(r *Report) error {
+	r.conclude()
+	if err := cmp.Or(o.put(junitName, r.writeJUnit), o.put(HTMLFile, func(w io.Writer) error { return o.writeHTML(w, r) })); err != nil {
+		return err
+	}
+	return o.put(jsonFile, r.WriteJSON)
+}
+
+func (o *output) writeHTML(w io.Writer, r *Report) error {
+	var cases []diff.Case
+	for _, c := range r.results() {
+		page := diff.Case{Name: c.Name, Warnings: c.Warnings}
+		switch {
+		case c.Diff != nil:
+			page.Report = new(*c.Diff)
+			page.Report.AllowOutside = o.allowOutside // a shard's report cannot grant it
+			page.Report.A, page.Report.B = casePath(o.dir, c.Name, baselineDir), casePath(o.dir, c.Name, actualDir)
+		case c.good():
+			page.Report = &diff.Report{Verdict: diff.Identical, Summary: c.Message}
+		default:
+			page.Error = c.Message
+		}
+		cases = append(cases, page)
+	}
+	return diff.WriteSuiteHTML(w, r.title(), cases)
+}
+
+// put makes a file appear whole, or not at all.
+func (o *output) put(name string, write func(io.Writer) error) error {
+	return cannotWrite(outfile.Write(filepath.Join(o.dir, name), write))
+}
+
+// cannotWrite marks an error, unless it is nil, as the environment's.
+func cannotWrite(err error) error {
+	if err == nil {
+		return nil
+	}
+	return adapter.Environmentf("cannot write: %w", err)
+}
+
+func readReport(dir string) (*Report, error) {
+	path := filepath.Join(dir, jsonFile)
+	data, err := assetfs.ReadFile(path, dir)
+	if err != nil && within.Escapes(path, dir) {
+		return nil, fmt.Errorf("%s: a link leads out of the results", path)
+	} else if err != nil {
+		return nil, err
+	}
+	r := new(Report)
+	if err := jsonx.Unmarshal(data, r); err != nil {
+		return nil, fmt.Errorf("%s:%w", path, err)
+	}
+	if r.Version != formatVersion {
+		return nil, fmt.Errorf("%s: not a suite's report of version %d", path, formatVersion)
+	}
+	return r, nil
+}
