@@ -1,6 +1,7 @@
 package adapter
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"slices"
@@ -32,18 +33,87 @@ const (
 	BufferCount
 )
 
-var buffers = [BufferCount]struct {
-	name  string
-	bytes int
-}{{"color", 4}, {"hdr", 8}, {"depth", 4}, {"normal", 8}, {"motion", 8}, {"id", 4}}
+var buffers = [BufferCount]BufferSpec{
+	Color:  {"color", []string{"R", "G", "B", "A"}, SampleByte, FilePNG, ToleranceColor},
+	HDR:    {"hdr", []string{"R", "G", "B", "A"}, SampleHalf, FileEXR, ToleranceFloat},
+	Depth:  {"depth", []string{"Z"}, SampleFloat, FileEXR, ToleranceFloat},
+	Normal: {"normal", []string{"R", "G", "B"}, SampleHalf, FileEXR, ToleranceFloat},
+	Motion: {"motion", []string{"R", "G"}, SampleFloat, FileEXR, ToleranceFloat},
+	ID:     {"id", []string{"id"}, SampleUint, FileEXR, ToleranceExact},
+}
 
-func (b Buffer) String() string { return buffers[b].name }
+// BufferSpec is a row of the table of buffers.
+type BufferSpec struct {
+	// Name stands in flags, records, file names and the live protocol.
+	Name string
+	// Channels names those that the buffer's file holds, in pixel order.
+	Channels  []string
+	Sample    Sample
+	File      FileFormat
+	Tolerance Tolerance
+}
 
-// PixelBytes returns the size of one pixel.
-func (b Buffer) PixelBytes() int { return buffers[b].bytes }
+// Sample is the type of one channel of a pixel.
+type Sample uint8
+
+// The types of sample.
+const (
+	SampleByte  Sample = iota // 0 to 255 for 0 to 1
+	SampleHalf                // float16
+	SampleFloat               // float32
+	SampleUint                // uint32
+)
+
+// Bytes returns the size of a sample.
+func (s Sample) Bytes() int { return [...]int{1, 2, 4, 4}[s] }
+
+// FileFormat is the extension of a buffer's file, without the dot.
+type FileFormat string
+
+// The file formats. PNG holds four bytes to a pixel, and EXR any other samples.
+const (
+	FilePNG FileFormat = "png"
+	FileEXR FileFormat = "exr"
+)
+
+// Tolerance says which of a comparison's thresholds a buffer is held to.
+type Tolerance uint8
+
+// The kinds of tolerance.
+const (
+	ToleranceColor Tolerance = iota // in 8-bit steps
+	ToleranceFloat                  // relative to the larger value, or to 1
+	ToleranceExact                  // a pixel is equal or not
+)
+
+// Spec returns the buffer's row. Its Channels must not be changed.
+func (b Buffer) Spec() BufferSpec { return buffers[b] }
+
+func (b Buffer) String() string { return buffers[b].Name }
+
+// PixelSamples returns the samples in one pixel of a [Frame]. Three channels
+// have an unused fourth, since devices do not draw to targets of three.
+func (b Buffer) PixelSamples() int {
+	if n := len(buffers[b].Channels); n != 3 {
+		return n
+	}
+	return 4
+}
+
+// PixelBytes returns the size of one pixel of a [Frame].
+func (b Buffer) PixelBytes() int { return b.PixelSamples() * buffers[b].Sample.Bytes() }
+
+// BufferNamed returns the buffer of a name, and whether there is one.
+func BufferNamed(name string) (Buffer, bool) {
+	i := slices.Index(AllBuffers.Names(), name)
+	return Buffer(max(i, 0)), i >= 0
+}
 
 // BufferSet is a set of buffers: bit n stands for Buffer n.
 type BufferSet uint32
+
+// AllBuffers is the set of every buffer.
+const AllBuffers BufferSet = 1<<BufferCount - 1
 
 // Buffers returns the set of its arguments.
 func Buffers(list ...Buffer) BufferSet {
@@ -59,15 +129,13 @@ func ParseBuffers(text string) (BufferSet, error) {
 	if text == "none" {
 		return 0, nil
 	}
-	all := Buffers(Color, HDR, Depth, Normal, Motion, ID)
-	known := slices.Collect(all.All())
 	var s BufferSet
 	for name := range strings.SplitSeq(text, ",") {
-		i := slices.IndexFunc(known, func(b Buffer) bool { return b.String() == strings.TrimSpace(name) })
-		if i < 0 {
-			return 0, fmt.Errorf("unknown buffer %q; want any of %s", name, all)
+		b, ok := BufferNamed(strings.TrimSpace(name))
+		if !ok {
+			return 0, fmt.Errorf("unknown buffer %q; want any of %s", name, AllBuffers)
 		}
-		s |= Buffers(known[i])
+		s |= Buffers(b)
 	}
 	return s, nil
 }
@@ -86,14 +154,13 @@ func (s BufferSet) All() iter.Seq[Buffer] {
 	}
 }
 
-// String returns the form that ParseBuffers reads.
-func (s BufferSet) String() string {
-	if s == 0 {
-		return "none"
-	}
-	var names []string
+// Names returns the buffers' names in order.
+func (s BufferSet) Names() (names []string) {
 	for b := range s.All() {
 		names = append(names, b.String())
 	}
-	return strings.Join(names, ",")
+	return names
 }
+
+// String returns the form that ParseBuffers reads.
+func (s BufferSet) String() string { return cmp.Or(strings.Join(s.Names(), ","), "none") }
