@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 
 	"rendercap/capture/layout"
-	"rendercap/internal/within"
+	"rendercap/internal/assetfs"
 )
 
 // reach is follow with an error that names the file.
@@ -46,5 +46,5 @@ func follow[T any](r *Reader, name string, use func(layout.Folder, string) (T, e
 
 // escapes only words an error: the folder does the confining.
 func (r *Reader) escapes(name string) bool {
-	return within.Escapes(filepath.Join(r.dir.Name(), name), r.dir.Name())
+	return assetfs.Escapes(filepath.Join(r.dir.Name(), name), r.dir.Name())
 }

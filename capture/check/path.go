@@ -15,7 +15,7 @@ import (
 	"rendercap/capture/check/internal/export"
 	"rendercap/capture/enginenative"
 	"rendercap/capture/layout"
-	"rendercap/internal/within"
+	"rendercap/internal/assetfs"
 	"rendercap/scene/scenario"
 )
 
@@ -34,7 +34,7 @@ func Path(path string, o Options) (*Report, error) {
 	switch ext := strings.ToLower(filepath.Ext(path)); {
 	case err != nil:
 		return nil, err
-	case o.Scenario.AssetRoot != "" && within.Escapes(path, o.Scenario.AssetRoot):
+	case o.Scenario.AssetRoot != "" && assetfs.Escapes(path, o.Scenario.AssetRoot):
 		return nil, fmt.Errorf("%s is outside the asset root", path)
 	case info.IsDir() && !isCapture(path) && isManifest(filepath.Join(path, enginenative.ManifestFile)):
 		return exportIn(path, enginenative.ManifestFile, o)
@@ -53,7 +53,7 @@ func Path(path string, o Options) (*Report, error) {
 // exportIn judges a manifest that the user has named only by a folder.
 func exportIn(dir, name string, o Options) (*Report, error) {
 	path := filepath.Join(dir, name)
-	if !o.AllowOutside && (within.Escapes(path, dir) || within.Escapes(filepath.Dir(path), dir)) {
+	if !o.AllowOutside && (assetfs.Escapes(path, dir) || assetfs.Escapes(filepath.Dir(path), dir)) {
 		return nil, fmt.Errorf("%s %w", path, capture.ErrOutside)
 	}
 	return judgeExport(path, o.AllowOutside)

@@ -19,7 +19,6 @@ import (
 	"rendercap/capture/layout"
 	"rendercap/internal/assetfs"
 	"rendercap/internal/jsonx"
-	"rendercap/internal/within"
 )
 
 // source is one side of a comparison: a capture, or loose records.
@@ -170,7 +169,7 @@ func (s *source) read(name string) ([]byte, error) {
 		return s.reader.ReadFile(name)
 	case s.allowOutside || name == s.named:
 		return assetfs.ReadFile(s.path(name), "")
-	case within.Escapes(s.path(name), s.dir):
+	case assetfs.Escapes(s.path(name), s.dir):
 		return nil, fmt.Errorf("%s %w", s.path(name), capture.ErrOutside)
 	}
 	return assetfs.ReadFile(s.path(name), s.dir)

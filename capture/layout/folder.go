@@ -32,14 +32,7 @@ func (f Folder) Fail(name string, err error) error {
 
 // OpenRegular opens a regular file. Anything else could block or never end.
 func (f Folder) OpenRegular(name string) (*os.File, error) {
-	info, err := f.Stat(name)
-	if err != nil {
-		return nil, err
-	}
-	if !info.Mode().IsRegular() {
-		return nil, errors.New("not a regular file")
-	}
-	return f.Open(name)
+	return assetfs.OpenRegular(f.Root, name)
 }
 
 // Read returns a regular file, unless it is past the limit.

@@ -10,7 +10,7 @@ import (
 	"rendercap/capture/check"
 	"rendercap/cmd/internal/conformance"
 	"rendercap/cmd/job"
-	"rendercap/internal/within"
+	"rendercap/internal/assetfs"
 )
 
 func checkCommand() *cobra.Command {
@@ -36,7 +36,7 @@ none passes. An advisory rule fails the run only with --strict.`,
 				return errors.New("check takes either a PATH or --adapter NAME")
 			}
 			if len(args) == 1 && conformance.IsLibrary(args[0]) {
-				if root := options.Scenario.AssetRoot; root != "" && within.Escapes(args[0], root) {
+				if root := options.Scenario.AssetRoot; root != "" && assetfs.Escapes(args[0], root) {
 					return fmt.Errorf("%s is outside the asset root", args[0])
 				}
 				engine.name, engine.isPath = args[0], true

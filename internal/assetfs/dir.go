@@ -1,5 +1,5 @@
 // Package assetfs reads the files that models and scenarios refer to, and
-// decodes their images.
+// tells where a path leads.
 package assetfs
 
 import (
@@ -18,7 +18,6 @@ import (
 	"unicode"
 
 	"rendercap/internal/limit"
-	"rendercap/internal/within"
 )
 
 // Dir is the folder of a model or a scenario, in which the paths that it holds
@@ -69,7 +68,7 @@ func (d Dir) Locate(rel string) (string, error) {
 		return "", err
 	}
 	for _, p := range []string{path, filepath.Dir(path)} {
-		if inside, err := within.Folder(p, d.bounds()); err != nil {
+		if inside, err := Within(p, d.bounds()); err != nil {
 			return "", named(rel, err)
 		} else if !inside {
 			return "", d.refusal(rel)
@@ -101,6 +100,17 @@ func (d Dir) Path(rel string) (string, error) {
 func ReadFile(path, root string) ([]byte, error) {
 	data, err := read(path, root)
 	return data, named(path, err)
+}
+
+// Open is [ReadFile] for a file that is read as a stream. Without a root, it
+// may be a pipe.
+func Open(path, root string) (*os.File, error) {
+	if root == "" {
+		f, err := os.Open(path)
+		return f, named(path, err)
+	}
+	f, err := open(path, root)
+	return f, named(path, err)
 }
 
 var (
@@ -168,6 +178,11 @@ func ReadAll(f *os.File) ([]byte, error) {
 	return data, nil
 }
 
+// OpenRegular opens a regular file in root. Anything else could block or never end.
+func OpenRegular(root *os.Root, name string) (*os.File, error) {
+	return openRegular(name, root.Stat, root.OpenFile)
+}
+
 // openRegular looks before it opens, since merely opening a device or a named
 // pipe has effects.
 func openRegular(path string, stat func(string) (fs.FileInfo, error), open func(string, int, fs.FileMode) (*os.File, error)) (*os.File, error) {
@@ -188,12 +203,12 @@ func open(path, root string) (*os.File, error) {
 	defer r.Close()
 	// Comparing real paths lets a link that stays inside work. The confinement
 	// itself is r's, so it holds even if a link changes meanwhile.
-	rel, err := within.Rel(path, root)
+	rel, err := relative(path, root)
 	if err != nil {
 		return nil, err
 	}
 	if !filepath.IsLocal(rel) {
 		return nil, errOutside
 	}
-	return openRegular(rel, r.Stat, r.OpenFile)
+	return OpenRegular(r, rel)
 }

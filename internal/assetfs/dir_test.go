@@ -70,7 +70,7 @@ func TestRead(t *testing.T) {
 		{confined, "away", "", "outside the asset root"},
 		{confined, "full-away", "", "outside the asset root"},
 		{confined, "up/out", "", "outside the asset root"},
-		{confined, "dangling", "", "escapes"},
+		{confined, "dangling", "", "outside the asset root"},
 		{assetfs.New("root/sub", root), "../../out", "", "outside the asset root"},
 		{assetfs.New(root, filepath.Join(top, "gone")), "a", "", "cannot open the asset root"},
 		{confined, "gone", "", "gone: no such file"},
@@ -123,5 +123,13 @@ func TestReadFileTakesAnAbsolutePath(t *testing.T) {
 	}
 	if _, err := assetfs.ReadFile(filepath.Join(top, "root/gone"), "root"); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("got %v, want fs.ErrNotExist", err)
+	}
+}
+
+func TestAGitLFSPointerIsNamed(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "a.glb")
+	testkit.Must(t, os.WriteFile(path, []byte("version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 12\n"), 0o600))
+	if _, err := assetfs.ReadFile(path, ""); err == nil || !strings.Contains(err.Error(), "git lfs pull") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
+
+	"rendercap/internal/assetfs"
 )
 
 // place is where a name leads.
@@ -21,40 +23,16 @@ type place struct {
 func locate(name string) place {
 	at := place{name: name, descriptor: -1}
 	at.info, _ = os.Stat(name)
-	if !filepath.IsAbs(name) {
-		dir, _ := os.Getwd() // without one, a relative name cannot be written either
-		name = dir + "/" + name
-	}
-	links := 40 // as many as Linux follows
-	at.path = follow(name, &links)
-	if dir, base := filepath.Split(at.path); dir == descriptors {
-		if n, err := strconv.Atoi(base); err == nil {
+	at.path, _ = assetfs.Resolve(name, descriptors) // without a working folder, a relative name cannot be written either
+	if filepath.Dir(at.path) == descriptors {
+		if n, err := strconv.Atoi(filepath.Base(at.path)); err == nil {
 			at.descriptor = n
 		}
 	}
 	return at
 }
 
-var descriptors = "/proc/" + strconv.Itoa(os.Getpid()) + "/fd/"
-
-// follow resolves an absolute path as the system does, in which ".." comes after
-// the link before it. It stops at a descriptor, and after that many links.
-func follow(path string, links *int) string {
-	dir, base := filepath.Split(strings.TrimRight(path, "/"))
-	if base == "" {
-		return "/"
-	}
-	dir = follow(dir, links)
-	path = filepath.Join(dir, base)
-	target, err := os.Readlink(path)
-	if err != nil || dir+"/" == descriptors || *links == 0 {
-		return path
-	}
-	if *links--; !filepath.IsAbs(target) {
-		target = dir + "/" + target
-	}
-	return follow(target, links)
-}
+var descriptors = "/proc/" + strconv.Itoa(os.Getpid()) + "/fd"
 
 func locateAll(names []string) (places []place) {
 	for _, name := range names {

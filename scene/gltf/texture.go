@@ -3,7 +3,7 @@ package gltf
 import (
 	"cmp"
 
-	"rendercap/internal/assetfs"
+	"rendercap/internal/codec/imagefile"
 	"rendercap/scene"
 )
 
@@ -109,16 +109,18 @@ func (l *loader) addImage(s imageSource, at pointer) (id scene.AssetID, err erro
 	if err != nil {
 		return 0, err
 	}
-	width, height, err := assetfs.ImageSize(data)
+	width, height, err := imagefile.Size(data)
 	if err != nil {
 		return 0, s.blame(err, at)
 	}
 	// The model keeps this variable alone, and not the file's bytes.
 	var texture *scene.Texture
-	l.decodes = append(l.decodes, func() (err error) {
-		if texture, err = assetfs.DecodeImage(data); err != nil {
+	l.decodes = append(l.decodes, func() error {
+		m, err := imagefile.Decode(data)
+		if err != nil {
 			return s.blame(err, at)
 		}
+		texture = &scene.Texture{Width: m.Width, Height: m.Height, Pixels: m.Pixels}
 		texture.Digest()
 		return nil
 	})

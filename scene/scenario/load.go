@@ -7,7 +7,7 @@ import (
 	"path"
 	"strings"
 
-	"rendercap/internal/assetfs"
+	"rendercap/internal/codec/imagefile"
 	"rendercap/scene"
 	"rendercap/scene/envmap"
 	"rendercap/scene/font"
@@ -53,8 +53,16 @@ func (d *Decoder) loadShape(name string) (*scene.Mesh, error) {
 // loadImage loads a texture or the image of a glyph bank, as weigh tells.
 func (d *Decoder) loadImage(rel string, weigh func(width, height int) scene.Weight) (*scene.Texture, error) {
 	return d.loaded.images.Get(rel, func() (*scene.Texture, error) {
-		return load(d, rel, admitted(d, assetfs.ImageSize, weigh, assetfs.DecodeImage))
+		return load(d, rel, admitted(d, imagefile.Size, weigh, decodeTexture))
 	})
+}
+
+func decodeTexture(data []byte) (*scene.Texture, error) {
+	m, err := imagefile.Decode(data)
+	if err != nil {
+		return nil, err
+	}
+	return &scene.Texture{Width: m.Width, Height: m.Height, Pixels: m.Pixels}, nil
 }
 
 func textureWeight(width, height int) scene.Weight { return scene.Weight{Pixels: width * height} }

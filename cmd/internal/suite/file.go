@@ -18,7 +18,6 @@ import (
 	"rendercap/cmd/job"
 	"rendercap/internal/assetfs"
 	"rendercap/internal/jsonx"
-	"rendercap/internal/within"
 )
 
 // formatVersion is that of suite files and of reports.
@@ -162,7 +161,7 @@ func (p place) resolve(rel string) (string, error) {
 	if err != nil || p.root == "" {
 		return path, err
 	}
-	inside, err := within.Folder(path, p.root)
+	inside, err := assetfs.Within(path, p.root)
 	if err == nil && !inside {
 		err = fmt.Errorf("%s is outside the asset root", rel)
 	}

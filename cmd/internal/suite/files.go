@@ -14,7 +14,6 @@ import (
 	"rendercap/capture/enginenative"
 	"rendercap/capture/layout"
 	"rendercap/internal/assetfs"
-	"rendercap/internal/within"
 )
 
 // captureFolder reports whether a capture can have a sub-folder of this name.
@@ -124,7 +123,7 @@ func (s *Suite) copyCapture(to, from, root string) error {
 func (s *Suite) read(file, root string) ([]byte, error) {
 	if s.AllowOutside {
 		root = ""
-	} else if within.Escapes(file, root) {
+	} else if assetfs.Escapes(file, root) {
 		return nil, fmt.Errorf("%s %w", file, capture.ErrOutside)
 	}
 	return assetfs.ReadFile(file, root)

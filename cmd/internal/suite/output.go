@@ -16,7 +16,6 @@ import (
 	"rendercap/internal/assetfs"
 	"rendercap/internal/jsonx"
 	"rendercap/internal/outfile"
-	"rendercap/internal/within"
 )
 
 // HTMLFile names the page in a folder of results.
@@ -46,8 +45,8 @@ type output struct {
 // Until save is called, its report says that the run did not finish.
 func (s *Suite) claim(dir string, report Report, inputs ...string) (*output, error) {
 	for _, input := range append([]string{s.baselines}, inputs...) {
-		inside, err := within.Folder(input, filepath.Join(dir, casesDir))
-		same, sameErr := within.Folder(dir, input)
+		inside, err := assetfs.Within(input, filepath.Join(dir, casesDir))
+		same, sameErr := assetfs.Within(dir, input)
 		if err := cmp.Or(err, sameErr); err != nil {
 			return nil, err
 		}
@@ -126,7 +125,7 @@ func cannotWrite(err error) error {
 func readReport(dir string) (*Report, error) {
 	path := filepath.Join(dir, jsonFile)
 	data, err := assetfs.ReadFile(path, dir)
-	if err != nil && within.Escapes(path, dir) {
+	if err != nil && assetfs.Escapes(path, dir) {
 		return nil, fmt.Errorf("%s: a link leads out of the results", path)
 	} else if err != nil {
 		return nil, err

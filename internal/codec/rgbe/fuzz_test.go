@@ -1,14 +1,14 @@
 package rgbe
 
 import (
+	"math"
 	"testing"
 
 	"rendercap/internal/limit"
 	"rendercap/internal/testkit"
-	"rendercap/scene"
 )
 
-// FuzzDecode checks that a scene accepts whatever decodes.
+// FuzzDecode checks that whatever decodes is whole, finite and not negative.
 func FuzzDecode(f *testing.F) {
 	testkit.Lower(f, &limit.ImagePixels, 1<<14)
 	f.Add([]byte(head + "+Y 2 -X 1\n" + one + "\xff\xff\xff\xff"))
@@ -19,8 +19,13 @@ func FuzzDecode(f *testing.F) {
 		if err != nil {
 			return
 		}
-		op := &scene.SetEnvironment{EnvironmentMap: &scene.EnvironmentMap{Width: m.Width, Height: m.Height, Pixels: m.Pixels}}
-		_, err = scene.New().Apply(&scene.Delta{Ops: []scene.Op{op}})
-		testkit.Must(t, err)
+		if m.Width < 1 || m.Height < 1 || len(m.Pixels) != 3*m.Width*m.Height {
+			t.Fatalf("%dx%d with %d values", m.Width, m.Height, len(m.Pixels))
+		}
+		for i, v := range m.Pixels {
+			if !(v >= 0 && v <= math.MaxFloat32) {
+				t.Fatalf("value %d is %v", i, v)
+			}
+		}
 	})
 }

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"rendercap/internal/assetfs"
 	"rendercap/internal/codec/exr"
+	"rendercap/internal/codec/imagefile"
 )
 
 // Image is interleaved samples, top row first.
@@ -175,7 +175,7 @@ func fromEXR(data []byte, channels int) (*Image, error) {
 
 // fromPNG leaves the values encoded, as the consumer does.
 func fromPNG(data []byte) (*Image, error) {
-	file, err := assetfs.DecodeImage(data)
+	file, err := imagefile.Decode(data)
 	if err != nil {
 		return nil, err
 	}

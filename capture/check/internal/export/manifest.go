@@ -10,7 +10,6 @@ import (
 
 	"rendercap/internal/assetfs"
 	"rendercap/internal/jsonx"
-	"rendercap/internal/within"
 )
 
 // Version is the only format_version that the consumer replays.
@@ -131,7 +130,7 @@ func (m *Manifest) read(name string) ([]byte, error) {
 	if err == nil {
 		return data, nil
 	}
-	if err = errors.Unwrap(err); m.root != "" && within.Escapes(path, m.root) {
+	if err = errors.Unwrap(err); m.root != "" && assetfs.Escapes(path, m.root) {
 		err = errors.New("the file is outside the manifest's folder; --allow-outside reads it")
 	}
 	return nil, fmt.Errorf("%q: %w", name, err)

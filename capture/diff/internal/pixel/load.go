@@ -13,8 +13,8 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/capture"
-	"rendercap/internal/assetfs"
 	"rendercap/internal/codec/exr"
+	"rendercap/internal/codec/imagefile"
 	"rendercap/internal/codec/pngfast"
 	"rendercap/internal/codec/rgbe"
 	"rendercap/internal/limit"
@@ -127,8 +127,8 @@ func decode(data []byte) (f file, err error) {
 
 // decodePhoto reads a JPEG or WebP file as a texture is read.
 func decodePhoto(data []byte) (*capture.Image, error) {
-	m, err := assetfs.DecodeImage(data)
-	if errors.Is(err, assetfs.ErrImageFormat) {
+	m, err := imagefile.Decode(data)
+	if errors.Is(err, imagefile.ErrFormat) {
 		return nil, errors.New("not a PNG, JPEG, WebP, OpenEXR or Radiance image")
 	}
 	if err != nil {

@@ -1,4 +1,4 @@
-package assetfs_test
+package imagefile_test
 
 import (
 	"bytes"
@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"rendercap/internal/assetfs"
+	"rendercap/internal/codec/imagefile"
 	"rendercap/internal/limit"
 	"rendercap/internal/testkit"
 )
@@ -29,7 +29,7 @@ var tolerances = map[string]int{
 func TestImagesAsOtherProgramsSaveThem(t *testing.T) {
 	pixels := map[string][]byte{}
 	for name, tolerance := range tolerances {
-		got, err := assetfs.DecodeImage(saved(t, name))
+		got, err := imagefile.Decode(saved(t, name))
 		testkit.Must(t, err)
 		pixels[name] = got.Pixels
 		for i := range 19 * 13 {
@@ -56,32 +56,24 @@ func TestUnusableImagesNameTheCause(t *testing.T) {
 		"animated":           saved(t, "anim.webp"),
 		limit.JPEGScans.Name: bytes.Join([][]byte{progressive[:end], bytes.Repeat(progressive[last:end], 1000), progressive[end:]}, nil),
 	} {
-		if _, err := assetfs.DecodeImage(file); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := imagefile.Decode(file); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
 }
 
-func TestAGitLFSPointerIsNamed(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "a.glb")
-	testkit.Must(t, os.WriteFile(path, []byte("version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 12\n"), 0o600))
-	if _, err := assetfs.ReadFile(path, ""); err == nil || !strings.Contains(err.Error(), "git lfs pull") {
-		t.Errorf("got %v", err)
-	}
-}
-
-// FuzzDecodeImage checks that what decodes has the size that its header gave.
-func FuzzDecodeImage(f *testing.F) {
+// FuzzDecode checks that what decodes has the size that its header gave.
+func FuzzDecode(f *testing.F) {
 	testkit.Lower(f, &limit.ImagePixels, 1<<14)
 	for name := range tolerances {
 		f.Add(saved(f, name))
 	}
 	f.Fuzz(func(t *testing.T, file []byte) {
-		got, err := assetfs.DecodeImage(file)
+		got, err := imagefile.Decode(file)
 		if err != nil {
 			return
 		}
-		width, height, err := assetfs.ImageSize(file)
+		width, height, err := imagefile.Size(file)
 		testkit.Must(t, err)
 		if got.Width != width || got.Height != height || len(got.Pixels) != 4*width*height {
 			t.Errorf("%dx%d in %d bytes, but the header says %dx%d", got.Width, got.Height, len(got.Pixels), width, height)

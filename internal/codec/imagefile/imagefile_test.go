@@ -1,4 +1,4 @@
-package assetfs_test
+package imagefile_test
 
 import (
 	"bytes"
@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"rendercap/internal/assetfs"
+	"rendercap/internal/codec/imagefile"
 	"rendercap/internal/limit"
 	"rendercap/internal/testkit"
 )
@@ -20,7 +20,7 @@ func encode(t *testing.T, img image.Image) []byte {
 	return b.Bytes()
 }
 
-func TestDecodeImageGivesStraightRGBA(t *testing.T) {
+func TestDecodeGivesStraightRGBA(t *testing.T) {
 	r := image.Rect(0, 0, 1, 2)
 	translucent, opaque := []byte{10, 20, 30, 0, 200, 100, 50, 3}, []byte{10, 20, 30, 255, 200, 100, 50, 255}
 	grey := []byte{1, 1, 1, 255, 254, 254, 254, 255}
@@ -43,7 +43,7 @@ func TestDecodeImageGivesStraightRGBA(t *testing.T) {
 		"palette":         {encode(t, &image.Paletted{Pix: []byte{1, 0}, Stride: 1, Rect: r, Palette: palette}), translucent},
 		"JPEG":            {flat.Bytes(), bytes.Repeat([]byte{128, 128, 128, 255}, 2)},
 	} {
-		got, err := assetfs.DecodeImage(c.file)
+		got, err := imagefile.Decode(c.file)
 		testkit.Must(t, err)
 		if got.Width != 1 || got.Height != 2 || !bytes.Equal(got.Pixels, c.want) {
 			t.Errorf("%s: got %dx%d %v, want 1x2 %v", name, got.Width, got.Height, got.Pixels, c.want)
@@ -51,7 +51,7 @@ func TestDecodeImageGivesStraightRGBA(t *testing.T) {
 	}
 }
 
-func TestDecodeImageRefuses(t *testing.T) {
+func TestDecodeRefuses(t *testing.T) {
 	whole := encode(t, image.NewGray(image.Rect(0, 0, 4, 4)))
 	for want, file := range map[string][]byte{
 		"not a PNG, JPEG or WebP": []byte("RIFF"),
@@ -59,7 +59,7 @@ func TestDecodeImageRefuses(t *testing.T) {
 		"png image":               whole[:len(whole)-16],
 		"past the limit":          encode(t, image.NewGray(image.Rect(0, 0, int(limit.ImageSide.Max)+1, 1))),
 	} {
-		if _, err := assetfs.DecodeImage(file); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := imagefile.Decode(file); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

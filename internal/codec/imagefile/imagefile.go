@@ -1,4 +1,5 @@
-package assetfs
+// Package imagefile decodes PNG, JPEG and WebP files to 8-bit RGBA.
+package imagefile
 
 import (
 	"bytes"
@@ -12,15 +13,21 @@ import (
 
 	"rendercap/internal/codec/pngfast"
 	"rendercap/internal/limit"
-	"rendercap/scene"
 )
 
-// ErrImageFormat is the error for a file of any other format.
-var ErrImageFormat = errors.New("not a PNG, JPEG or WebP image")
+// Image is a decoded file.
+type Image struct {
+	Width, Height int
+	// Pixels is RGBA with straight alpha, encoded as in the file, top row first, without padding.
+	Pixels []byte
+}
 
-// ImageSize returns the size in pixels of an image that is within the limits,
+// ErrFormat is the error for a file of any other format.
+var ErrFormat = errors.New("not a PNG, JPEG or WebP image")
+
+// Size returns the size in pixels of an image that is within the limits,
 // from its header alone.
-func ImageSize(data []byte) (width, height int, err error) {
+func Size(data []byte) (width, height int, err error) {
 	size, _, err := imageHeader(data)
 	return size.Width, size.Height, err
 }
@@ -29,7 +36,7 @@ func imageHeader(data []byte) (size image.Config, format string, err error) {
 	size, format, err = image.DecodeConfig(bytes.NewReader(data))
 	switch {
 	case errors.Is(err, image.ErrFormat):
-		err = ErrImageFormat
+		err = ErrFormat
 	case err != nil:
 		err = fmt.Errorf("cannot decode the %s header: %w", format, err)
 	case animatedWebP(data):
@@ -40,9 +47,9 @@ func imageHeader(data []byte) (size image.Config, format string, err error) {
 	return size, format, err
 }
 
-// DecodeImage decodes a PNG, JPEG or WebP file. It keeps the colour of
+// Decode decodes a PNG, JPEG or WebP file. It keeps the colour of
 // transparent texels, rounds 16-bit samples to 8 bits, and ignores colour profiles.
-func DecodeImage(data []byte) (*scene.Texture, error) {
+func Decode(data []byte) (*Image, error) {
 	size, format, err := imageHeader(data)
 	if err == nil && format == "jpeg" {
 		// A scan of a few bytes can make the decoder visit every pixel.
@@ -56,7 +63,7 @@ func DecodeImage(data []byte) (*scene.Texture, error) {
 		if err != nil {
 			return nil, fmt.Errorf("cannot decode the png image: %w", err)
 		}
-		return &scene.Texture{Width: img.Width, Height: img.Height, Pixels: img.Pixels}, nil
+		return &Image{Width: img.Width, Height: img.Height, Pixels: img.Pixels}, nil
 	}
 	img, _, err := image.Decode(bytes.NewReader(data))
 	if err != nil {
@@ -65,7 +72,7 @@ func DecodeImage(data []byte) (*scene.Texture, error) {
 	if format == "webp" {
 		img = fromVideoRange(img)
 	}
-	return &scene.Texture{Width: size.Width, Height: size.Height, Pixels: straightRGBA(img)}, nil
+	return &Image{Width: size.Width, Height: size.Height, Pixels: straightRGBA(img)}, nil
 }
 
 // straightRGBA returns the texels of a decoder's image, in its own memory where

@@ -1,0 +1,64 @@
+package assetfs
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Escapes reports whether path is known to lie outside dir.
+func Escapes(path, dir string) bool {
+	inside, err := Within(path, dir)
+	return err == nil && !inside
+}
+
+// Within reports whether path is dir or lies below it, once links are followed.
+func Within(path, dir string) (bool, error) {
+	rel, err := relative(path, dir)
+	return filepath.IsLocal(rel), err
+}
+
+// relative returns where path leads, as seen from where dir leads.
+func relative(path, dir string) (string, error) {
+	path, pathErr := Resolve(path, "")
+	dir, dirErr := Resolve(dir, "")
+	if err := cmp.Or(pathErr, dirErr); err != nil {
+		return "", err
+	}
+	if rel, err := filepath.Rel(dir, path); err == nil {
+		return rel, nil
+	}
+	return path, nil // it is on another drive
+}
+
+// Resolve returns the absolute path that name leads to, whether or not a file is
+// there. As in the system, ".." comes after the link before it. Links that stand
+// in the folder keep are not followed.
+func Resolve(name, keep string) (path string, err error) {
+	if !filepath.IsAbs(name) {
+		path, err = os.Getwd()
+		name = path + separator + name
+	}
+	links := 40 // as many as Linux follows
+	return follow(name, keep, &links), err
+}
+
+const separator = string(filepath.Separator)
+
+func follow(path, keep string, links *int) string {
+	dir, base := filepath.Split(strings.TrimRight(path, "/"+separator))
+	if base == "" {
+		return filepath.VolumeName(path) + separator
+	}
+	dir = follow(dir, keep, links)
+	path = filepath.Join(dir, base)
+	target, err := os.Readlink(path)
+	if err != nil || dir == keep || *links == 0 {
+		return path
+	}
+	if *links--; !filepath.IsAbs(target) {
+		target = dir + separator + target
+	}
+	return follow(target, keep, links)
+}
