@@ -59,10 +59,13 @@ func (s *slot) prepare(l *loan, p *adapter.Plan) (*adapter.Frame, *C.rc_frame) {
 		s.images[i].name = ""
 	}
 	frame, view := new(adapter.Frame), &C.rc_frame{size: C.sizeof_rc_frame}
+	all := make([]unsafe.Pointer, adapter.BufferCount)
 	for b := range p.Buffers.All() {
 		frame.Pixels[b] = s.images[b].prepare(b.String(), p.Width*p.Height*b.PixelBytes())
-		view.pixels[b] = unsafe.Pointer(lend[byte](l, frame.Pixels[b]))
+		all[b] = unsafe.Pointer(lend[byte](l, frame.Pixels[b]))
 	}
+	copy(view.pixels[:], all)
+	view.buffer_count, view.buffers = C.uint32_t(len(all)), lend[unsafe.Pointer](l, all)
 	if !p.Temporal {
 		return frame, view
 	}

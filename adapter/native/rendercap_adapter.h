@@ -86,7 +86,7 @@ enum {
     RC_BUFFER_NORMAL, /* 4 half floats: a unit vector in view space, or 0; the last is unused */
     RC_BUFFER_MOTION, /* 2 floats: pixels from this frame to the previous, free of jitter */
     RC_BUFFER_ID,     /* uint32: the object; 0 where there is none */
-    RC_BUFFER_COUNT
+    RC_BUFFER_COUNT = 6 /* sizes rc_frame.pixels, so it stays 6; later buffers are 6 and up */
 };
 #define RC_BUFFER_BIT(buffer) (1u << (buffer))
 
@@ -408,7 +408,15 @@ typedef struct rc_frame {
     uint32_t size;
     void *pixels[RC_BUFFER_COUNT];
     void *temporal[RC_TEMPORAL_COUNT];
+    uint32_t buffer_count; /* every buffer that the host knows: RC_BUFFER_COUNT or more */
+    void *const *buffers;  /* the same images as pixels, and then the later ones */
 } rc_frame;
+
+/* Returns the image of any RC_BUFFER_, or NULL, whichever release the host is. */
+static inline void *rc_frame_pixels(const rc_frame *frame, uint32_t buffer) {
+    if (buffer < RC_BUFFER_COUNT) return frame->pixels[buffer];
+    return RC_HAS(frame, buffers) && buffer < frame->buffer_count ? frame->buffers[buffer] : NULL;
+}
 
 /* ---- poll_input (version 2) ---- */
 

@@ -120,6 +120,10 @@ static rc_status commit(void *engine, const rc_commit *c, rc_report *report) {
 static rc_status render(void *engine, const rc_plan *p, const rc_frame *frame, rc_report *report) {
     static const size_t pixel[] = {4, 8, 4, 8, 8, 4}, temporal[] = {8, 8, 8, 8, 16};
     if (!RC_HAS(p, particles) || !RC_HAS(frame, temporal)) return RC_FAILED;
+#if RC_INTERFACE_VERSION > 1
+    EACH(i, RC_BUFFER_COUNT) if (frame->buffers[i] != rc_frame_pixels(frame, i)) return RC_FAILED;
+    if (rc_frame_pixels(frame, frame->buffer_count)) return RC_FAILED;
+#endif
     put_plan(engine, p);
     put_resources(engine, p);
     EACH(i, RC_BUFFER_COUNT) if (frame->pixels[i]) memset(frame->pixels[i], 1 + i, pixel[i] * p->width * p->height);
