@@ -14,8 +14,8 @@ import (
 // Image is a decoded buffer.
 type Image struct {
 	Width, Height int
-	// Pixels are laid out as [adapter.Buffer] says, except that a normal is
-	// three halves, without the unused fourth.
+	// Pixels are laid out as [adapter.Buffer] says, except that three
+	// channels, such as a normal's, come without the unused fourth.
 	Pixels []byte
 	// Low is nil unless colour came from a file of 16 bits a sample. Then it
 	// holds the low byte of each, and Pixels the high.
@@ -30,7 +30,7 @@ func (m *Image) SHA256() SHA256 { return scene.Hash(sha256.Sum256(m.Pixels)).Str
 
 // DecodeImage decodes the file of a buffer.
 func DecodeImage(data []byte, b adapter.Buffer) (*Image, error) {
-	if b == adapter.Color {
+	if b.Spec().File == adapter.FilePNG {
 		m, err := pngfast.Decode(data)
 		if err != nil {
 			return nil, err
@@ -44,10 +44,10 @@ func DecodeImage(data []byte, b adapter.Buffer) (*Image, error) {
 	if !file.DataWindow.In(file.DisplayWindow) {
 		return nil, fmt.Errorf("the %s buffer has pixels outside its display window", b)
 	}
-	size := layout.Channels[b][0].Type.Size()
-	stride := size * len(layout.Channels[b])
+	size := b.Spec().Sample.Bytes()
+	stride := size * len(b.Spec().Channels)
 	m := &Image{Width: file.Width, Height: file.Height}
-	for _, c := range layout.Channels[b] {
+	for _, c := range layout.Channels(b) {
 		plane := file.Plane(c.Name)
 		if plane == nil || plane.Type != c.Type {
 			return nil, fmt.Errorf("the %s buffer needs a channel %s of type %s", b, c.Name, c.Type)

@@ -20,7 +20,8 @@ type Surface interface {
 // View is a way to look at a frame.
 type View uint8
 
-// The views. shaders/present.frag draws them.
+// The views. shaders/present.frag draws them. Each buffer after [adapter.ID] has
+// a view too, of the buffer's own number.
 const (
 	Color View = iota
 	Depth
@@ -28,17 +29,26 @@ const (
 	Motion
 	ID
 	History
-	ViewCount
+	ViewCount = View(adapter.BufferCount)
 )
 
-func (v View) String() string {
-	return [ViewCount]string{"color", "depth", "normal", "motion", "id", "history"}[v]
+// Buffer returns the buffer that the view shows. History also needs TAA.
+func (v View) Buffer() adapter.Buffer {
+	if v > History {
+		return adapter.Buffer(v)
+	}
+	return [...]adapter.Buffer{adapter.Color, adapter.Depth, adapter.Normal, adapter.Motion, adapter.ID, adapter.Color}[v]
 }
 
-// Needs returns the buffers that a frame must have for the view. History also needs TAA.
-func (v View) Needs() adapter.BufferSet {
-	return adapter.Buffers([ViewCount]adapter.Buffer{adapter.Color, adapter.Depth, adapter.Normal, adapter.Motion, adapter.ID, adapter.Color}[v])
+func (v View) String() string {
+	if v == History {
+		return "history"
+	}
+	return v.Buffer().String()
 }
+
+// Needs returns the buffers that a frame must have for the view.
+func (v View) Needs() adapter.BufferSet { return adapter.Buffers(v.Buffer()) }
 
 // Picture is what a window is to show: the engine's last frame, scaled to fit,
 // under an overlay that is no part of that frame.

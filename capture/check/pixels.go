@@ -29,31 +29,31 @@ func hashesMatch(f *folder, t *tally) {
 	}
 }
 
-// floats gives each float buffer's sample size, and the exponent's bits in a
-// sample's top two bytes. All are set in a NaN or an infinity.
-var floats = []struct {
-	buffer   adapter.Buffer
-	bytes    int
-	exponent uint16
-}{{adapter.HDR, 2, 0x7c00}, {adapter.Depth, 4, 0x7f80}, {adapter.Normal, 2, 0x7c00}, {adapter.Motion, 4, 0x7f80}}
+// exponents gives the exponent's bits in the top two bytes of a float sample.
+// All are set in a NaN or an infinity.
+var exponents = map[adapter.Sample]uint16{adapter.SampleHalf: 0x7c00, adapter.SampleFloat: 0x7f80}
+
+func floatBuffers() []adapter.Buffer {
+	return slices.DeleteFunc(slices.Collect(adapter.AllBuffers.All()), func(b adapter.Buffer) bool { return exponents[b.Spec().Sample] == 0 })
+}
 
 func isFinite(f *folder, t *tally) {
-	for _, format := range floats {
-		m := f.pixels(format.buffer, t)
+	for _, b := range floatBuffers() {
+		m, size, exponent := f.pixels(b, t), b.Spec().Sample.Bytes(), exponents[b.Spec().Sample]
 		if m == nil {
 			continue
 		}
 		t.judged = true
 		count, first := 0, 0
-		for i := format.bytes - 2; i < len(m.Pixels); i += format.bytes {
-			if binary.LittleEndian.Uint16(m.Pixels[i:])&format.exponent == format.exponent {
+		for i := size - 2; i < len(m.Pixels); i += size {
+			if binary.LittleEndian.Uint16(m.Pixels[i:])&exponent == exponent {
 				if count++; count == 1 {
 					first = i / (len(m.Pixels) / (m.Width * m.Height))
 				}
 			}
 		}
 		if count > 0 {
-			t.failf("frame %d: %s: first at pixel %d,%d; %d in all", f.frame, format.buffer, first%m.Width, first/m.Width, count)
+			t.failf("frame %d: %s: first at pixel %d,%d; %d in all", f.frame, b, first%m.Width, first/m.Width, count)
 		}
 	}
 }

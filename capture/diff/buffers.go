@@ -184,7 +184,7 @@ func describeBuffer(buffer adapter.Buffer, width, height int, stats *pixel.Stats
 	if stats.Within {
 		out.Verdict = WithinTolerance
 	}
-	if buffer != adapter.ID {
+	if buffer.Spec().Tolerance != adapter.ToleranceExact {
 		out.PSNR = new(stats.PSNR)
 	}
 	return out

@@ -14,18 +14,12 @@ func BufferNames(set adapter.BufferSet) []string {
 	return names
 }
 
-// Channels lists what the file of each EXR buffer holds, in pixel order.
-var Channels = [adapter.BufferCount][]exr.Channel{
-	adapter.HDR:    packed(exr.Half, "R", "G", "B", "A"),
-	adapter.Depth:  packed(exr.Float, "Z"),
-	adapter.Normal: packed(exr.Half, "R", "G", "B"),
-	adapter.Motion: packed(exr.Float, "R", "G"),
-	adapter.ID:     packed(exr.Uint, "id"),
-}
-
-func packed(t exr.Type, names ...string) []exr.Channel {
-	list := make([]exr.Channel, len(names))
-	for i, name := range names {
+// Channels lists what the file of an EXR buffer holds, in pixel order.
+func Channels(b adapter.Buffer) []exr.Channel {
+	spec := b.Spec()
+	t := [...]exr.Type{adapter.SampleHalf: exr.Half, adapter.SampleFloat: exr.Float, adapter.SampleUint: exr.Uint}[spec.Sample]
+	list := make([]exr.Channel, len(spec.Channels))
+	for i, name := range spec.Channels {
 		list[i] = exr.Channel{Name: name, Type: t, Offset: i * t.Size()}
 	}
 	return list

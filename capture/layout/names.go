@@ -44,10 +44,7 @@ func ImagePath(frame int, b adapter.Buffer) string { return path.Join(FramesDir,
 
 // ImageName names the file of a buffer within [FramesDir].
 func ImageName(frame int, b adapter.Buffer) string {
-	if b == adapter.Color {
-		return fmt.Sprintf("%06d.color.png", frame)
-	}
-	return fmt.Sprintf("%06d.%s.exr", frame, b)
+	return fmt.Sprintf("%06d.%s.%s", frame, b, b.Spec().File)
 }
 
 // FrameOf returns the frame whose record or image has this name.

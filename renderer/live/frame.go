@@ -61,21 +61,12 @@ func (c *Client) Frame(ctx context.Context, r Request) (*Frame, error) {
 		c.reach(f.Frame + 1)
 		frame = &Frame{Number: f.Frame, Time: f.Time, SceneHash: f.SceneHash, Draws: f.Draws, Input: answer.input, Record: f.Record}
 		for i, image := range f.Pixels {
-			buffer, _ := bufferNamed(image.Buffer) // checked when it was read
+			buffer, _ := adapter.BufferNamed(image.Buffer) // checked when it was read
 			frame.Width, frame.Height, frame.Pixels[buffer] = image.Width, image.Height, answer.pixels[i]
 		}
 		return nil
 	})
 	return frame, err
-}
-
-func bufferNamed(name string) (adapter.Buffer, bool) {
-	for buffer := range adapter.BufferCount {
-		if buffer.String() == name {
-			return buffer, true
-		}
-	}
-	return 0, false
 }
 
 // Status describes the current renderer.

@@ -136,7 +136,7 @@ func (l *link) readPixels(images []wire.Image) (pixels [][]byte, _ error) {
 		if len(images) > int(adapter.BufferCount) || image.Width != images[0].Width || image.Height != images[0].Height {
 			return nil, errors.New("the images are not the buffers of one frame")
 		}
-		buffer, ok := bufferNamed(image.Buffer)
+		buffer, ok := adapter.BufferNamed(image.Buffer)
 		if !ok || image.Bytes != image.Width*image.Height*buffer.PixelBytes() {
 			return nil, fmt.Errorf("%d bytes are no %dx%d %q buffer", image.Bytes, image.Width, image.Height, image.Buffer)
 		}

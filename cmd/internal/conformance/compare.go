@@ -34,7 +34,7 @@ func (p *probe) compare(what string, out *adapter.Output, frame *adapter.Frame, 
 			if b == adapter.Depth {
 				tolerance *= want[0]
 			}
-			if slices.EqualFunc(got, want, func(g, w float64) bool { return math.Abs(g-w) <= tolerance }) {
+			if len(want) == 0 || slices.EqualFunc(got, want, func(g, w float64) bool { return math.Abs(g-w) <= tolerance }) {
 				continue
 			}
 			w := &wrong[b]
@@ -51,31 +51,25 @@ func (p *probe) compare(what string, out *adapter.Output, frame *adapter.Frame, 
 
 // channels decodes pixel i of a buffer, less any unused channel.
 func channels(b adapter.Buffer, pixels []byte, i int) []float64 {
-	pixel := pixels[i*b.PixelBytes():][:b.PixelBytes()]
-	var values []float64
-	switch b {
-	case adapter.Color:
-		for _, v := range pixel {
-			values = append(values, float64(v))
+	spec := b.Spec()
+	values := make([]float64, len(spec.Channels))
+	for c := range values {
+		switch v := pixels[i*b.PixelBytes()+c*spec.Sample.Bytes():]; spec.Sample {
+		case adapter.SampleByte:
+			values[c] = float64(v[0])
+		case adapter.SampleHalf:
+			values[c] = float64(half.ToFloat32(binary.LittleEndian.Uint16(v)))
+		case adapter.SampleFloat:
+			values[c] = float64(math.Float32frombits(binary.LittleEndian.Uint32(v)))
+		case adapter.SampleUint:
+			values[c] = float64(binary.LittleEndian.Uint32(v))
 		}
-	case adapter.HDR, adapter.Normal:
-		for v := range slices.Chunk(pixel, 2) {
-			values = append(values, float64(half.ToFloat32(binary.LittleEndian.Uint16(v))))
-		}
-	case adapter.ID:
-		values = append(values, float64(binary.LittleEndian.Uint32(pixel)))
-	default:
-		for v := range slices.Chunk(pixel, 4) {
-			values = append(values, float64(math.Float32frombits(binary.LittleEndian.Uint32(v))))
-		}
-	}
-	if b == adapter.Normal {
-		return values[:3]
 	}
 	return values
 }
 
-// channels returns the sample as a buffer holds it. Its alpha is above 0.
+// channels returns the sample as a buffer holds it, or nothing for a buffer whose
+// values are not judged. Its alpha is above 0.
 func (s sample) channels(b adapter.Buffer) []float64 {
 	var values []float32
 	switch b {
@@ -104,7 +98,7 @@ func (s sample) channels(b adapter.Buffer) []float64 {
 
 // describe prints a pixel: an id in full, and the rest to four digits.
 func describe(b adapter.Buffer, values []float64) string {
-	if b == adapter.ID {
+	if b.Spec().Sample == adapter.SampleUint {
 		return fmt.Sprintf("%.0f", values)
 	}
 	return fmt.Sprintf("%.4g", values)

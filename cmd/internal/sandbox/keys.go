@@ -1,6 +1,8 @@
 package sandbox
 
 import (
+	"strings"
+
 	"cmp"
 	"slices"
 
@@ -31,17 +33,24 @@ var bindings = []binding{
 	{help: hud.Key{Keys: ".", Does: "step"}, keys: []screen.Key{"period"}, repeats: true, do: func(s *sandbox, _ int) { s.step() }},
 	bind("r", "R", "restart", (*sandbox).restart),
 	bind("home", "Home", "restart, with its own camera", func(s *sandbox) { s.pilot.camera = nil; s.restart() }),
-	{
-		help: hud.Key{Keys: "1-6", Does: "color depth normal motion id history"},
-		keys: []screen.Key{"1", "2", "3", "4", "5", "6"},
-		do:   func(s *sandbox, i int) { s.show(screen.View(i)) },
-	},
+	viewKeys(),
 	bind("t", "T", "anti-aliasing", (*sandbox).cycleAA),
 	bind("c", "C", "capture this frame", func(s *sandbox) { s.shots = append(s.shots, (*sandbox).capture) }),
 	bind("p", "P", "screenshot", func(s *sandbox) { s.shots = append(s.shots, (*sandbox).screenshot) }),
 	bind("h", "H", "this help", func(s *sandbox) { s.display.help, s.display.stale = !s.display.help, true }),
 	bind("tab", "Tab", "the whole display", func(s *sandbox) { s.display.quiet, s.display.stale = !s.display.quiet, true }),
 	bind("escape", "Esc", "quit", func(s *sandbox) { s.quit = true }),
+}
+
+// viewKeys binds the digits to the views, in order.
+func viewKeys() binding {
+	b := binding{do: func(s *sandbox, i int) { s.show(screen.View(i)) }}
+	var names []string
+	for view := range screen.ViewCount {
+		b.keys, names = append(b.keys, screen.Key('1'+rune(view))), append(names, view.String())
+	}
+	b.help = hud.Key{Keys: "1-" + string(b.keys[len(b.keys)-1]), Does: strings.Join(names, " ")}
+	return b
 }
 
 func keyHelp() []hud.Key {

@@ -126,7 +126,7 @@ func (g *groups) limit(owner scene.ObjectID) Limit {
 }
 
 func (g *groups) threshold(l Limit) float64 {
-	if g.in.Buffer == adapter.Color {
+	if g.in.Buffer.Spec().Tolerance == adapter.ToleranceColor {
 		return float64(max(l.Color, 0))
 	}
 	// No two finite values are further apart than 2, and an infinite excess must stay beyond.

@@ -90,7 +90,7 @@ func (s *inspector) objects(strays []image.Point, firm map[image.Point]bool) (fo
 // patches joins the firm strays that touch, and returns the patches that are too large, or the specks that are too many.
 func (s *inspector) patches(strays []image.Point, firm map[image.Point]bool) (found []Fault) {
 	most := floatPatchStrays
-	if s.buffer == adapter.Color {
+	if s.kind == adapter.ToleranceColor {
 		most = patchStrays
 	}
 	var specks [2]Fault // those that B lacks, and those that A does

@@ -14,6 +14,7 @@ import (
 // meter reads the samples of two images and sums their differences.
 type meter struct {
 	buffer adapter.Buffer
+	kind   adapter.Tolerance
 	a, b   []byte
 	// lowA and lowB are the low bytes of colour, if either side has 16 bits.
 	lowA, lowB []byte
@@ -26,17 +27,17 @@ type meter struct {
 }
 
 func newMeter(in Input) *meter {
-	m := &meter{buffer: in.Buffer, a: in.A.Pixels, b: in.B.Pixels}
+	m := &meter{buffer: in.Buffer, kind: in.Buffer.Spec().Tolerance, a: in.A.Pixels, b: in.B.Pixels}
 	m.stride = len(m.a) / max(1, in.A.Width*in.A.Height)
 	m.unlike = len(m.a) != len(m.b) || !slices.Equal(in.A.Floats, in.B.Floats)
 	switch {
-	case in.Buffer == adapter.Color:
+	case m.kind == adapter.ToleranceColor:
 		m.channels = m.stride
 		if in.A.Low != nil || in.B.Low != nil {
 			m.lowA, m.lowB = lowBytes(in.A), lowBytes(in.B)
 		}
-	case in.A.Floats == nil && (in.Buffer == adapter.HDR || in.Buffer == adapter.Normal):
-		m.channels = m.stride / 2
+	case in.A.Floats == nil:
+		m.channels = m.stride / in.Buffer.Spec().Sample.Bytes()
 	default:
 		m.channels = m.stride / 4
 	}
@@ -61,7 +62,7 @@ func (m *meter) same(first, n int) bool {
 // measure takes in len(excess) pixels from the first. Each pixel's excess is its
 // largest difference in the unit of its threshold; it must come in as zero.
 func (m *meter) measure(first int, excess []float64) {
-	if m.buffer == adapter.Color && m.lowA == nil && !m.unlike {
+	if m.kind == adapter.ToleranceColor && m.lowA == nil && !m.unlike {
 		m.color(first*4, excess)
 		return
 	}
@@ -72,9 +73,9 @@ func (m *meter) measure(first int, excess []float64) {
 			for range m.channels {
 				excess[i] = m.incomparable()
 			}
-		case m.buffer == adapter.Color:
+		case m.kind == adapter.ToleranceColor:
 			excess[i] = m.deepColor(at)
-		case m.buffer != adapter.ID:
+		case m.kind == adapter.ToleranceFloat:
 			excess[i] = m.floats(at)
 		case [4]byte(m.a[at:]) != [4]byte(m.b[at:]):
 			excess[i] = m.incomparable()
@@ -148,7 +149,7 @@ func (m *meter) floats(at int) (relative float64) {
 // peak returns the signal that PSNR is measured against.
 func (m *meter) peak() float64 {
 	peak := 1.0
-	if m.buffer == adapter.Color || m.unlike {
+	if m.kind == adapter.ToleranceColor || m.unlike {
 		return peak
 	}
 	size := m.stride / m.channels

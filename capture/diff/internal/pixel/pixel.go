@@ -97,7 +97,7 @@ func Compare(in Input) Stats {
 	}
 	samples := float64(width * height * m.channels)
 	stats.Mean, stats.Max = m.sum/samples, m.largest
-	if in.Buffer != adapter.ID {
+	if in.Buffer.Spec().Tolerance != adapter.ToleranceExact {
 		stats.PSNR = 20*math.Log10(m.peak()) - 10*math.Log10(m.squares/samples)
 	}
 	return stats

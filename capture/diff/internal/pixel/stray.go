@@ -46,7 +46,7 @@ func (s *inspector) around(p image.Point) iter.Seq[image.Point] {
 
 // among reports whether one image's pixel could be a mix of the other's around it.
 func (s *inspector) among(one, other []byte, p image.Point) bool {
-	if s.buffer == adapter.ID {
+	if s.kind == adapter.ToleranceExact {
 		for q := range s.around(p) {
 			if ids(one).at(s.index(p)) == ids(other).at(s.index(q)) {
 				return true
@@ -72,7 +72,7 @@ func (s *inspector) among(one, other []byte, p image.Point) bool {
 // axes counts the measures of a pixel: its channels, and for colour three
 // differences of them, without which magenta would lie between black and white.
 func (s *inspector) axes() int {
-	if s.buffer == adapter.Color {
+	if s.kind == adapter.ToleranceColor {
 		return s.channels + 3
 	}
 	return s.channels
@@ -81,7 +81,7 @@ func (s *inspector) axes() int {
 func (s *inspector) value(pixels []byte, p image.Point, axis int) float64 {
 	pixel, size := pixels[s.index(p)*s.stride:], s.stride/s.channels
 	switch hue := axis - s.channels; {
-	case s.buffer != adapter.Color:
+	case s.kind != adapter.ToleranceColor:
 		return sample(pixel[axis*size:], size)
 	case hue >= 0:
 		// Halved, since each of the two may be off by the threshold.
@@ -92,7 +92,7 @@ func (s *inspector) value(pixels []byte, p image.Point, axis int) float64 {
 
 func (s *inspector) near(a, b float64) bool {
 	d := math.Abs(a - b)
-	if s.buffer != adapter.Color {
+	if s.kind != adapter.ToleranceColor {
 		d /= max(1, math.Abs(a), math.Abs(b))
 	}
 	return d <= s.threshold || equal(a, b)
@@ -100,7 +100,7 @@ func (s *inspector) near(a, b float64) bool {
 
 // alike reports whether two pixels of one image are within the threshold.
 func (s *inspector) alike(pixels []byte, p, q image.Point) bool {
-	if s.buffer == adapter.ID {
+	if s.kind == adapter.ToleranceExact {
 		return ids(pixels).at(s.index(p)) == ids(pixels).at(s.index(q))
 	}
 	for c := range s.channels {
@@ -146,7 +146,7 @@ const sameHue = 0.96
 
 // hueAmong reports whether one image's first pixel has the hue of any of the other's.
 func (s *inspector) hueAmong(one, other []byte, pixels ...image.Point) bool {
-	if s.buffer != adapter.Color && s.buffer != adapter.HDR || s.channels < 3 {
+	if s.kind != adapter.ToleranceColor && s.buffer != adapter.HDR || s.channels < 3 {
 		return true
 	}
 	for _, q := range pixels {
