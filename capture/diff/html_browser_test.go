@@ -13,10 +13,16 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/go-gl/mathgl/mgl32"
+
+	"rendercap/adapter"
 	"rendercap/capture/diff"
-	"rendercap/cmd/job"
 	"rendercap/internal/testkit"
 	"rendercap/internal/testkit/browsertest"
+	"rendercap/renderer"
+	"rendercap/renderer/headless"
+	"rendercap/renderer/vulkan"
+	"rendercap/scene/scenario"
 )
 
 const markupName = `</script><!--<img src=x onerror="alert(1)"><u>&amp;</u>`
@@ -26,7 +32,7 @@ func captureQuads(t *testing.T, material int) string {
 	t.Helper()
 	path, dir := filepath.Join(t.TempDir(), "quads.json"), filepath.Join(t.TempDir(), "out")
 	testkit.Must(t, os.WriteFile(path, fmt.Appendf(nil, `
-{"scenario": 1, "size": [64, 64], "frames": 6, "background": [0, 0, 0, 1], "tonemap": "none"}
+{"scenario": 1}
 {"frame": 0, "ops": [
   {"op": "camera", "eye": [0, 0, 5], "target": [0, 0, 0], "fov": 45, "near": 0.1, "far": 100},
   {"op": "mesh", "asset": 1, "shape": "quad"},
@@ -36,10 +42,11 @@ func captureQuads(t *testing.T, material int) string {
   {"op": "spawn", "id": 8, "mesh": 1, "material": 2, "position": [0, -1.5, 0]}]}
 {"frame": 2, "ops": [{"op": "update", "id": 8, "material": 2}, {"op": "update", "id": 7, "material": %d}]}`,
 		markupName, material), 0o644))
-	j, err := job.Start(job.Open(path), job.Settings{})
+	r, err := scenario.Open(path, scenario.Options{})
 	testkit.Must(t, err)
-	_, err = j.Capture(t.Context(), job.CaptureOptions{Dir: dir})
-	testkit.Must(t, err)
+	defer r.Close()
+	o := renderer.Options{Output: adapter.Output{Width: 64, Height: 64, Background: mgl32.Vec4{0, 0, 0, 1}, Tonemap: adapter.TonemapNone}}
+	testkit.Must(t, headless.Capture(t.Context(), dir, vulkan.New(), o, r, 6))
 	return dir
 }
 

@@ -13,7 +13,7 @@ import (
 	"rendercap/adapter"
 	"rendercap/cmd/internal/bench"
 	"rendercap/cmd/internal/bench/workload"
-	"rendercap/cmd/job"
+	"rendercap/cmd/internal/job"
 	"rendercap/internal/outfile"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/cmd/internal/bisect"
-	"rendercap/cmd/job"
+	"rendercap/cmd/internal/job"
 	"rendercap/internal/outfile"
 )
 

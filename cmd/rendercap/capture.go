@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"rendercap/capture/store"
-	"rendercap/cmd/job"
+	"rendercap/cmd/internal/job"
 	"rendercap/internal/words"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"rendercap/capture/check"
 	"rendercap/cmd/internal/conformance"
-	"rendercap/cmd/job"
+	"rendercap/cmd/internal/job"
 	"rendercap/internal/assetfs"
 )
 

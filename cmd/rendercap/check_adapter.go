@@ -11,7 +11,7 @@ import (
 	"rendercap/adapter"
 	"rendercap/capture/check"
 	"rendercap/cmd/internal/conformance"
-	"rendercap/cmd/job"
+	"rendercap/cmd/internal/job"
 )
 
 // adapterCheck holds the flags of check that concern an adapter.

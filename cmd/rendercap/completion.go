@@ -10,7 +10,7 @@ import (
 	"rendercap/adapter"
 	"rendercap/capture/enginenative"
 	"rendercap/capture/layout"
-	"rendercap/cmd/job"
+	"rendercap/cmd/internal/job"
 )
 
 // flagWords holds the words that a flag takes, by the flag's name.

@@ -13,7 +13,7 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/capture/diff"
-	"rendercap/cmd/job"
+	"rendercap/cmd/internal/job"
 	"rendercap/internal/outfile"
 )
 

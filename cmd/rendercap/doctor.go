@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"rendercap/cmd/job"
+	"rendercap/cmd/internal/job"
 )
 
 func doctorCommand() *cobra.Command {

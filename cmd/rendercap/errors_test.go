@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"rendercap/adapter"
-	"rendercap/cmd/job"
+	"rendercap/cmd/internal/job"
 	"rendercap/scene"
 )
 

@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"rendercap/adapter"
-	"rendercap/cmd/job"
+	"rendercap/cmd/internal/job"
 	"rendercap/scene"
 )
 

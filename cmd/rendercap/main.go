@@ -1,6 +1,6 @@
 // Command rendercap renders a changing scene through Vulkan and records each
 // frame exactly. This package holds flags, wiring and exit codes; the logic is
-// in cmd/job.
+// in cmd/internal/job.
 package main
 
 import (
@@ -14,7 +14,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"rendercap/cmd/job"
+	"rendercap/cmd/internal/job"
+	"rendercap/internal/buildinfo"
 )
 
 // commands makes the subcommands. Each has a file of its own.
@@ -51,7 +52,7 @@ func rootCommand() *cobra.Command {
   rendercap capture Duck.glb -o out --orbit --frames 120   one turn around a model
   rendercap view Duck.glb                                  look at it in a window
   rendercap doctor                                         what this machine can do`,
-		Version:       job.Version(),
+		Version:       buildinfo.Version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}

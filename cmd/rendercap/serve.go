@@ -13,8 +13,8 @@ import (
 	"golang.org/x/sys/unix"
 
 	"rendercap/adapter"
+	"rendercap/cmd/internal/job"
 	"rendercap/cmd/internal/serve"
-	"rendercap/cmd/job"
 	"rendercap/renderer/wire"
 )
 

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"rendercap/cmd/internal/job"
 	"rendercap/cmd/internal/player"
 	"rendercap/cmd/internal/serve"
-	"rendercap/cmd/job"
 	"rendercap/renderer/vulkan"
 	"rendercap/renderer/window"
 )

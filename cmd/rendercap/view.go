@@ -5,8 +5,8 @@ import (
 
 	"rendercap/adapter/screen"
 	"rendercap/capture/store"
+	"rendercap/cmd/internal/job"
 	"rendercap/cmd/internal/sandbox"
-	"rendercap/cmd/job"
 	"rendercap/internal/words"
 	"rendercap/renderer/vulkan"
 	"rendercap/renderer/window"

@@ -3,10 +3,16 @@
 package headless
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
 
 	"rendercap/adapter"
-	"rendercap/cmd/job"
+	"rendercap/capture"
+	"rendercap/capture/enginenative"
+	"rendercap/capture/layout"
+	"rendercap/capture/store"
 	"rendercap/renderer"
 	"rendercap/scene"
 )
@@ -19,10 +25,45 @@ import (
 // error too; the capture is then complete, and records it. Once ctx is done, the
 // frames in flight are written and the capture is marked incomplete.
 func Capture(ctx context.Context, dir string, engine adapter.Engine, o renderer.Options, src scene.Source, frames int) error {
-	j, err := job.StartProgram(engine, o, src, frames)
+	if frames < 1 || frames > store.MaxFrames {
+		return fmt.Errorf("%d frames; want from 1 to %d", frames, store.MaxFrames)
+	}
+	info := engine.Describe()
+	run, err := store.NewRun(info)
+	if err = cmp.Or(err, store.Cause(ctx.Err())); err != nil {
+		return err
+	}
+	o.Buffers = cmp.Or(o.Buffers, adapter.Buffers(adapter.Color, adapter.ID)&info.Buffers)
+	r, err := renderer.New(engine, o)
 	if err != nil {
 		return err
 	}
-	_, err = j.Capture(ctx, job.CaptureOptions{Dir: dir})
+	defer r.Close()
+	run.Settings, run.Device = describe(r.Options(), frames), r.Device()
+	w, err := store.Create(dir, store.Options{Run: run})
+	if err != nil {
+		return err
+	}
+	var audit store.Audit
+	runErr := store.Cause(r.Run(ctx, src, frames, store.Sinks{&audit, w}))
+	shutdown, stopErr := r.Close()
+	summary, closeErr := w.Close(store.End{Shutdown: shutdown, Err: cmp.Or(runErr, stopErr)})
+	err = cmp.Or(runErr, stopErr, closeErr)
+	if faults := audit.Faults(summary, dir); err == nil && faults != "" {
+		return errors.New(faults)
+	}
 	return err
+}
+
+// describe returns the settings of a run with complete options.
+func describe(o renderer.Options, frames int) capture.Settings {
+	s := capture.Settings{
+		Input: "program", Size: [2]int{o.Width, o.Height}, Frames: frames, FPS: o.FPS, Time: o.Start,
+		AA: string(o.AA), Buffers: layout.BufferNames(o.Buffers), Tonemap: o.Tonemap, Exposure: o.Exposure,
+		Background: o.Background, Validation: o.Validation, GlyphSlots: o.GlyphSlots, Reference: o.Reference,
+	}
+	if o.Export {
+		s.Export = enginenative.Name
+	}
+	return s
 }

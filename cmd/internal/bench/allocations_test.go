@@ -6,7 +6,7 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/cmd/internal/bench/workload"
-	"rendercap/cmd/job"
+	"rendercap/cmd/internal/job"
 	"rendercap/internal/testkit"
 )
 

@@ -12,8 +12,9 @@ import (
 	"runtime/debug"
 
 	"rendercap/adapter"
+	"rendercap/capture/store"
 	"rendercap/cmd/internal/bench/workload"
-	"rendercap/cmd/job"
+	"rendercap/cmd/internal/job"
 	"rendercap/scene"
 )
 
@@ -79,7 +80,7 @@ func Measure(ctx context.Context, o Options) (*Report, error) {
 		}
 		r := &run{name: name}
 		if err := r.measure(ctx, &o); errors.Is(err, context.Canceled) {
-			return nil, job.ErrInterrupted
+			return nil, store.ErrInterrupted
 		} else if err != nil {
 			return nil, err
 		}
@@ -108,8 +109,8 @@ func (o *Options) resolve() (warnings []string, err error) {
 		s.Frames = new(length - o.Warmup)
 	}
 	s.Frames = cmp.Or(s.Frames, new(DefaultFrames))
-	if o.Warmup < 1 || o.Warmup > job.MaxFrames-*s.Frames {
-		return nil, fmt.Errorf("--warmup is %d; want at least 1, and with --frames at most %d", o.Warmup, job.MaxFrames)
+	if o.Warmup < 1 || o.Warmup > store.MaxFrames-*s.Frames {
+		return nil, fmt.Errorf("--warmup is %d; want at least 1, and with --frames at most %d", o.Warmup, store.MaxFrames)
 	}
 	if last := o.Warmup + *s.Frames - 1; length > 0 && last >= length {
 		warnings = append(warnings, fmt.Sprintf("%s ends with frame %d, but frames %d to %d were timed", o.Input.Name, length-1, o.Warmup, last))

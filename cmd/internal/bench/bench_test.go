@@ -10,7 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"rendercap/cmd/job"
+	"rendercap/capture/store"
+	"rendercap/cmd/internal/job"
 	"rendercap/internal/schemagen"
 	"rendercap/internal/testkit"
 	"rendercap/scene"
@@ -87,7 +88,7 @@ func TestEveryRunCanBeInterrupted(t *testing.T) {
 				cancel()
 			}
 		}).options(10))
-		if cancel(); !errors.Is(err, job.ErrInterrupted) || frames != at {
+		if cancel(); !errors.Is(err, store.ErrInterrupted) || frames != at {
 			t.Errorf("cancelled at frame %d, it drew %d and gave %v", at, frames, err)
 		}
 	}

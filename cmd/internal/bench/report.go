@@ -13,7 +13,8 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/capture"
-	"rendercap/cmd/job"
+	"rendercap/cmd/internal/job"
+	"rendercap/internal/buildinfo"
 	"rendercap/internal/words"
 )
 
@@ -67,7 +68,7 @@ func newSetup(o *Options, about *capture.Run, inFlight int) Setup {
 	s := Setup{
 		Settings: about.Settings, Warmup: o.Warmup, Floor: o.Floor, InFlight: inFlight,
 		Adapter: about.Adapter.Name, Device: about.Device, Software: about.Device.Type == "cpu",
-		CPUs: runtime.GOMAXPROCS(0), Version: job.Version(),
+		CPUs: runtime.GOMAXPROCS(0), Version: buildinfo.Version(),
 	}
 	if o.Workload != nil {
 		s.Scale = o.Workload.Scale

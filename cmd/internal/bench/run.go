@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"rendercap/capture/store"
-	"rendercap/cmd/job"
+	"rendercap/cmd/internal/job"
 	"rendercap/scene"
 )
 

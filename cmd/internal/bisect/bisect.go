@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"rendercap/adapter"
-	"rendercap/cmd/job"
+	"rendercap/cmd/internal/job"
 )
 
 // Options say how to render both scenarios, and which frame to explain.

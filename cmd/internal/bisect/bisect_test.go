@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"rendercap/adapter"
-	"rendercap/cmd/job"
+	"rendercap/cmd/internal/job"
 	"rendercap/internal/testkit"
 )
 

@@ -11,7 +11,7 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/capture"
-	"rendercap/cmd/job"
+	"rendercap/cmd/internal/job"
 	"rendercap/internal/testkit"
 )
 

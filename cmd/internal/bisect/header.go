@@ -6,7 +6,7 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/capture/layout"
-	"rendercap/cmd/job"
+	"rendercap/cmd/internal/job"
 	"rendercap/scene/scenario"
 )
 

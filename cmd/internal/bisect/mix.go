@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"errors"
 
-	"rendercap/cmd/job"
+	"rendercap/cmd/internal/job"
 	"rendercap/scene"
 )
 

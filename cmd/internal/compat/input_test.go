@@ -12,8 +12,8 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/adapter/null"
+	"rendercap/cmd/internal/job"
 	"rendercap/cmd/internal/suite"
-	"rendercap/cmd/job"
 	"rendercap/internal/testkit"
 	"rendercap/renderer"
 	"rendercap/scene"

@@ -11,8 +11,8 @@ import (
 	"rendercap/adapter"
 	"rendercap/adapter/screen"
 	"rendercap/cmd/internal/hud"
+	"rendercap/cmd/internal/job"
 	"rendercap/cmd/internal/serve"
-	"rendercap/cmd/job"
 )
 
 // The window's titles.

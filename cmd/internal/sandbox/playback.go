@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"log/slog"
 
-	"rendercap/cmd/job"
+	"rendercap/cmd/internal/job"
 	"rendercap/scene"
 )
 

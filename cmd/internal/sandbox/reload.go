@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"rendercap/cmd/job"
+	"rendercap/cmd/internal/job"
 )
 
 // watchInterval is the time between looks at the input's file.

@@ -11,7 +11,7 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/adapter/screen"
-	"rendercap/cmd/job"
+	"rendercap/cmd/internal/job"
 	"rendercap/internal/testkit"
 	"rendercap/renderer/vulkan"
 )

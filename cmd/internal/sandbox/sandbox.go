@@ -13,7 +13,7 @@ import (
 	"rendercap/adapter"
 	"rendercap/adapter/screen"
 	"rendercap/cmd/internal/hud"
-	"rendercap/cmd/job"
+	"rendercap/cmd/internal/job"
 )
 
 // Options are what the user asks of a visit.

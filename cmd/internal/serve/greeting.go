@@ -10,7 +10,7 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/capture/layout"
-	"rendercap/cmd/job"
+	"rendercap/cmd/internal/job"
 	"rendercap/internal/jsonx"
 	"rendercap/renderer/wire"
 	"rendercap/scene/scenario"

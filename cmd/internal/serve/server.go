@@ -11,7 +11,8 @@ import (
 	"log/slog"
 	"time"
 
-	"rendercap/cmd/job"
+	"rendercap/capture/store"
+	"rendercap/cmd/internal/job"
 	"rendercap/renderer/wire"
 	"rendercap/scene"
 	"rendercap/scene/scenario"
@@ -72,7 +73,7 @@ func Stream(ctx context.Context, conn wire.Conn, o Options) error {
 		err = s.serve(ctx, conn, g)
 	}
 	if err != nil && ctx.Err() != nil {
-		err = job.ErrInterrupted
+		err = store.ErrInterrupted
 	}
 	s.farewell(ctx, conn, err)
 	return s.close(err)

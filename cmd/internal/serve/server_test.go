@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"rendercap/adapter"
-	"rendercap/cmd/job"
+	"rendercap/cmd/internal/job"
 	"rendercap/renderer/wire"
 )
 

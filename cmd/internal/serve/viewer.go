@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"rendercap/adapter"
-	"rendercap/cmd/job"
+	"rendercap/cmd/internal/job"
 )
 
 // Viewer is a player's end of a run. It is called on the goroutine that serves.

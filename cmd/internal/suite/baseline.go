@@ -13,7 +13,7 @@ import (
 	"rendercap/capture"
 	"rendercap/capture/diff"
 	"rendercap/capture/layout"
-	"rendercap/cmd/job"
+	"rendercap/cmd/internal/job"
 	"rendercap/internal/jsonx"
 )
 

@@ -15,7 +15,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"rendercap/capture/diff"
-	"rendercap/cmd/job"
+	"rendercap/cmd/internal/job"
 	"rendercap/internal/assetfs"
 	"rendercap/internal/jsonx"
 )

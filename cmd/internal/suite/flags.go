@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"rendercap/cmd/job"
+	"rendercap/cmd/internal/job"
 )
 
 // BindMachine adds the rendering flags that hold for a whole run.

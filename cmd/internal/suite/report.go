@@ -11,7 +11,8 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/capture/diff"
-	"rendercap/cmd/job"
+	"rendercap/cmd/internal/job"
+	"rendercap/internal/buildinfo"
 	"rendercap/internal/words"
 )
 
@@ -60,7 +61,7 @@ func (r Result) good() bool { return r.Status == Passed || r.Status == Updated }
 func (r Result) String() string { return fmt.Sprintf("%-7s %s: %s", r.Status, r.Name, r.Message) }
 
 func (s *Suite) newReport() *Report {
-	return &Report{Version: formatVersion, Suite: s.name, SuiteSHA256: s.sha256, ToolVersion: job.Version()}
+	return &Report{Version: formatVersion, Suite: s.name, SuiteSHA256: s.sha256, ToolVersion: buildinfo.Version()}
 }
 
 func (r *Report) problem(format string, args ...any) {

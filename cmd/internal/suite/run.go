@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"rendercap/adapter"
-	"rendercap/cmd/job"
+	"rendercap/cmd/internal/job"
 )
 
 // Options configure [Suite.Run].

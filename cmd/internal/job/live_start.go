@@ -58,7 +58,7 @@ func (o LiveOptions) Check() error {
 	case s.Kinds != nil && o.Dir == "":
 		return errors.New("--kinds needs a folder to write to: -o DIR")
 	}
-	s.Frames = cmp.Or(s.Frames, new(MaxFrames))
+	s.Frames = cmp.Or(s.Frames, new(store.MaxFrames))
 	s, err := new(Input).Resolve(s)
 	if err != nil {
 		return err
@@ -83,7 +83,7 @@ func StartLive(o LiveOptions, p Peer) (*Live, error) {
 	if orZero(o.Settings.Orbit) && l.Frames == 0 {
 		return nil, errors.New("--orbit makes one turn over the run, so it needs --frames")
 	}
-	header.Frames = new(cmp.Or(l.Frames, MaxFrames))
+	header.Frames = new(cmp.Or(l.Frames, store.MaxFrames))
 	in := &Input{Name: "live", Header: func(Settings) (Settings, error) { return header, nil }}
 	if l.job, err = startEmpty(in, o, p); err != nil {
 		return nil, err

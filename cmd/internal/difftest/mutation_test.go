@@ -1,4 +1,4 @@
-package diff_test
+package difftest
 
 import (
 	"cmp"
@@ -12,7 +12,7 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/capture/diff"
-	"rendercap/cmd/job"
+	"rendercap/cmd/internal/job"
 	"rendercap/internal/testkit"
 )
 

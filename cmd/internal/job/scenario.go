@@ -7,7 +7,9 @@ import (
 	"strings"
 
 	"rendercap/adapter"
+	"rendercap/capture/store"
 	"rendercap/examples"
+	"rendercap/internal/buildinfo"
 	"rendercap/scene/scenario"
 )
 
@@ -51,8 +53,8 @@ func (f script) header(given Settings) (Settings, error) {
 		if err != nil {
 			return Settings{}, err
 		}
-		if frames > MaxFrames {
-			return Settings{}, fmt.Errorf("%s: it has a delta for frame %d, but a run has at most %d frames", f.path, frames-1, MaxFrames)
+		if frames > store.MaxFrames {
+			return Settings{}, fmt.Errorf("%s: it has a delta for frame %d, but a run has at most %d frames", f.path, frames-1, store.MaxFrames)
 		}
 		s.Frames = &frames
 	}
@@ -99,7 +101,7 @@ func (f script) load(s Settings) (c Content, err error) {
 	// No delta comes before frame -1, so this only reads ahead. The first delta,
 	// which holds most of the assets, thus loads while the engine starts.
 	if _, err = c.reader.Next(-1); err == nil && !f.embedded {
-		c.SHA256, err = hashFile(f.path)
+		c.SHA256, err = buildinfo.HashFile(f.path)
 	}
 	return c, err
 }

@@ -3,15 +3,12 @@ package job
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"strings"
 
 	"rendercap/adapter"
 	"rendercap/capture"
 	"rendercap/capture/layout"
 	"rendercap/capture/store"
-	"rendercap/internal/words"
+	"rendercap/internal/buildinfo"
 	"rendercap/scene"
 )
 
@@ -41,16 +38,16 @@ func (j *Job) Capture(ctx context.Context, o CaptureOptions) (store.Summary, err
 	w, err := j.create(ctx, o, sink)
 	if err != nil {
 		j.abandon()
-		return store.Summary{}, inWords(err)
+		return store.Summary{}, store.Cause(err)
 	}
 	sink.Sink = w
-	runErr := inWords(j.fill(ctx, w, sink))
+	runErr := store.Cause(j.fill(ctx, w, sink))
 	shutdown, stopErr := j.Close()
 	summary, closeErr := w.Close(store.End{Shutdown: shutdown, Warnings: j.Warnings, Err: cmp.Or(runErr, stopErr)})
 	if err = cmp.Or(runErr, stopErr, closeErr); err == nil {
-		err = inWords(o.makeVideo(ctx))
+		err = store.Cause(o.makeVideo(ctx))
 	}
-	return summary, cmp.Or(err, verdict(summary, o.Dir, sink.surprise))
+	return summary, cmp.Or(err, verdict(sink.audit.Faults(summary, o.Dir)))
 }
 
 // create opens the folder, once nothing else stands in the way of the run.
@@ -93,38 +90,10 @@ func (j *Job) fill(ctx context.Context, w *store.Writer, sink *notifier) (err er
 	return j.finishInput()
 }
 
-// inWords returns err, but [interrupted] for a cancellation.
-func inWords(err error) error {
-	if errors.Is(err, context.Canceled) {
-		return interrupted{}
-	}
-	return err
-}
-
-// interrupted is [context.Canceled] in a user's words.
-type interrupted struct{}
-
-func (interrupted) Error() string { return "interrupted" }
-func (interrupted) Unwrap() error { return context.Canceled }
-
-// verdict returns a *VerdictError if a finished run found a fault.
-func verdict(s store.Summary, dir, surprise string) error {
-	var faults []string
-	if s.ValidationErrors > 0 {
-		faults = append(faults, words.Count(s.ValidationErrors, "validation error"))
-	}
-	if s.UnexpectedRejections > 0 {
-		faults = append(faults, words.Count(s.UnexpectedRejections, "rejected delta"))
-	}
-	if s.MissedRejections > 0 {
-		faults = append(faults, words.Count(s.MissedRejections, "missed rejection"))
-	}
-	if faults == nil {
+// verdict returns a *VerdictError for a reason that is not empty.
+func verdict(reason string) error {
+	if reason == "" {
 		return nil
-	}
-	reason := fmt.Sprintf("the capture in %s records %s", dir, strings.Join(faults, " and "))
-	if surprise != "" {
-		reason += "; " + surprise
 	}
 	return &VerdictError{reason}
 }
@@ -144,7 +113,7 @@ func (j *Job) describe() capture.Run {
 			Environment: j.environment.name, EnvironmentSHA256: j.environment.sha256,
 		},
 		GamePart: *s.GamePart, Mission: *s.Mission,
-		ToolVersion: Version(), ModuleHashes: j.Modules,
+		ToolVersion: buildinfo.Version(), ModuleHashes: j.Modules,
 		Adapter:  capture.Adapter{Name: engine.Name, Version: engine.Version},
 		Device:   j.Renderer.Device(),
 		Warnings: j.Warnings,
@@ -157,8 +126,7 @@ func orZero[T any](p *T) T { return *cmp.Or(p, new(T)) }
 type notifier struct {
 	adapter.Sink
 	written func()
-	// surprise describes the first delta that did not do as it declared.
-	surprise string
+	audit   store.Audit
 }
 
 func (n *notifier) Delta(frame int, d *scene.Delta, version uint64, rejected *adapter.Rejected) error {
@@ -167,15 +135,7 @@ func (n *notifier) Delta(frame int, d *scene.Delta, version uint64, rejected *ad
 }
 
 func (n *notifier) note(frame int, d *scene.Delta, rejected *adapter.Rejected) {
-	switch {
-	case n.surprise != "":
-	case rejected != nil && d.Derived:
-		n.surprise = fmt.Sprintf("at frame %d, the flags do not fit the scenario: %s", frame, rejected.Message)
-	case rejected != nil && !rejected.Expected:
-		n.surprise = fmt.Sprintf("at frame %d, %s", frame, rejected.Error())
-	case rejected == nil && d.Expect != "":
-		n.surprise = fmt.Sprintf("at frame %d, delta %d applied, but expects rejection (%s)", frame, d.Index, d.Expect)
-	}
+	_ = n.audit.Delta(frame, d, 0, rejected)
 }
 
 func (n *notifier) Frame(r *adapter.Result) error {

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"rendercap/adapter"
+	"rendercap/capture/store"
 	"rendercap/renderer"
 	"rendercap/scene"
 )
@@ -42,7 +43,7 @@ func (p *Player) Play(ctx context.Context, r Replay) error {
 	if err != nil {
 		return err
 	}
-	err = inWords(r.run(ctx, j.Renderer, tap{p.environment.over(j.Source), r.Steered}))
+	err = store.Cause(r.run(ctx, j.Renderer, tap{p.environment.over(j.Source), r.Steered}))
 	_, closeErr := j.Close()
 	return cmp.Or(err, closeErr)
 }

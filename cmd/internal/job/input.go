@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 
 	"rendercap/adapter"
+	"rendercap/internal/buildinfo"
 	"rendercap/scene"
 	"rendercap/scene/gltf"
 	"rendercap/scene/scenario"
@@ -96,7 +97,7 @@ func loadModel(path string, s Settings) (Content, error) {
 	if err != nil {
 		return Content{}, fmt.Errorf("%s: %w", path, err)
 	}
-	hash, err := hashFile(path)
+	hash, err := buildinfo.HashFile(path)
 	return Content{Source: source, SHA256: hash, Warnings: model.Warnings}, err
 }
 

@@ -14,6 +14,7 @@ import (
 	"rendercap/adapter"
 	"rendercap/capture/enginenative"
 	"rendercap/capture/layout"
+	"rendercap/capture/store"
 	"rendercap/internal/limit"
 	"rendercap/renderer"
 	"rendercap/scene"
@@ -24,7 +25,7 @@ import (
 func (s *Settings) Bind(fs *pflag.FlagSet, defaults Settings) {
 	d := defaults
 	bind(fs, "size", "image size in pixels, as `WxH`", &s.Size, d.Size, parseSize)
-	bind(fs, "frames", "render `N` frames", &s.Frames, d.Frames, upTo(MaxFrames))
+	bind(fs, "frames", "render `N` frames", &s.Frames, d.Frames, upTo(store.MaxFrames))
 	bind(fs, "fps", "`F` frames to a second of scene time", &s.FPS, d.FPS, between(0.001, 1e6))
 	bind(fs, "time", "the time of frame 0, in `SECONDS`", &s.Time, d.Time, between(0.0, 1e9))
 	bind(fs, "animation", "loop the model's animation `NAME_OR_INDEX`, or none (default: the first)", &s.Animation, d.Animation, parseText)
@@ -139,9 +140,6 @@ func between[T float32 | float64](low, high T) func(string) (T, error) {
 		return T(v), nil
 	}
 }
-
-// MaxFrames is as many frames as six-digit file names can number.
-const MaxFrames = 1_000_000
 
 func upTo(most int) func(string) (int, error) {
 	return func(text string) (int, error) {

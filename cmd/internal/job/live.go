@@ -15,9 +15,6 @@ import (
 	"rendercap/scene/scenario"
 )
 
-// ErrInterrupted is the cause of a run that a signal cut short. It wraps context.Canceled.
-var ErrInterrupted error = interrupted{}
-
 // Live is a run whose deltas and frames are asked for one at a time. It keeps
 // the capture and the recording in step with them. It is not safe for
 // concurrent use.
@@ -151,8 +148,8 @@ func (l *Live) Close(cause error) error {
 		return err
 	case l.validationErrors > 0:
 		return &VerdictError{"the run gave " + words.Count(l.validationErrors, "validation error")}
-	case l.log.surprise != "":
-		return &VerdictError{l.log.surprise}
+	case l.log.audit.Surprise != "":
+		return &VerdictError{l.log.audit.Surprise}
 	}
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"rendercap/adapter"
+	"rendercap/internal/buildinfo"
 	"rendercap/renderer/vulkan"
 	"rendercap/scene"
 )
@@ -17,7 +18,7 @@ import (
 // demo. Its error says why the machine cannot render, and the cure.
 func Doctor(ctx context.Context, w io.Writer) error {
 	var report strings.Builder
-	fmt.Fprintf(&report, "rendercap %s\n\nAdapters\n", Version())
+	fmt.Fprintf(&report, "rendercap %s\n\nAdapters\n", buildinfo.Version())
 	for _, name := range Adapters() {
 		info := engines[name]().Describe()
 		var capabilities []string

@@ -1,4 +1,4 @@
-package diff_test
+package difftest
 
 import (
 	"io"
@@ -11,7 +11,7 @@ import (
 	"rendercap/capture/check"
 	"rendercap/capture/diff"
 	"rendercap/capture/layout"
-	"rendercap/cmd/job"
+	"rendercap/cmd/internal/job"
 	"rendercap/internal/testkit"
 )
 

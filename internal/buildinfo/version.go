@@ -1,4 +1,5 @@
-package job
+// Package buildinfo says which build of the program is running.
+package buildinfo
 
 import (
 	"cmp"

@@ -1,4 +1,4 @@
-package diff_test
+package difftest
 
 import (
 	"fmt"
@@ -10,7 +10,7 @@ import (
 
 	"rendercap/capture/check"
 	"rendercap/capture/diff"
-	"rendercap/cmd/job"
+	"rendercap/cmd/internal/job"
 	"rendercap/internal/testkit"
 )
 
