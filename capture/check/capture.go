@@ -12,6 +12,7 @@ import (
 	"rendercap/capture/layout"
 	"rendercap/internal/jsonx"
 	"rendercap/internal/limit"
+	"rendercap/internal/words"
 	"rendercap/scene"
 )
 
@@ -47,7 +48,7 @@ var captureRules = []rule[*folder]{
 		pass: "each image has the hash that its record gives", fail: "an image is not the one recorded",
 	},
 	{
-		name: "finite", step: onRecords(isFinite), idle: "needs the hdr, depth, normal or motion buffer",
+		name: "finite", step: onRecords(isFinite), idle: "needs the " + words.List(floatBuffers().Names(), "or") + " buffer",
 		pass: "no pixel is NaN or infinite", fail: "some pixels are NaN or infinite",
 	},
 	{

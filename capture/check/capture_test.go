@@ -63,7 +63,7 @@ func sound() *recording {
 	return r
 }
 
-func (r *recording) write(t *testing.T) string {
+func (r *recording) write(t testing.TB) string {
 	dir := t.TempDir()
 	w := must(store.Create(dir, store.Options{Run: r.run}))
 	succeed(t, w.Delta(0, &r.delta, 1, r.rejected))

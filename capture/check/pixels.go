@@ -33,12 +33,17 @@ func hashesMatch(f *folder, t *tally) {
 // All are set in a NaN or an infinity.
 var exponents = map[adapter.Sample]uint16{adapter.SampleHalf: 0x7c00, adapter.SampleFloat: 0x7f80}
 
-func floatBuffers() []adapter.Buffer {
-	return slices.DeleteFunc(slices.Collect(adapter.AllBuffers.All()), func(b adapter.Buffer) bool { return exponents[b.Spec().Sample] == 0 })
+func floatBuffers() (set adapter.BufferSet) {
+	for b := range adapter.BufferCount {
+		if exponents[b.Spec().Sample] != 0 {
+			set |= adapter.Buffers(b)
+		}
+	}
+	return set
 }
 
 func isFinite(f *folder, t *tally) {
-	for _, b := range floatBuffers() {
+	for b := range floatBuffers().All() {
 		m, size, exponent := f.pixels(b, t), b.Spec().Sample.Bytes(), exponents[b.Spec().Sample]
 		if m == nil {
 			continue

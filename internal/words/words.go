@@ -1,7 +1,10 @@
 // Package words puts numbers into the program's messages.
 package words
 
-import "strconv"
+import (
+	"strconv"
+	"strings"
+)
 
 // Count returns n and a noun that is plural unless n is 1.
 func Count(n int, noun string) string { return strconv.Itoa(n) + " " + plural(n, noun) }
@@ -20,4 +23,13 @@ func plural(n int, noun string) string {
 		return noun
 	}
 	return noun + "s"
+}
+
+// List joins items as in "a, b or c", where last is "or".
+func List(items []string, last string) string {
+	n := len(items) - 1
+	if n < 1 {
+		return strings.Join(items, "")
+	}
+	return strings.Join(items[:n], ", ") + " " + last + " " + items[n]
 }

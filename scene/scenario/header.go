@@ -26,7 +26,7 @@ type Header struct {
 	Tonemap    *string     `json:"tonemap,omitzero" schema:"enum=none|neutral" doc:"The curve from scene light to display light."`
 	Exposure   *float32    `json:"exposure,omitzero" schema:"min=-64 max=64" doc:"In stops."`
 	AA         *string     `json:"aa,omitzero" schema:"enum=none|msaa|taa" doc:"How edges are smoothed."`
-	Buffers    []string    `json:"buffers,omitzero" schema:"enum=color|hdr|depth|normal|motion|id" doc:"The buffers to record."`
+	Buffers    []string    `json:"buffers,omitzero" doc:"The buffers to record."`
 	GamePart   *string     `json:"game_part,omitzero" schema:"enum=part1|part2" doc:"The game_part of the frame records."`
 	Mission    *string     `json:"mission,omitzero" doc:"The mission of the frame records."`
 	GlyphSlots *int        `json:"glyph_slots,omitzero" schema:"min=1 max=256" doc:"How many glyph banks can be resident at once."`
@@ -90,7 +90,7 @@ func (h *Header) check() error {
 		add("/aa", oneOf("aa", *h.AA, "none", "msaa", "taa"))
 	}
 	for i, name := range h.Buffers {
-		add(fmt.Sprint("/buffers/", i), oneOf("buffer", name, "color", "hdr", "depth", "normal", "motion", "id"))
+		add(fmt.Sprint("/buffers/", i), oneOf("buffer", name, bufferNames...))
 	}
 	if h.GamePart != nil {
 		add("/game_part", oneOf("game part", *h.GamePart, "part1", "part2"))

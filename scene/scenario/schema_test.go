@@ -66,11 +66,13 @@ func generateSchema() ([]byte, error) {
 		})
 	}
 	g.Types[reflect.TypeFor[scene.Op]()] = *g.Define("Op", op)
+	header := g.Object(reflect.TypeFor[Header]())
+	header.Properties["buffers"].Items.Enum = bufferNames
 	return g.Document("rendercap scenario", &schema{
 		Description: "One value of a scenario: the header, which comes first, or a delta.",
 		Type:        "object",
 		If:          &schema{Required: []string{"scenario"}},
-		Then:        g.Of(reflect.TypeFor[Header]()),
+		Then:        g.Define("Header", header),
 		Else:        g.Define("Delta", g.Object(reflect.TypeFor[wireDelta]())),
 	})
 }
