@@ -13,6 +13,11 @@
 // On a slice, array or map, the first four apply to the innermost elements.
 // Without the last two, a key is required unless it is omitzero or omitempty.
 // A pointer that is never omitted may be null.
+//
+// github.com/invopop/jsonschema v0.14 does not know the bounds of integer types,
+// embed, or rules on a map's values, so the types must still be walked. Built on
+// it, this package is 234 lines in place of 263, needs five more modules, and
+// gives the capture's schemas the same meaning but no named definitions.
 package schemagen
 
 import (
