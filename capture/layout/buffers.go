@@ -5,15 +5,6 @@ import (
 	"rendercap/internal/codec/exr"
 )
 
-// BufferNames returns the names of a set's buffers, in order.
-func BufferNames(set adapter.BufferSet) []string {
-	var names []string
-	for b := range set.All() {
-		names = append(names, b.String())
-	}
-	return names
-}
-
 // Channels lists what the file of an EXR buffer holds, in pixel order.
 func Channels(b adapter.Buffer) []exr.Channel {
 	spec := b.Spec()

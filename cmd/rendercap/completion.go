@@ -17,7 +17,7 @@ import (
 var flagWords = map[string][]string{
 	"aa":          {"none", "msaa", "taa"},
 	"adapter":     job.Adapters(),
-	"buffers":     append(layout.BufferNames(1<<adapter.BufferCount-1), "none"),
+	"buffers":     append(adapter.AllBuffers.Names(), "none"),
 	"environment": {"studio", "none"},
 	"export":      {enginenative.Name},
 	"game-part":   {"part1", "part2"},

@@ -11,7 +11,6 @@ import (
 	"rendercap/adapter"
 	"rendercap/capture"
 	"rendercap/capture/enginenative"
-	"rendercap/capture/layout"
 	"rendercap/capture/store"
 	"rendercap/renderer"
 	"rendercap/scene"
@@ -59,7 +58,7 @@ func Capture(ctx context.Context, dir string, engine adapter.Engine, o renderer.
 func describe(o renderer.Options, frames int) capture.Settings {
 	s := capture.Settings{
 		Input: "program", Size: [2]int{o.Width, o.Height}, Frames: frames, FPS: o.FPS, Time: o.Start,
-		AA: string(o.AA), Buffers: layout.BufferNames(o.Buffers), Tonemap: o.Tonemap, Exposure: o.Exposure,
+		AA: string(o.AA), Buffers: o.Buffers.Names(), Tonemap: o.Tonemap, Exposure: o.Exposure,
 		Background: o.Background, Validation: o.Validation, GlyphSlots: o.GlyphSlots, Reference: o.Reference,
 	}
 	if o.Export {

@@ -5,7 +5,6 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"rendercap/adapter"
-	"rendercap/capture/layout"
 	"rendercap/cmd/internal/job"
 	"rendercap/scene/scenario"
 )
@@ -49,6 +48,6 @@ func header(s job.Settings, last int) scenario.Header {
 	return scenario.Header{
 		Version: scenario.Version, Size: (*[2]int)(s.Size), Frames: new(last + 1), FPS: s.FPS, Time: s.Time,
 		Background: s.Background, Tonemap: (*string)(s.Tonemap), Exposure: s.Exposure, AA: (*string)(s.AA),
-		Buffers: layout.BufferNames(*s.Buffers), GamePart: s.GamePart, Mission: s.Mission, GlyphSlots: s.GlyphSlots,
+		Buffers: s.Buffers.Names(), GamePart: s.GamePart, Mission: s.Mission, GlyphSlots: s.GlyphSlots,
 	}
 }

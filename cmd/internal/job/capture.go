@@ -105,7 +105,7 @@ func (j *Job) describe() capture.Run {
 		Settings: capture.Settings{
 			Input: j.Input.Name, InputSHA256: j.SHA256,
 			Size: *s.Size, Frames: *s.Frames, FPS: *s.FPS, Time: *s.Time, AA: string(*s.AA),
-			Buffers: layout.BufferNames(*s.Buffers), Tonemap: *s.Tonemap, Exposure: *s.Exposure,
+			Buffers: s.Buffers.Names(), Tonemap: *s.Tonemap, Exposure: *s.Exposure,
 			Background: *s.Background, Validation: *s.Validation, GlyphSlots: *s.GlyphSlots,
 			Eye: s.Eye, Target: s.Target, FOV: orZero(s.FOV), Camera: orZero(s.Camera), Orbit: *s.Orbit,
 			Animation: orZero(s.Animation), Kinds: orZero(s.Kinds),

@@ -16,6 +16,7 @@ import (
 	"rendercap/capture/layout"
 	"rendercap/capture/store"
 	"rendercap/internal/limit"
+	"rendercap/internal/words"
 	"rendercap/renderer"
 	"rendercap/scene"
 )
@@ -37,7 +38,7 @@ func (s *Settings) Bind(fs *pflag.FlagSet, defaults Settings) {
 	bind(fs, "orbit", "circle the scene once over the run", &s.Orbit, d.Orbit, strconv.ParseBool)
 	fs.Lookup("orbit").NoOptDefVal = "true"
 
-	bind(fs, "buffers", "`LIST` of color, hdr, depth, normal, motion and id, or none", &s.Buffers, d.Buffers, adapter.ParseBuffers)
+	bind(fs, "buffers", "`LIST` of "+words.List(adapter.AllBuffers.Names(), "and")+", or none", &s.Buffers, d.Buffers, adapter.ParseBuffers)
 	bind(fs, "tonemap", "tone `CURVE`: none or neutral", &s.Tonemap, d.Tonemap, oneOf(adapter.TonemapNone, adapter.TonemapNeutral))
 	bind(fs, "background", "linear colour `R,G,B[,A]`", &s.Background, d.Background, parseColor)
 	bind(fs, "exposure", "brighten by `STOPS` before the tone curve", &s.Exposure, d.Exposure, between[float32](-64, 64))

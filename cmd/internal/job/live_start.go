@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	"rendercap/adapter"
-	"rendercap/capture/layout"
 	"rendercap/capture/store"
 	"rendercap/renderer"
 	"rendercap/scene/scenario"
@@ -156,7 +155,7 @@ func (s Settings) header() scenario.Header {
 	return scenario.Header{
 		Version: scenario.Version, Size: (*[2]int)(s.Size), FPS: s.FPS, Time: s.Time,
 		Background: s.Background, Tonemap: (*string)(s.Tonemap), Exposure: s.Exposure, AA: (*string)(s.AA),
-		Buffers:  append([]string{}, layout.BufferNames(*s.Buffers)...),
+		Buffers:  append([]string{}, s.Buffers.Names()...),
 		GamePart: s.GamePart, Mission: s.Mission, GlyphSlots: s.GlyphSlots,
 	}
 }

@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"rendercap/adapter"
-	"rendercap/capture/layout"
 	"rendercap/cmd/internal/job"
 	"rendercap/internal/jsonx"
 	"rendercap/renderer/wire"
@@ -97,7 +96,7 @@ func (s *server) engine() wire.Engine {
 	}
 	return wire.Engine{
 		Name: info.Name, Device: r.Device().Name, Capabilities: capabilities,
-		Buffers: layout.BufferNames(out.Buffers), Size: [2]int{out.Width, out.Height},
+		Buffers: out.Buffers.Names(), Size: [2]int{out.Width, out.Height},
 	}
 }
 
