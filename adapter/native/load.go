@@ -1,43 +1,26 @@
 package native
 
 /*
-#cgo LDFLAGS: -ldl -lm
-#include <dlfcn.h>
+#cgo LDFLAGS: -lm
 #include <fenv.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include "rendercap_adapter.h"
 
 enum { table_size_v1 = offsetof(rc_adapter, poll_input) };
 
-// dlerror belongs to the thread, so it is read in the same call. A library built
-// with -ffast-math changes the thread's floating-point mode as it loads.
-static void *open_library(const char *path, char *error, size_t size) {
-	fenv_t mode;
-	fegetenv(&mode);
-	void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-	fesetenv(&mode);
-	if (!library) snprintf(error, size, "%s", dlerror());
-	return library;
-}
-
-static void *find_entry(void *library) { return dlsym(library, "rendercap_adapter_entry"); }
-
-static const void *call_entry(void *entry) {
+static const void *call_entry(uintptr_t entry) {
 	return ((const rc_adapter *(*)(uint32_t))entry)(RC_INTERFACE_VERSION);
 }
 */
 import "C"
 
 import (
-	"bytes"
 	"crypto/sha256"
-	"debug/elf"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"sync"
 	"unsafe"
 
@@ -47,7 +30,7 @@ import (
 // tableSizes holds the size of rc_adapter in each interface version.
 var tableSizes = [adapter.Version + 1]uint32{1: C.table_size_v1, 2: C.sizeof_rc_adapter}
 
-// loaded holds the digest of each loaded library by its absolute path. dlopen
+// loaded holds the digest of each loaded library by its absolute path. The system
 // answers a known path with the code that it has, whatever the file holds now.
 var loaded sync.Map
 
@@ -59,25 +42,26 @@ func load(path string, table *C.rc_adapter) (digest string, err error) {
 	if digest, err = inspect(path); err != nil {
 		return "", err
 	}
-	name := C.CString(path)
-	defer C.free(unsafe.Pointer(name))
-	var cause [1024]C.char
-	library := C.open_library(name, &cause[0], C.size_t(len(cause)))
-	if library == nil {
-		return "", fmt.Errorf("it cannot be loaded: %s", C.GoString(&cause[0]))
+	// A library built with -ffast-math changes the thread's floating-point mode as it loads.
+	runtime.LockOSThread()
+	var mode C.fenv_t
+	C.fegetenv(&mode)
+	entry, err := openLibrary(path, "rendercap_adapter_entry")
+	C.fesetenv(&mode)
+	runtime.UnlockOSThread()
+	if err != nil {
+		return "", fmt.Errorf("it cannot be loaded: %w", err)
 	}
 	if first, _ := loaded.LoadOrStore(path, digest); first != digest {
 		return "", errors.New("the file has changed since this process loaded it")
 	}
-	entry := C.find_entry(library)
-	if entry == nil {
+	if entry == 0 {
 		return "", fmt.Errorf("it lacks the symbol rendercap_adapter_entry; want an adapter of interface version 1 to %d", adapter.Version)
 	}
-	return digest, copyTable(table, C.call_entry(entry))
+	return digest, copyTable(table, C.call_entry(C.uintptr_t(entry)))
 }
 
-// inspect hashes a library. It refuses one that is cut short, on which dlopen
-// would crash.
+// inspect hashes a library, and refuses a file that is none.
 func inspect(path string) (digest string, err error) {
 	stat, err := os.Stat(path)
 	if err != nil {
@@ -92,18 +76,8 @@ func inspect(path string) (digest string, err error) {
 	}
 	defer func() { err = errors.Join(err, file.Close()) }()
 
-	magic := make([]byte, len(elf.ELFMAG))
-	if _, err := file.ReadAt(magic, 0); err != nil || !bytes.Equal(magic, []byte(elf.ELFMAG)) {
-		return "", errors.New("it is not an ELF file; want a shared library")
-	}
-	image, err := elf.NewFile(file)
-	if err != nil {
-		return "", fmt.Errorf("it is damaged or cut short: %w", err)
-	}
-	for _, segment := range image.Progs {
-		if end := segment.Off + segment.Filesz; end > uint64(stat.Size()) {
-			return "", fmt.Errorf("it is cut short: it has %d bytes, but a segment ends at %d", stat.Size(), end)
-		}
+	if err := checkLibrary(file, stat.Size()); err != nil {
+		return "", err
 	}
 	sum := sha256.New()
 	if _, err := io.Copy(sum, file); err != nil {

@@ -7,10 +7,9 @@ import (
 	"os"
 	"path/filepath"
 
-	"golang.org/x/sys/unix"
-
 	"rendercap/internal/assetfs"
 	"rendercap/internal/jsonx"
+	"rendercap/internal/platform"
 )
 
 // Folder is an open capture folder. No name or link leads out of it.
@@ -47,7 +46,7 @@ func (f Folder) Read(name string) ([]byte, error) {
 
 // List returns the names in a sub-folder, and none if it is absent.
 func (f Folder) List(dir string) ([]string, error) {
-	file, err := f.OpenFile(dir, os.O_RDONLY|unix.O_DIRECTORY, 0)
+	file, err := f.OpenFile(dir, os.O_RDONLY|platform.OnlyFolder, 0)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {

@@ -10,14 +10,15 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"golang.org/x/sys/unix"
 
 	"rendercap/adapter"
 	"rendercap/capture"
 	"rendercap/capture/layout"
+	"rendercap/internal/platform"
 )
 
 // folder is a capture folder that is open for writing.
@@ -38,7 +39,7 @@ func (f folder) put(name string, write func(*os.File) error) error {
 		return f.writeError(name, err)
 	}
 	if err = write(file); err == nil {
-		startWriteback(file)
+		platform.StartWriteback(file) // the disk works while later frames are drawn
 	}
 	if closeErr := file.Close(); err == nil {
 		err = closeErr
@@ -86,25 +87,17 @@ func (f folder) putRun(run *capture.Run) error {
 	}
 	err = f.put(layout.RunPath, func(file *os.File) error {
 		_, err := file.Write(data)
-		return cmp.Or(err, syncFile(file))
+		return cmp.Or(err, platform.Sync(file))
 	})
 	return cmp.Or(err, f.sync("."))
 }
 
-// lock keeps other runs out until the file is closed or the process ends.
-func (f folder) lock() (*os.File, error) {
-	dir, err := f.Open(".")
-	if err != nil {
-		return nil, f.writeError(".", err)
+// lock keeps other runs out until unlock is called or the process ends.
+func (f folder) lock() (unlock func(), err error) {
+	if unlock, err = platform.Lock(f.Name()); errors.Is(err, platform.ErrLocked) {
+		return unlock, fmt.Errorf("%s: %w", f.Name(), err)
 	}
-	if err = unix.Flock(int(dir.Fd()), unix.LOCK_EX|unix.LOCK_NB); err == nil {
-		return dir, nil
-	}
-	_ = dir.Close() // only read
-	if errors.Is(err, unix.EWOULDBLOCK) {
-		return nil, fmt.Errorf("%s: another run is writing to this folder", f.Name())
-	}
-	return nil, f.writeError(".", err)
+	return unlock, f.writeError(".", err)
 }
 
 // held opens the capture in the folder, or returns nil if the folder is
@@ -143,21 +136,22 @@ func Remove(dir string) error {
 	}
 	defer root.Close()
 	f := folder{layout.Folder{Root: root}}
-	lock, err := f.lock()
+	unlock, err := f.lock()
 	if err != nil {
 		return err
 	}
-	defer lock.Close()
+	defer unlock()
 	old, err := f.held()
 	if old != nil {
-		defer old.Close()
 		err = f.discard(&old.Run)
+		_ = old.Close() // only read
 	}
 	if err == nil {
 		f.removeIfEmpty(layout.FramesDir)
 		err = f.removeWhole(layout.RunPath)
 	}
-	_ = unix.Rmdir(dir) // fails if the user keeps files there, or dir is a link
+	_ = root.Close()               // Windows keeps a folder that is open
+	_ = platform.RemoveFolder(dir) // fails if the user keeps files there, or dir is a link
 	return err
 }
 
@@ -194,7 +188,7 @@ func (f folder) clear(keep func(frame int) bool) error {
 			rest = append(rest, path.Join(layout.FramesDir, name))
 		}
 	}
-	if err := f.removeWhole(layout.ManifestPath); err != nil && !errors.Is(err, unix.ENOTDIR) {
+	if err := f.removeWhole(layout.ManifestPath); err != nil && !errors.Is(err, syscall.ENOTDIR) {
 		return err
 	}
 	for _, name := range slices.Concat(records, rest) {

@@ -8,36 +8,21 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
-
-	"golang.org/x/sys/unix"
+	"syscall"
 
 	"rendercap/capture/enginenative"
 	"rendercap/capture/layout"
+	"rendercap/internal/platform"
 )
 
 // syncers is how many files are synced at once. A file system commits its
 // journal once for all that wait, so one at a time would take far longer.
 const syncers = 32
 
-// startWriteback has the kernel begin to write a file out, so that the disk works
-// while later frames are drawn and [folder.syncAll] has little to wait for.
-func startWriteback(file *os.File) {
-	_ = unix.SyncFileRange(int(file.Fd()), 0, 0, unix.SYNC_FILE_RANGE_WRITE) // only a hint
-}
-
-// syncFile waits until an open file or folder is on the disk, if its file system
-// knows of such a thing.
-func syncFile(file *os.File) error {
-	if err := file.Sync(); !errors.Is(err, unix.EINVAL) && !errors.Is(err, errors.ErrUnsupported) {
-		return err
-	}
-	return nil
-}
-
 func (f folder) sync(name string) error {
 	file, err := f.Open(name)
 	if err == nil {
-		err = cmp.Or(syncFile(file), file.Close())
+		err = cmp.Or(platform.Sync(file), file.Close())
 	}
 	return f.writeError(name, err)
 }
@@ -69,7 +54,7 @@ func (f folder) syncAll() error {
 // send gives names a folder, if it exists, and what the capture has in it.
 func (f folder) send(dir string, names chan<- string) error {
 	list, err := f.List(dir)
-	if errors.Is(err, unix.ENOTDIR) || err == nil && len(list) == 0 {
+	if errors.Is(err, syscall.ENOTDIR) || err == nil && len(list) == 0 {
 		return nil
 	} else if err != nil {
 		return f.writeError(dir, err)

@@ -10,10 +10,10 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/go-json-experiment/json"
-	"golang.org/x/sys/unix"
 
 	"rendercap/adapter"
 	"rendercap/capture"
@@ -26,12 +26,13 @@ import (
 // there has its images and deltas, and run.json says whether the run finished.
 // A failure to write is an *adapter.EnvironmentError.
 type Writer struct {
-	dir       folder
-	lock, log *os.File
-	timed     func(frame int, encode, write time.Duration)
-	line      []byte          // room for the text of the log
-	logSum    layout.Checksum // of what has been written to it
-	earlier   earlier
+	dir     folder
+	unlock  func()
+	log     *os.File
+	timed   func(frame int, encode, write time.Duration)
+	line    []byte          // room for the text of the log
+	logSum  layout.Checksum // of what has been written to it
+	earlier earlier
 
 	mu      sync.Mutex
 	run     capture.Run // only Frames changes before Close
@@ -57,7 +58,7 @@ func Create(dir string, o Options) (*Writer, error) {
 	if export := o.Run.Settings.Export; export != "" && export != enginenative.Name {
 		return nil, fmt.Errorf("unknown export %q; want %s", export, enginenative.Name)
 	}
-	if err := os.MkdirAll(dir, 0o777); errors.Is(err, unix.ENOTDIR) {
+	if err := os.MkdirAll(dir, 0o777); errors.Is(err, syscall.ENOTDIR) {
 		return nil, fmt.Errorf("%s: not a folder", dir)
 	} else if err != nil {
 		return nil, adapter.Environmentf("cannot make the capture's folder: %w", err)
@@ -85,7 +86,7 @@ func beginRun(r capture.Run) capture.Run {
 }
 
 func (w *Writer) start(o Options) (err error) {
-	if w.lock, err = w.dir.lock(); err != nil {
+	if w.unlock, err = w.dir.lock(); err != nil {
 		return err
 	}
 	old, err := w.dir.held()
@@ -118,9 +119,9 @@ func (w *Writer) start(o Options) (err error) {
 	return w.dir.writeError(layout.DeltasPath, err)
 }
 
-// release closes the two handles that are only read.
+// release unlocks and closes the folder.
 func (w *Writer) release() {
-	_ = w.lock.Close()
+	w.unlock()
 	_ = w.dir.Close()
 }
 

@@ -5,16 +5,14 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
-	"os/signal"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/sys/unix"
 
 	"rendercap/adapter"
 	"rendercap/cmd/internal/job"
 	"rendercap/cmd/internal/serve"
+	"rendercap/internal/platform"
 	"rendercap/renderer/wire"
 )
 
@@ -97,15 +95,11 @@ func checkServeOutputs(o serve.Options, inputs ...string) error {
 func standardConn() (wire.Conn, error) {
 	// The protocol gets a descriptor of its own, and whatever a driver or an
 	// adapter prints goes to standard error.
-	out, err := unix.FcntlInt(os.Stdout.Fd(), unix.F_DUPFD_CLOEXEC, 3)
-	if err == nil {
-		err = unix.Dup2(unix.Stderr, unix.Stdout)
-	}
+	out, err := platform.TakeStdout()
 	if err != nil {
 		return nil, adapter.Environmentf("cannot take over standard output: %w", err)
 	}
-	signal.Ignore(syscall.SIGPIPE) // a peer that dies must not cost the files their ending
-	return wire.NewStream(os.Stdin, os.NewFile(uintptr(out), "standard output")), nil
+	return wire.NewStream(os.Stdin, out), nil
 }
 
 // serveSocket prints the URL to dial, and serves the peers that do.

@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"rendercap/internal/platform"
 )
 
 // Escapes reports whether path is known to lie outside dir.
@@ -36,12 +38,9 @@ func relative(path, dir string) (string, error) {
 // there. As in the system, ".." comes after the link before it. Links that stand
 // in the folder keep are not followed.
 func Resolve(name, keep string) (path string, err error) {
-	if !filepath.IsAbs(name) {
-		path, err = os.Getwd()
-		name = path + separator + name
-	}
+	path, err = platform.Absolute(name)
 	links := 40 // as many as Linux follows
-	return follow(name, keep, &links), err
+	return follow(path, keep, &links), err
 }
 
 const separator = string(filepath.Separator)

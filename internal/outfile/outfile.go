@@ -18,9 +18,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
-	"golang.org/x/sys/unix"
+	"rendercap/internal/platform"
 )
 
 // Kind is a kind of output.
@@ -91,7 +90,7 @@ func (p Plan) Check() error {
 			return fmt.Errorf("%s is an input, and the output would replace it; write to another folder", inputs[i].name)
 		}
 	}
-	stdout := locate("/dev/stdout")
+	stdout := standardOutput()
 	if i := slices.IndexFunc(inputs, stdout.is); i >= 0 && stdout.regular() {
 		return fmt.Errorf("standard output goes to %s, which is an input", inputs[i].name)
 	}
@@ -115,7 +114,7 @@ func (p Plan) Check() error {
 
 // endangers reports whether the plan writes where an input could be.
 func (p Plan) endangers() bool {
-	stdout := locate("/dev/stdout")
+	stdout := standardOutput()
 	return stdout.regular() && stdout.info.Size() > 0 ||
 		slices.ContainsFunc(p.Files, func(f File) bool { return f.Path != "" }) ||
 		slices.ContainsFunc(p.Parts, func(path string) bool { return locate(path).info != nil })
@@ -124,7 +123,7 @@ func (p Plan) endangers() bool {
 // check returns an error that reads on from the file's name.
 func (p Plan) check(f File, at place, inputs, parts []place) error {
 	switch {
-	case strings.HasSuffix(f.Path, "/"), at.info != nil && at.info.IsDir(), slices.ContainsFunc(parts, at.holds) && at.info == nil:
+	case os.IsPathSeparator(f.Path[len(f.Path)-1]), at.info != nil && at.info.IsDir(), slices.ContainsFunc(parts, at.holds) && at.info == nil:
 		return errors.New("is a folder, or a part of another output")
 	case at.info != nil && !at.regular():
 		return nil // a device or a pipe has nothing to lose
@@ -160,8 +159,8 @@ func writable(f File, at place, parts []place) error {
 	if err != nil || !info.IsDir() {
 		return fmt.Errorf("cannot be written: there is no folder %s", filepath.Dir(f.Path))
 	}
-	if err = unix.Access(dir, unix.W_OK|unix.X_OK); err == nil && at.info != nil {
-		err = unix.Access(at.path, unix.W_OK)
+	if err = platform.Writable(dir, info); err == nil && at.info != nil {
+		err = platform.Writable(at.path, at.info)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot be written: %w", err)

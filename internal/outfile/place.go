@@ -5,10 +5,9 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
-	"strings"
-	"syscall"
 
 	"rendercap/internal/assetfs"
+	"rendercap/internal/platform"
 )
 
 // place is where a name leads.
@@ -23,8 +22,8 @@ type place struct {
 func locate(name string) place {
 	at := place{name: name, descriptor: -1}
 	at.info, _ = os.Stat(name)
-	at.path, _ = assetfs.Resolve(name, descriptors) // without a working folder, a relative name cannot be written either
-	if filepath.Dir(at.path) == descriptors {
+	at.path, _ = assetfs.Resolve(name, platform.Descriptors) // without a working folder, a relative name cannot be written either
+	if filepath.Dir(at.path) == platform.Descriptors {
 		if n, err := strconv.Atoi(filepath.Base(at.path)); err == nil {
 			at.descriptor = n
 		}
@@ -32,7 +31,11 @@ func locate(name string) place {
 	return at
 }
 
-var descriptors = "/proc/" + strconv.Itoa(os.Getpid()) + "/fd"
+// standardOutput is known by its file alone.
+func standardOutput() place {
+	info, _ := os.Stdout.Stat() // nil if it is closed
+	return place{info: info}
+}
 
 func locateAll(names []string) (places []place) {
 	for _, name := range names {
@@ -50,7 +53,8 @@ func (p place) is(q place) bool { return p.path == q.path || os.SameFile(p.info,
 
 // holds reports whether q is p, or has a path below it.
 func (p place) holds(q place) bool {
-	return p.is(q) || strings.HasPrefix(q.path, strings.TrimSuffix(p.path, "/")+"/")
+	rel, err := filepath.Rel(p.path, q.path)
+	return p.is(q) || err == nil && filepath.IsLocal(rel)
 }
 
 // in reports whether dir holds p, or any link to it.
@@ -58,8 +62,7 @@ func (p place) in(dir place) (found bool) {
 	if found = dir.holds(p); found || p.info == nil || dir.info == nil || !dir.info.IsDir() {
 		return found
 	}
-	stat, ok := p.info.Sys().(*syscall.Stat_t)
-	hardLinked := !ok || stat.Nlink > 1 || p.descriptor >= 0
+	hardLinked := platform.MayBeLinked(p.info) || p.descriptor >= 0
 	// The function returns no error, and a folder that cannot be read holds no input.
 	_ = filepath.WalkDir(dir.path, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && (hardLinked || entry.Type() == fs.ModeSymlink) {

@@ -10,7 +10,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"golang.org/x/sys/unix"
+	"rendercap/internal/platform"
 )
 
 // Draft is an output that is being written. Unless it is a stream, it lies under
@@ -27,11 +27,11 @@ func Create(path string) (*Draft, error) {
 	switch {
 	case at.descriptor >= 0:
 		// Opening it again would write over what the descriptor itself writes.
-		fd, err := unix.FcntlInt(uintptr(at.descriptor), unix.F_DUPFD_CLOEXEC, 3)
+		f, err := platform.Duplicate(uintptr(at.descriptor), path)
 		if err != nil {
 			return nil, named(path, err)
 		}
-		return &Draft{File: os.NewFile(uintptr(fd), path)}, nil
+		return &Draft{File: f}, nil
 	case at.info != nil && !at.regular():
 		f, err := os.OpenFile(path, os.O_WRONLY, 0)
 		if err != nil {

@@ -7,9 +7,9 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"runtime"
 	"time"
 
+	"rendercap/internal/platform"
 	"rendercap/renderer/wire"
 )
 
@@ -21,9 +21,8 @@ const (
 
 // process is a renderer that the client started.
 type process struct {
-	cmd    *exec.Cmd
-	pipes  [2]*os.File // our ends
-	exited chan error
+	*platform.Child
+	pipes [2]*os.File // our ends
 }
 
 // startProcess starts cmd, and speaks to it over its standard input and output.
@@ -47,20 +46,8 @@ func startProcess(cmd *exec.Cmd) (wire.Conn, *process, error) {
 	if cmd.Stderr == nil {
 		cmd.Stderr = os.Stderr
 	}
-	tether(cmd)
-	p := &process{cmd: cmd, pipes: [2]*os.File{requests, replies}, exited: make(chan error, 1)}
-	started := make(chan error)
-	go func() {
-		// Linux signals the child when the thread that started it ends, so
-		// that thread is held for as long as the child lives.
-		runtime.LockOSThread()
-		defer runtime.UnlockOSThread()
-		err := cmd.Start()
-		if started <- err; err == nil {
-			p.exited <- cmd.Wait()
-		}
-	}()
-	if err := <-started; err != nil {
+	p := &process{pipes: [2]*os.File{requests, replies}}
+	if p.Child, err = platform.Start(cmd); err != nil {
 		p.closePipes()
 		return nil, nil, err
 	}
@@ -77,11 +64,11 @@ func (p *process) closePipes() {
 func (p *process) reap(patience context.Context) error {
 	p.closePipes()
 	select {
-	case err := <-p.exited:
+	case err := <-p.Exited:
 		return err
 	case <-patience.Done():
-		kill(p.cmd.Process)
-		return <-p.exited
+		p.Kill()
+		return <-p.Exited
 	}
 }
 

@@ -74,6 +74,6 @@ func run() error {
 		return err
 	}
 	return os.WriteFile("calls.c", fmt.Appendf(nil,
-		"%s#include <dlfcn.h>\n#include \"binding.h\"\n\n%s\nconst char* loadCalls(void* loader) {\n%s\treturn NULL;\n}\n",
+		"%s#include \"library.h\"\n#include \"binding.h\"\n\n%s\nconst char* loadCalls(void* loader) {\n%s\treturn NULL;\n}\n",
 		banner, &pointers, &load), 0o666)
 }

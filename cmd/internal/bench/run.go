@@ -10,6 +10,7 @@ import (
 
 	"rendercap/capture/store"
 	"rendercap/cmd/internal/job"
+	"rendercap/internal/platform"
 	"rendercap/scene"
 )
 
@@ -54,7 +55,7 @@ func (r *run) measure(ctx context.Context, o *Options) error {
 	if err == nil {
 		err = r.play(ctx, j, rec)
 	}
-	r.peakRSS = peakRSS()
+	r.peakRSS = platform.PeakResident()
 	shutdown, stopErr := j.Close()
 	err = cmp.Or(err, stopErr)
 	if rec.files != nil {

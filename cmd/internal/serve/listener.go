@@ -13,10 +13,10 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"syscall"
 	"time"
 
 	"rendercap/adapter"
+	"rendercap/internal/platform"
 	"rendercap/renderer/wire"
 )
 
@@ -76,7 +76,7 @@ func Listen(o ListenOptions) (*Listener, error) {
 		return nil, err
 	}
 	socket, err := new(net.ListenConfig).Listen(context.Background(), "tcp", addr)
-	if errors.Is(err, syscall.EADDRINUSE) {
+	if errors.Is(err, platform.ErrPortInUse) {
 		return nil, adapter.Environmentf("cannot listen on %s: the port is in use; choose another, or 0 for any free one", addr)
 	}
 	if err != nil {

@@ -8,14 +8,13 @@ import (
 	"os"
 	"path/filepath"
 
-	"golang.org/x/sys/unix"
-
 	"rendercap/adapter"
 	"rendercap/capture/diff"
 	"rendercap/capture/layout"
 	"rendercap/internal/assetfs"
 	"rendercap/internal/jsonx"
 	"rendercap/internal/outfile"
+	"rendercap/internal/platform"
 )
 
 // HTMLFile names the page in a folder of results.
@@ -35,8 +34,8 @@ const (
 
 // output is a locked folder of results.
 type output struct {
-	dir  string
-	lock *os.File
+	dir   string
+	close func() // unlocks it
 	// allowOutside lets the page show images that lie outside their captures.
 	allowOutside bool
 }
@@ -57,15 +56,12 @@ func (s *Suite) claim(dir string, report Report, inputs ...string) (*output, err
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, cannotWrite(err)
 	}
-	lock, err := os.Open(dir)
-	if err != nil {
-		return nil, cannotWrite(err)
-	}
-	o := &output{dir: dir, lock: lock, allowOutside: s.AllowOutside}
+	unlock, err := platform.Lock(dir) // a file system without locks is no reason to stop
+	o := &output{dir: dir, close: unlock, allowOutside: s.AllowOutside}
 	report.problem("the run did not finish")
 	report.conclude()
-	if errors.Is(unix.Flock(int(lock.Fd()), unix.LOCK_EX|unix.LOCK_NB), unix.EWOULDBLOCK) {
-		err = fmt.Errorf("%s: another run is writing to this folder", dir)
+	if errors.Is(err, platform.ErrLocked) {
+		err = fmt.Errorf("%s: %w", dir, err)
 	} else if err = o.clear(s.cases); err == nil {
 		err = o.put(jsonFile, report.WriteJSON)
 	}
@@ -75,8 +71,6 @@ func (s *Suite) claim(dir string, report Report, inputs ...string) (*output, err
 	}
 	return o, nil
 }
-
-func (o *output) close() { _ = o.lock.Close() } // only locked
 
 // casePath returns a case's folder, or one of the captures in it.
 func casePath(dir, name, side string) string { return filepath.Join(dir, casesDir, name, side) }

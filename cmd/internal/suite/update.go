@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"golang.org/x/sys/unix"
+	"rendercap/internal/platform"
 )
 
 // update installs the captures of the cases marked Updated, if the run is sound.
@@ -151,14 +151,10 @@ func swap(a, b string) error {
 	if !exists(b) {
 		return os.Rename(a, b)
 	}
-	switch err := unix.Renameat2(unix.AT_FDCWD, a, unix.AT_FDCWD, b, unix.RENAME_EXCHANGE); {
-	case err == nil:
-		return nil
-	case errors.Is(err, unix.EINVAL), errors.Is(err, errors.ErrUnsupported):
-		return swapInSteps(a, b)
-	default:
-		return &os.LinkError{Op: "exchange", Old: a, New: b, Err: err}
+	if err := platform.Exchange(a, b); !errors.Is(err, errors.ErrUnsupported) {
+		return err
 	}
+	return swapInSteps(a, b)
 }
 
 // swapInSteps is for file systems that cannot exchange, such as NFS. For a
@@ -185,6 +181,6 @@ func syncAll(dir string) error {
 		if err != nil {
 			return err
 		}
-		return cmp.Or(f.Sync(), f.Close())
+		return cmp.Or(platform.Sync(f), f.Close())
 	})
 }

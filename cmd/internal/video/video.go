@@ -11,15 +11,14 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
 
 	"rendercap/adapter"
 	"rendercap/capture"
 	"rendercap/internal/outfile"
+	"rendercap/internal/platform"
 )
 
 // Check refuses a name that [Encode] has no format for, and a machine whose
@@ -94,12 +93,10 @@ func run(ctx context.Context, s *stream, file string) error {
 	cmd := exec.CommandContext(ctx, "ffmpeg", s.format.arguments(s.canvas.Rect.Size(), s.capture.Run.Settings.FPS, file)...)
 	var complaints bytes.Buffer
 	cmd.Stdin, cmd.Stderr = s, &complaints
-	// Ctrl-C must reach ffmpeg through ctx alone, and it must not outlive a kill.
-	// The latter signal follows the thread that started it.
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-	err := cmd.Run()
+	child, err := platform.Start(cmd) // Ctrl-C must reach ffmpeg through ctx alone
+	if err == nil {
+		err = <-child.Exited
+	}
 	// Some versions exit with 0 when the disk fills as they write the trailer.
 	switch complaint, _, _ := strings.Cut(strings.TrimSpace(complaints.String()), "\n"); {
 	case s.err != nil:

@@ -1,4 +1,4 @@
-#include <dlfcn.h>
+#include "library.h"
 
 #include "_cgo_export.h"
 #include "binding.h"
@@ -6,8 +6,8 @@
 static PFN_vkGetInstanceProcAddr lookUp;
 
 const char* openLoader(void) {
-	void* loader = dlopen("libvulkan.so.1", RTLD_NOW | RTLD_LOCAL);
-	if (!loader) return "libvulkan.so.1";
+	void* loader = openLibrary(LOADER_NAME);
+	if (!loader) return LOADER_NAME;
 	lookUp = (PFN_vkGetInstanceProcAddr)dlsym(loader, "vkGetInstanceProcAddr");
 	return loadCalls(loader);
 }

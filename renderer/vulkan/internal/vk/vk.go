@@ -8,7 +8,7 @@ package vk
 
 //go:generate go run rendercap/tools/vkgen
 
-// #cgo LDFLAGS: -ldl
+// #cgo !windows LDFLAGS: -ldl
 // #include "binding.h"
 import "C"
 

@@ -1,0 +1,49 @@
+// Package platform holds what each operating system does in its own way: locks,
+// syncing, descriptors, child processes and memory figures. It needs no cgo.
+//
+// The unix files state each contract, and the Windows files only what differs.
+package platform
+
+import (
+	"errors"
+	"os/exec"
+	"runtime"
+)
+
+// ErrLocked is the error of [Lock] for a folder that is taken.
+var ErrLocked = errors.New("another run is writing to this folder")
+
+// Child is a process that Ctrl-C does not reach. On Linux and Windows it ends
+// when this one does.
+type Child struct {
+	// Exited receives the result of [exec.Cmd.Wait], once.
+	Exited <-chan error
+	// Kill ends the child and what it has started, in case it is a wrapper script.
+	Kill func()
+}
+
+// Start starts cmd as a [Child].
+func Start(cmd *exec.Cmd) (*Child, error) {
+	detach(cmd)
+	started, exited := make(chan error), make(chan error, 1)
+	child := &Child{Exited: exited}
+	go func() {
+		// Linux signals the child when the thread that started it ends, so
+		// that thread is held for as long as the child lives.
+		runtime.LockOSThread()
+		defer runtime.UnlockOSThread()
+		err := cmd.Start()
+		if err == nil {
+			child.Kill = adopt(cmd.Process)
+		}
+		if started <- err; err == nil {
+			err = cmd.Wait()
+			child.Kill() // frees what adopt took
+			exited <- err
+		}
+	}()
+	if err := <-started; err != nil {
+		return nil, err
+	}
+	return child, nil
+}
