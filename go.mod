@@ -2,6 +2,9 @@ module rendercap
 
 go 1.26.8
 
+// `make stage` copies the examples there.
+ignore ./dist
+
 require (
 	github.com/agnivade/levenshtein v1.2.2
 	github.com/coder/websocket v1.8.16

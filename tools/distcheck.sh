@@ -9,6 +9,10 @@ trap 'echo "distcheck: line $LINENO failed: $BASH_COMMAND" >&2' ERR
 export DIST=$work/dist XDG_CACHE_HOME=$work/cache GOCACHE=$("${GO:-go}" env GOCACHE)
 
 make --no-print-directory dist
+# Staged as in the checkout, beside go.mod, the examples are no packages of the module.
+cp go.mod go.sum "$work"
+packages=$("${GO:-go}" -C "$work" list -e ./... 2>/dev/null)
+[[ $packages != *rendercap/dist* ]]
 make --no-print-directory install DESTDIR="$work/made" PREFIX=/usr
 mkdir "$work/tar"
 tar -xf "$DIST"/*.tar.gz -C "$work/tar" --strip-components=1
