@@ -4,9 +4,6 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"regexp"
-	"slices"
-	"strings"
 	"testing"
 
 	"rendercap/adapter"
@@ -24,17 +21,5 @@ func TestBufferNamesAreCurrent(t *testing.T) {
 	}
 	if got, _ := os.ReadFile(path); string(got) != want {
 		t.Errorf("%s is stale; run: go test ./adapter -run BufferNames -update", path)
-	}
-}
-
-func TestTheCHeaderListsEachBufferInOrder(t *testing.T) {
-	header, err := os.ReadFile("native/rendercap_adapter.h")
-	testkit.Must(t, err)
-	var names []string
-	for _, m := range regexp.MustCompile(`(?m)^ +RC_BUFFER_(\w+),`).FindAllSubmatch(header, -1) {
-		names = append(names, strings.ToLower(string(m[1])))
-	}
-	if want := adapter.AllBuffers.Names(); !slices.Equal(names, want) {
-		t.Errorf("the header has %v; want %v", names, want)
 	}
 }

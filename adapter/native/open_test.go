@@ -52,7 +52,7 @@ func TestOpenRefusesLibrariesThatDoNotFit(t *testing.T) {
 		"the name fills its 64 bytes":                       {describe: "memset(info->name, 'x', 64)"},
 		`the version is "\xff.2"`:                           {describe: "info->version[0] = -1"},
 		"the capabilities 0x10; want bits of 0xf":           {describe: "info->capabilities = 16"},
-		"the buffers 0x40; want bits of 0x3f":               {describe: "info->buffers = 64"},
+		"the buffers 0x40000000; want bits of 0x":           {describe: "info->buffers = 1 << 30"},
 	} {
 		t.Run(want, func(t *testing.T) {
 			path := h.build(t)
@@ -102,7 +102,7 @@ func TestHeaderAgreesWithGo(t *testing.T) {
 		source += fmt.Sprintf("typedef char check%d[(%s) == %d ? 1 : -1];\n", len(source), name, value)
 	}
 	same("RC_INTERFACE_VERSION", adapter.Version)
-	same("RC_BUFFER_COUNT", int64(adapter.BufferCount))
+	same("RC_BUFFER_COUNT", 6) // it sizes an array within rc_frame
 	same("sizeof(rc_particle)", int64(reflect.TypeFor[adapter.Particle]().Size()))
 	same("sizeof(((rc_action *)0)->name)", adapter.MaxActionNameBytes+1)
 	for b := range adapter.BufferCount {

@@ -121,10 +121,10 @@ func TestPixelsRoundTripAndMatchTheirHashes(t *testing.T) {
 		check(t, validate("render-frame", contents(dir, fmt.Sprintf("frames/%06d.json", rec.FrameID))))
 		for b, want := range res.Frame.Pixels {
 			b := adapter.Buffer(b)
-			if b == adapter.Normal {
+			if spec := b.Spec(); len(spec.Channels) == 3 {
 				want = nil
-				for pixel := range slices.Chunk(res.Frame.Pixels[b], 8) {
-					want = append(want, pixel[:6]...)
+				for pixel := range slices.Chunk(res.Frame.Pixels[b], b.PixelBytes()) {
+					want = append(want, pixel[:3*spec.Sample.Bytes()]...)
 				}
 			}
 			img := must(r.Image(rec, b))
