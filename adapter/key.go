@@ -1,16 +1,22 @@
 package adapter
 
-import "rendercap/scene"
+import (
+	"math/bits"
+	"slices"
+
+	"rendercap/scene"
+)
 
 // PipelineKey packs the state that a draw needs. Bits 0 to 5 are those of the
 // fparkan capture format. Captures store keys, so a bit keeps its meaning.
-type PipelineKey uint32
+// None is above bit 52, so that a key survives as a JSON number anywhere.
+type PipelineKey uint64
 
 // The bits of a key. The zero key is opaque triangles without depth or culling.
 const (
-	KeyBlend PipelineKey = 1 << iota
-	KeyDepthWrite
-	KeyDepthRead
+	KeyBlend      PipelineKey = 1 << iota
+	KeyDepthWrite             // test and write
+	KeyDepthRead              // test only
 	KeyCullBack
 	KeyCullFront
 	KeyAlphaTest
@@ -21,7 +27,7 @@ const (
 	KeyFlat // the mesh has no normals
 	KeyTangents
 	KeyVertexColor
-	KeyColorMap // the five maps, in the order of scene.Material.Maps
+	KeyColorMap
 	KeyMetallicRoughnessMap
 	KeyNormalMap
 	KeyOcclusionMap
@@ -32,10 +38,31 @@ const (
 	KeyLayer
 )
 
+// KeyMaterialFeatures covers the bits that [FeatureKey] gives to the features of
+// materials that have no constant.
+const KeyMaterialFeatures = ^PipelineKey(1<<26 - 1)
+
 // keyFeatures names the bits from KeyMirrored up.
-var keyFeatures = [...]string{
-	"mirrored", "unlit", "flat", "tangents", "vertex_color", "color_map", "metallic_roughness_map",
-	"normal_map", "occlusion_map", "emissive_map", "skinned", "morphed", "particles", "layer",
+var keyFeatures = func() []string {
+	names := make([]string, bits.TrailingZeros64(uint64(KeyMaterialFeatures/KeyMirrored)))
+	copy(names, []string{
+		"mirrored", "unlit", "flat", "tangents", "vertex_color", "color_map", "metallic_roughness_map",
+		"normal_map", "occlusion_map", "emissive_map", "skinned", "morphed", "particles", "layer",
+	})
+	for _, p := range scene.MaterialProperties {
+		if p.Feature != "" && !slices.Contains(names, p.Feature) {
+			names = append(names, p.Feature)
+		}
+	}
+	return names
+}()
+
+// FeatureKey returns the bit that has a name in [PipelineState].Features, or 0.
+func FeatureKey(name string) PipelineKey {
+	if i := slices.Index(keyFeatures, name); i >= 0 && name != "" {
+		return KeyMirrored << i
+	}
+	return 0
 }
 
 // Has reports whether any of bits is set.
@@ -63,7 +90,7 @@ func (k PipelineKey) State() PipelineState {
 		Topology:  [...]scene.Topology{scene.Triangles, scene.Lines, scene.Points, "invalid"}[k>>6&3],
 	}
 	for i, name := range keyFeatures {
-		if k.Has(KeyMirrored << i) {
+		if k.Has(KeyMirrored<<i) && name != "" {
 			s.Features = append(s.Features, name)
 		}
 	}

@@ -60,6 +60,9 @@ type Map struct {
 }
 
 // Material is glTF's metallic-roughness model. Start from [NewMaterial].
+//
+// Each factor and map has a row in [MaterialProperties]. A new one is omitted from
+// JSON at its default, so that stored hashes hold: it is a pointer unless that is 0.
 type Material struct {
 	Name string `json:"name,omitzero"`
 	// Color is linear RGBA; Emissive is linear RGB and may exceed 1.
@@ -85,16 +88,32 @@ type Material struct {
 
 // NewMaterial returns the default material: white, opaque, half-rough plastic.
 func NewMaterial() *Material {
-	return &Material{
-		Color: mgl32.Vec4{1, 1, 1, 1}, Roughness: 0.5,
-		NormalScale: 1, OcclusionStrength: 1, Alpha: AlphaOpaque, Cutoff: 0.5,
+	m := &Material{Alpha: AlphaOpaque}
+	for _, p := range MaterialFactors {
+		m.SetFactor(p, p.Default)
 	}
+	return m
 }
 
-// Maps returns the colour, metallic-roughness, normal, occlusion and emissive
-// maps, in that order. Absent ones are nil.
-func (m *Material) Maps() [5]*Map {
-	return [5]*Map{m.ColorMap, m.MetallicRoughnessMap, m.NormalMap, m.OcclusionMap, m.EmissiveMap}
+// Clone returns a copy that may be changed. It shares its maps with m.
+func (m *Material) Clone() *Material {
+	c := &Material{Name: m.Name, Alpha: m.Alpha, Unlit: m.Unlit, DoubleSided: m.DoubleSided}
+	for _, p := range MaterialFactors {
+		c.SetFactor(p, m.Factor(p))
+	}
+	for _, p := range MaterialMaps {
+		c.SetMap(p, m.Map(p))
+	}
+	return c
+}
+
+// Maps returns the maps in the order of [MaterialMaps]. Absent ones are nil.
+func (m *Material) Maps() []*Map {
+	maps := make([]*Map, len(MaterialMaps))
+	for i, p := range MaterialMaps {
+		maps[i] = m.Map(p)
+	}
+	return maps
 }
 
 // SetMaterial adds or replaces a material. Its textures must exist already.
@@ -128,17 +147,15 @@ func (m *Material) op(id AssetID) Op { return &SetMaterial{id, m} }
 func (m *Material) Digest() Hash { return m.sealed.sum(m.seal()) }
 
 func (m *Material) seal() error {
-	return m.sealed.do(m.check, func(d *digester) { d.json(m) })
+	// A clone spells each default one way, and leaves out those of optional factors.
+	return m.sealed.do(m.check, func(d *digester) { d.json(m.Clone()) })
 }
 
 func (m *Material) check() error {
-	switch {
-	case !nonNegative(m.Color[:]...) || !nonNegative(m.Emissive[:]...):
-		return errors.New("color and emissive must be finite and not negative")
-	case !unit(m.Color[3], m.Metallic, m.Roughness, m.OcclusionStrength):
-		return errors.New("the alpha of color, metallic, roughness and occlusion_strength must be from 0 to 1")
-	case !finite([]float32{m.NormalScale, m.Cutoff}):
-		return errors.New("normal_scale and cutoff must be finite")
+	for _, p := range MaterialFactors {
+		if err := p.Check(m.Factor(p)); err != nil {
+			return fmt.Errorf("%s: %w", p.Key, err)
+		}
 	}
 	for _, use := range m.Maps() {
 		if err := use.check(); err != nil {

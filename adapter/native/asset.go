@@ -69,9 +69,23 @@ func lendMaterial(l *loan, m *scene.Material) *C.rc_material {
 		metallic: C.float(m.Metallic), roughness: C.float(m.Roughness), normal_scale: C.float(m.NormalScale),
 		occlusion_strength: C.float(m.OcclusionStrength), cutoff: C.float(m.Cutoff),
 	}
-	for i, use := range m.Maps() {
-		material.maps[i] = convertMap(use)
+	var factors []C.rc_factor
+	for _, p := range scene.MaterialFactors {
+		values := m.Factor(p)
+		factors = append(factors, C.rc_factor{name: lendText(l, p.Key), count: count(values)})
+		copy(factors[len(factors)-1].values[:], floats(values))
 	}
+	var maps []C.rc_named_map
+	for i, p := range scene.MaterialMaps {
+		if i < len(material.maps) {
+			material.maps[i] = convertMap(m.Map(p))
+		}
+		if use := m.Map(p); use != nil {
+			maps = append(maps, C.rc_named_map{name: lendText(l, p.Key), srgb: flag(p.SRGB), use: convertMap(use)})
+		}
+	}
+	material.factor_count, material.factors = count(factors), lend[C.rc_factor](l, factors)
+	material.named_map_count, material.named_maps = count(maps), lend[C.rc_named_map](l, maps)
 	return lendOne(l, material)
 }
 

@@ -52,7 +52,7 @@ func (e *engine) resource(id *scene.AssetID) C.rc_asset {
 
 func convertDraw(d *adapter.Draw) C.rc_draw {
 	return C.rc_draw{
-		id: C.uint64_t(d.ID), order: C.uint64_t(d.Order), phase: C.uint32_t(d.Phase), key: C.uint32_t(d.Key),
+		id: C.uint64_t(d.ID), order: C.uint64_t(d.Order), phase: C.uint32_t(d.Phase), key: C.uint32_t(d.Key &^ adapter.KeyMaterialFeatures),
 		object: C.uint32_t(d.Object), mesh: C.int32_t(d.Mesh), material: C.int32_t(d.Material), count: C.uint32_t(d.Count),
 		transform: [16]C.float(floats(d.Transform[:])), previous: [16]C.float(floats(d.Previous[:])),
 		first_joint: C.uint32_t(d.Joints), first_weight: C.uint32_t(d.Weights), layer: C.uint32_t(d.Layer),

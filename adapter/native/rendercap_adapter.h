@@ -152,7 +152,7 @@ typedef struct rc_mesh {
     const rc_target *targets;
 } rc_mesh;
 
-/* 8-bit RGBA, straight alpha: sRGB as a colour or emissive map, else linear. */
+/* 8-bit RGBA, straight alpha: sRGB as a map of colours, else linear. */
 typedef struct rc_texture {
     uint32_t size;
     uint32_t width, height;
@@ -171,8 +171,22 @@ typedef struct rc_map {
     float scale[2], rotation, offset[2];
 } rc_map;
 
+/* The maps that have a place in rc_material.maps. The count never changes. */
 enum { RC_MAP_COLOR, RC_MAP_METALLIC_ROUGHNESS, RC_MAP_NORMAL, RC_MAP_OCCLUSION, RC_MAP_EMISSIVE, RC_MAP_COUNT };
 enum { RC_ALPHA_OPAQUE, RC_ALPHA_MASK, RC_ALPHA_BLEND };
+
+/* A factor or a map under its key in a scenario's material op, such as "roughness". */
+typedef struct rc_factor {
+    const char *name;
+    uint32_t count; /* of values */
+    float values[4];
+} rc_factor;
+
+typedef struct rc_named_map {
+    const char *name;
+    uint32_t srgb; /* not 0: the texture holds sRGB colours */
+    rc_map use;
+} rc_named_map;
 
 /* glTF's metallic-roughness model. */
 typedef struct rc_material {
@@ -181,6 +195,10 @@ typedef struct rc_material {
     float color[4], emissive[3];
     float metallic, roughness, normal_scale, occlusion_strength, cutoff;
     rc_map maps[RC_MAP_COUNT];
+    /* Every factor, and every map that the material has, those above too. Ask RC_HAS first. */
+    uint32_t factor_count, named_map_count;
+    const rc_factor *factors;
+    const rc_named_map *named_maps;
 } rc_material;
 
 /* An atlas of equal tiles, which count across and then down. */

@@ -94,7 +94,7 @@ func sumUpDraws(r *capture.Record, draws []adapter.Draw) {
 }
 
 // sortedSet sorts values in place and drops repeats.
-func sortedSet[T ~uint32 | ~string](values []T) []T {
+func sortedSet[T cmp.Ordered](values []T) []T {
 	slices.Sort(values)
 	return slices.Compact(values)
 }

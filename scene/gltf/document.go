@@ -71,7 +71,7 @@ type document struct {
 		Primitives []primitive `json:"primitives"`
 		Weights    []float32   `json:"weights"`
 	} `json:"meshes"`
-	Materials []material `json:"materials"`
+	Materials []jsontext.Value `json:"materials"`
 	Textures  []struct {
 		Source     *natural          `json:"source"`
 		Sampler    *natural          `json:"sampler"`
@@ -131,30 +131,9 @@ type primitive struct {
 	key string // see geometryKey
 }
 
-type material struct {
-	Name string `json:"name"`
-	PBR  struct {
-		BaseColorFactor          *mgl32.Vec4  `json:"baseColorFactor"`
-		BaseColorTexture         *textureInfo `json:"baseColorTexture"`
-		MetallicFactor           *float32     `json:"metallicFactor"`
-		RoughnessFactor          *float32     `json:"roughnessFactor"`
-		MetallicRoughnessTexture *textureInfo `json:"metallicRoughnessTexture"`
-	} `json:"pbrMetallicRoughness"`
-	NormalTexture    *textureInfo       `json:"normalTexture"`
-	OcclusionTexture *textureInfo       `json:"occlusionTexture"`
-	EmissiveTexture  *textureInfo       `json:"emissiveTexture"`
-	EmissiveFactor   mgl32.Vec3         `json:"emissiveFactor"`
-	AlphaMode        string             `json:"alphaMode"`
-	AlphaCutoff      *float32           `json:"alphaCutoff"`
-	DoubleSided      bool               `json:"doubleSided"`
-	Extensions       materialExtensions `json:"extensions"`
-}
-
 type textureInfo struct {
 	Index      *natural              `json:"index"`
 	TexCoord   natural               `json:"texCoord"`
-	Scale      *float32              `json:"scale"`    // of a normal map
-	Strength   *float32              `json:"strength"` // of an occlusion map
 	Extensions textureInfoExtensions `json:"extensions"`
 }
 

@@ -8,10 +8,10 @@ import (
 
 const quantization = "KHR_mesh_quantization"
 
-var supportedExtensions = []string{
+var supportedExtensions = append(materialExtensions(),
 	"EXT_mesh_gpu_instancing", "EXT_texture_webp", "KHR_lights_punctual", "KHR_materials_emissive_strength",
 	"KHR_materials_unlit", quantization, "KHR_texture_transform",
-}
+)
 
 func (h *header) declares(extension string) bool {
 	return slices.Contains(h.ExtensionsUsed, extension) || slices.Contains(h.ExtensionsRequired, extension)
@@ -31,15 +31,6 @@ type nodeExtensions struct {
 		Attributes map[string]natural `json:"attributes"`
 	} `json:"EXT_mesh_gpu_instancing"`
 }
-
-type materialExtensions struct {
-	Unlit    *struct{} `json:"KHR_materials_unlit"`
-	Emissive struct {
-		Strength *float32 `json:"emissiveStrength"`
-	} `json:"KHR_materials_emissive_strength"`
-}
-
-func (e *materialExtensions) emissiveStrength() float32 { return or(e.Emissive.Strength, 1) }
 
 type textureExtensions struct {
 	WebP struct {

@@ -2,72 +2,49 @@ package gltf
 
 import (
 	"cmp"
-	"math"
+	"errors"
 	"slices"
+	"strings"
 
-	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-json-experiment/json/jsontext"
 
+	"rendercap/internal/jsonx"
 	"rendercap/scene"
+	"rendercap/scene/internal/memo"
 )
-
-// slots lists the maps of a material: the place of each in a file, and its
-// field in the file's material and in the scene's.
-var slots = [...]struct {
-	key  string
-	from func(*material) *textureInfo
-	to   func(*scene.Material) **scene.Map
-}{
-	{
-		"pbrMetallicRoughness/baseColorTexture",
-		func(m *material) *textureInfo { return m.PBR.BaseColorTexture },
-		func(m *scene.Material) **scene.Map { return &m.ColorMap },
-	},
-	{
-		"pbrMetallicRoughness/metallicRoughnessTexture",
-		func(m *material) *textureInfo { return m.PBR.MetallicRoughnessTexture },
-		func(m *scene.Material) **scene.Map { return &m.MetallicRoughnessMap },
-	},
-	{
-		"normalTexture",
-		func(m *material) *textureInfo { return m.NormalTexture },
-		func(m *scene.Material) **scene.Map { return &m.NormalMap },
-	},
-	{
-		"occlusionTexture",
-		func(m *material) *textureInfo { return m.OcclusionTexture },
-		func(m *scene.Material) **scene.Map { return &m.OcclusionMap },
-	},
-	{
-		"emissiveTexture",
-		func(m *material) *textureInfo { return m.EmissiveTexture },
-		func(m *scene.Material) **scene.Map { return &m.EmissiveMap },
-	},
-}
 
 var alphaModes = map[string]scene.AlphaMode{
 	"": scene.AlphaOpaque, "OPAQUE": scene.AlphaOpaque, "MASK": scene.AlphaMask, "BLEND": scene.AlphaBlend,
 }
 
+// materialExtensions names the extensions in which some property of a material stands.
+func materialExtensions() (names []string) {
+	for _, p := range scene.MaterialProperties {
+		if path := strings.Split(p.GLTF, "/"); path[0] == "extensions" {
+			names = append(names, path[1])
+		}
+	}
+	return names
+}
+
 // surface is a checked material. A scene.Material holds the ids of its
 // textures, so each placement makes its own from this.
 type surface struct {
-	source material
-	// id and the maps' textures are offsets from Placement.FirstAsset.
-	id   scene.AssetID
-	maps [len(slots)]*scene.Map
+	// id and the textures of source are offsets from Placement.FirstAsset.
+	id     scene.AssetID
+	source *scene.Material
 }
 
 func (s *surface) usesUV(set int) bool {
-	return slices.ContainsFunc(s.maps[:], func(m *scene.Map) bool { return m != nil && m.UV == set })
+	return slices.ContainsFunc(s.source.Maps(), func(m *scene.Map) bool { return m != nil && m.UV == set })
 }
 
 func (s *surface) op(id scene.AssetID, p Placement) scene.Op {
-	m := s.source.factors()
-	for i, use := range s.maps {
-		if use != nil {
-			placed := *use
-			placed.Texture += p.FirstAsset
-			*slots[i].to(m) = &placed
+	m := s.source.Clone()
+	for _, slot := range scene.MaterialMaps {
+		if use := clone(m.Map(slot)); use != nil {
+			use.Texture += p.FirstAsset
+			m.SetMap(slot, use)
 		}
 	}
 	return &scene.SetMaterial{Asset: id, Material: m}
@@ -76,20 +53,15 @@ func (s *surface) op(id scene.AssetID, p Placement) scene.Op {
 // material returns a material, or glTF's default one if index is nil.
 func (l *loader) material(index *natural, from pointer) (*surface, error) {
 	return l.materials.Get(or(index, -1), func() (*surface, error) {
-		s := &surface{}
+		s := &surface{source: scene.NewMaterial()}
+		s.source.Metallic, s.source.Roughness = 1, 1
 		if index != nil {
-			m, at, err := follow(l.doc.Materials, "materials", index, from)
+			text, at, err := follow(l.doc.Materials, "materials", index, from)
+			if err == nil {
+				err = l.readMaterial(s.source, &tree{text: *text, at: at})
+			}
 			if err != nil {
 				return nil, err
-			}
-			if err := m.check(at); err != nil {
-				return nil, err
-			}
-			s.source = *m
-			for i, slot := range slots {
-				if s.maps[i], err = l.texture(slot.from(m), at.key(slot.key)); err != nil {
-					return nil, err
-				}
 			}
 		}
 		s.id = l.model.addAsset(s.op)
@@ -97,44 +69,88 @@ func (l *loader) material(index *natural, from pointer) (*surface, error) {
 	})
 }
 
-// factors returns the material without its maps.
-func (m *material) factors() *scene.Material {
-	return &scene.Material{
-		Name:              m.Name,
-		Color:             or(m.PBR.BaseColorFactor, mgl32.Vec4{1, 1, 1, 1}),
-		Emissive:          m.EmissiveFactor.Mul(m.Extensions.emissiveStrength()),
-		Metallic:          or(m.PBR.MetallicFactor, 1),
-		Roughness:         or(m.PBR.RoughnessFactor, 1),
-		NormalScale:       or(or(m.NormalTexture, textureInfo{}).Scale, 1),
-		OcclusionStrength: or(or(m.OcclusionTexture, textureInfo{}).Strength, 1),
-		Alpha:             alphaModes[m.AlphaMode],
-		Cutoff:            or(m.AlphaCutoff, 0.5),
-		Unlit:             m.Extensions.Unlit != nil,
-		DoubleSided:       m.DoubleSided,
+func (l *loader) readMaterial(m *scene.Material, t *tree) error {
+	var mode string
+	var unlit *struct{}
+	const strengthAt = "extensions/KHR_materials_emissive_strength/emissiveStrength"
+	strength := float32(1)
+	if err := cmp.Or(t.read("name", &m.Name), t.read("alphaMode", &mode), t.read("doubleSided", &m.DoubleSided),
+		t.read("extensions/KHR_materials_unlit", &unlit), t.read(strengthAt, &strength)); err != nil {
+		return err
 	}
+	for _, p := range scene.MaterialFactors {
+		if err := t.readFactor(m, p); err != nil {
+			return err
+		}
+	}
+	m.Alpha, m.Unlit, m.Emissive = alphaModes[mode], unlit != nil, m.Emissive.Mul(strength)
+	switch {
+	case m.Alpha == "":
+		return t.at.key("alphaMode").errorf("%q is not OPAQUE, MASK or BLEND", mode)
+	case m.Cutoff < 0:
+		return t.at.key("alphaCutoff").errorf("%v is negative", m.Cutoff)
+	case strength < 0:
+		return t.at.key(strengthAt).errorf("%v is negative", strength)
+	case slices.Max(m.Emissive[:])*0 != 0:
+		return t.at.key("emissiveFactor").errorf("times its strength, it does not fit a 32-bit float")
+	}
+	for _, p := range scene.MaterialMaps {
+		var info *textureInfo
+		if err := t.read(p.GLTF, &info); err != nil {
+			return err
+		}
+		use, err := l.texture(info, t.at.key(p.GLTF))
+		if err != nil {
+			return err
+		}
+		m.SetMap(p, use)
+	}
+	return nil
 }
 
-func (m *material) check(at pointer) error {
-	f := m.factors()
-	if f.Alpha == "" {
-		return at.key("alphaMode").errorf("%q is not OPAQUE, MASK or BLEND", m.AlphaMode)
+func (t *tree) readFactor(m *scene.Material, p *scene.MaterialProperty) error {
+	values := slices.Clone(m.Factor(p))
+	var err error
+	if len(values) == 1 {
+		err = t.read(p.GLTF, &values[0])
+	} else if err = t.read(p.GLTF, &values); err == nil && len(values) != len(p.Default) {
+		err = t.at.key(p.GLTF).errorf("want %d numbers, got %d", len(p.Default), len(values))
 	}
-	within := func(key string, most float32, values ...float32) error {
-		if low := slices.Min(values); low < 0 {
-			return at.key(key).errorf("%v is negative", low)
+	if err != nil {
+		return err
+	}
+	m.SetFactor(p, values)
+	return t.at.key(p.GLTF).wrap(p.Check(values))
+}
+
+// tree is a JSON object that is read by paths.
+type tree struct {
+	text    jsontext.Value
+	at      pointer
+	objects memo.Map[string, map[string]jsontext.Value]
+}
+
+// read decodes what stands at a path. If nothing does, or null, it leaves v alone.
+func (t *tree) read(path string, v any) error {
+	text, at := t.text, t.at
+	if path != "" {
+		slash := strings.LastIndexByte(path, '/')
+		parent := path[:max(slash, 0)]
+		members, err := t.objects.Get(parent, func() (m map[string]jsontext.Value, err error) {
+			err = t.read(parent, &m)
+			return m, err
+		})
+		if err != nil {
+			return err
 		}
-		if high := slices.Max(values); high > most {
-			return at.key(key).errorf("%v is more than %v", high, most)
-		}
+		text, at = members[path[slash+1:]], at.key(path)
+	}
+	if text == nil || text.Kind() == 'n' {
 		return nil
 	}
-	return cmp.Or(
-		within("pbrMetallicRoughness/baseColorFactor", math.MaxFloat32, f.Color[:3]...),
-		within("pbrMetallicRoughness/baseColorFactor/3", 1, f.Color[3]),
-		within("pbrMetallicRoughness/metallicFactor", 1, f.Metallic),
-		within("pbrMetallicRoughness/roughnessFactor", 1, f.Roughness),
-		within("occlusionTexture/strength", 1, f.OcclusionStrength),
-		within("extensions/KHR_materials_emissive_strength/emissiveStrength", math.MaxFloat32, m.Extensions.emissiveStrength()),
-		within("emissiveFactor", math.MaxFloat32, f.Emissive[:]...),
-		within("alphaCutoff", math.MaxFloat32, f.Cutoff))
+	err := jsonx.Unmarshal(text, v, finiteFloats)
+	if e, ok := errors.AsType[*jsonx.Error](err); ok {
+		return (at + pointer(e.Pointer)).errorf("%s", e.Cause)
+	}
+	return err
 }

@@ -38,8 +38,8 @@ func newLook(s *scene.Scene, ids lookIDs) *look {
 		l.key |= adapter.KeySkinned
 		l.uses = append(l.uses, ids.skin)
 	}
-	for i, m := range material.Maps() {
-		if l.key.Has(adapter.KeyColorMap << i) {
+	for _, p := range scene.MaterialMaps {
+		if m := material.Map(p); m != nil && l.key.Has(adapter.FeatureKey(p.Feature)) {
 			l.uses = append(l.uses, m.Texture)
 		}
 	}
@@ -74,9 +74,11 @@ func keyOf(mesh *scene.Mesh, material *scene.Material) adapter.PipelineKey {
 	set(adapter.KeyUnlit, unlit)
 	set(adapter.KeyVertexColor, len(mesh.Colors) > 0)
 	set(adapter.KeyMorphed, len(mesh.Targets) > 0)
-	for i, m := range material.Maps() {
-		bit := adapter.KeyColorMap << i
-		set(bit, m != nil && (!unlit || bit == adapter.KeyColorMap || bit == adapter.KeyEmissiveMap && !material.Unlit))
+	for _, p := range scene.MaterialProperties {
+		if p.Feature != "" && material.Uses(p) {
+			bit := adapter.FeatureKey(p.Feature)
+			set(bit, !unlit || bit == adapter.KeyColorMap || bit == adapter.KeyEmissiveMap && !material.Unlit)
+		}
 	}
 	// glTF ignores the tangents of a mesh without normals.
 	set(adapter.KeyTangents, key.Has(adapter.KeyNormalMap) && normals && len(mesh.Tangents) > 0)
