@@ -5,9 +5,9 @@
 // Stacks the background, the back layers, the scene and the front layers. Only
 // the scene takes the tone curve. The images are linear and premultiplied.
 
-layout(set = 1, binding = 0) uniform sampler2D sceneImage;
-layout(set = 1, binding = 1) uniform sampler2D backdropImage;
-layout(set = 1, binding = 2) uniform sampler2D overlayImage;
+layout(set = SET_DRAW, binding = INPUT_SCENE) uniform sampler2D sceneImage;
+layout(set = SET_DRAW, binding = INPUT_BACKDROP) uniform sampler2D backdropImage;
+layout(set = SET_DRAW, binding = INPUT_OVERLAY) uniform sampler2D overlayImage;
 
 layout(location = OUT_COLOR) out vec4 outColor;
 layout(location = OUT_HDR) out vec4 outHDR;

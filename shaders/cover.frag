@@ -4,8 +4,8 @@
 
 // Marks the tiles in which the scene, or its TAA result, may hold anything.
 
-layout(set = 1, binding = 0) uniform sampler2D sceneImage;
-layout(set = 1, binding = 1) uniform sampler2D previousCoverImage;
+layout(set = SET_DRAW, binding = INPUT_SCENE) uniform sampler2D sceneImage;
+layout(set = SET_DRAW, binding = INPUT_PREVIOUS_COVER) uniform sampler2D previousCoverImage;
 
 layout(location = 0) out float outCover;
 

@@ -2,17 +2,14 @@
 // Positions are precise; see motionBetween.
 
 // The frame's joints (three rows each) and morph weights.
-layout(set = 0, binding = 2) readonly buffer Poses { float poses[]; };
+layout(set = SET_FRAME, binding = BIND_POSES) readonly buffer Poses { float poses[]; };
 
 // A mesh's influences (joints, then weights, for each set and vertex), then its
 // targets (position, normal and tangent offsets, for each target and vertex).
-layout(set = 2, binding = 0) readonly buffer Deformation {
-    uint vertexCount;
-    uint setCount;
-    uint jointCount;
-    uint targetCount;
-    vec4 data[];
-} mesh;
+layout(set = SET_MESH, binding = 0) readonly buffer Mesh {
+    Deformation mesh;
+    vec4 meshData[];
+};
 
 struct Vertex {
     vec3 position;
@@ -33,10 +30,10 @@ Vertex morph(Vertex v, uint firstWeight, uint age) {
         float weight = poses[firstWeight + age * mesh.targetCount + t];
         if (weight == 0.0) continue;
         uint at = 2u * mesh.setCount * mesh.vertexCount + 3u * (t * mesh.vertexCount + gl_VertexIndex);
-        precise vec3 position = v.position + weight * mesh.data[at].xyz;
+        precise vec3 position = v.position + weight * meshData[at].xyz;
         v.position = position;
-        v.normal += weight * mesh.data[at + 1u].xyz;
-        v.tangent += weight * mesh.data[at + 2u].xyz;
+        v.normal += weight * meshData[at + 1u].xyz;
+        v.tangent += weight * meshData[at + 2u].xyz;
     }
     return v;
 }
@@ -47,7 +44,7 @@ mat3x4 skin(uint firstJoint, uint age) {
     precise mat3x4 sum = mat3x4(0);
     for (uint set = 0u; set < mesh.setCount; set++) {
         uint at = 2u * (set * mesh.vertexCount + gl_VertexIndex);
-        vec4 joints = mesh.data[at], weights = mesh.data[at + 1u];
+        vec4 joints = meshData[at], weights = meshData[at + 1u];
         for (int i = 0; i < 4; i++) {
             uint row = firstJoint + 12u * (age * mesh.jointCount + uint(joints[i]));
             sum += weights[i] * mat3x4(poseRow(row), poseRow(row + 4u), poseRow(row + 8u));

@@ -1,7 +1,7 @@
 // The light that comes from all around: a prefiltered map, or a studio in closed
 // form, which needs no texture and no work at start-up.
 
-layout(set = 0, binding = 3) uniform sampler2D environmentMap; // a mip level for each fifth of roughness
+layout(set = SET_FRAME, binding = BIND_ENVIRONMENT) uniform sampler2D environmentMap; // a mip level for each fifth of roughness
 
 const vec3 KEY_BOX = vec3(0.48, 0.64, 0.6), RIM_BOX = vec3(-0.8, 0.36, -0.48), FILL_BOX = vec3(-0.6, 0.0, 0.8);
 

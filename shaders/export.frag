@@ -4,22 +4,22 @@
 
 // Writes an adapter.Temporal.
 
-layout(set = 1, binding = 0) uniform sampler2D sceneImage; // linear, premultiplied
-layout(set = 1, binding = 1) uniform sampler2D depthImage;
-layout(set = 1, binding = 2) uniform sampler2D motionImage;
-layout(set = 1, binding = 3) uniform sampler2D historyImage;
-layout(set = 1, binding = 4) uniform sampler2D normalImage;
-layout(set = 1, binding = 5) uniform sampler2D previousDepthImage;
-layout(set = 1, binding = 6) uniform sampler2D previousNormalImage;
-layout(set = 1, binding = 7) uniform sampler2D backdropImage;
-layout(set = 1, binding = 8) uniform sampler2D coverImage;
-layout(set = 1, binding = 9) uniform sampler2D previousCoverImage;
+layout(set = SET_DRAW, binding = INPUT_SCENE) uniform sampler2D sceneImage; // linear, premultiplied
+layout(set = SET_DRAW, binding = INPUT_DEPTH) uniform sampler2D depthImage;
+layout(set = SET_DRAW, binding = INPUT_MOTION) uniform sampler2D motionImage;
+layout(set = SET_DRAW, binding = INPUT_HISTORY) uniform sampler2D historyImage;
+layout(set = SET_DRAW, binding = INPUT_NORMAL) uniform sampler2D normalImage;
+layout(set = SET_DRAW, binding = INPUT_PREVIOUS_DEPTH) uniform sampler2D previousDepthImage;
+layout(set = SET_DRAW, binding = INPUT_PREVIOUS_NORMAL) uniform sampler2D previousNormalImage;
+layout(set = SET_DRAW, binding = INPUT_BACKDROP) uniform sampler2D backdropImage;
+layout(set = SET_DRAW, binding = INPUT_COVER) uniform sampler2D coverImage;
+layout(set = SET_DRAW, binding = INPUT_PREVIOUS_COVER) uniform sampler2D previousCoverImage;
 
-layout(location = 0) out vec4 outColor;
-layout(location = 1) out vec4 outHistoryColor;
-layout(location = 2) out vec4 outNormal;
-layout(location = 3) out vec4 outHistoryNormal;
-layout(location = 4) out vec4 outGeometry;
+layout(location = EXPORT_COLOR) out vec4 outColor;
+layout(location = EXPORT_HISTORY_COLOR) out vec4 outHistoryColor;
+layout(location = EXPORT_NORMAL) out vec4 outNormal;
+layout(location = EXPORT_HISTORY_NORMAL) out vec4 outHistoryNormal;
+layout(location = EXPORT_GEOMETRY) out vec4 outGeometry;
 
 float normalised(float depth, vec2 planes) { return depth > 0.0 ? clamp((depth - planes.x) / (planes.y - planes.x), 0.0, 1.0) : 1.0; }
 

@@ -6,8 +6,6 @@ vec4 fetch(sampler2D image, ivec2 at) { return texelFetch(image, clamp(at, ivec2
 // where every read of the scene folds to a constant, discarding the pixels of the
 // tiles that cover.frag marked; then in full, behind, so that the depth test leaves
 // it only those. A branch would not do: software drivers run both sides.
-const int COVER_TILE = 16; // pixels
-
 bool covers(sampler2D cover, ivec2 at) { return texelFetch(cover, ivec2(clamp(vec2(at), vec2(0), frame.size - 1.0) / float(COVER_TILE)), 0).x > 0.0; }
 
 // fetchScene is fetch for an image that is 0 wherever the scene is empty.

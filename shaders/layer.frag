@@ -1,17 +1,14 @@
 #version 450
 #include "common.glsl"
-#include "layer.glsl"
 
 // Each pixel fetches one texel of one tile, so no seam or neighbour can show.
 
-layout(set = 0, binding = 2) readonly buffer Cells { uint cells[]; };
-layout(set = 1, binding = 0) uniform sampler2D bank;
+layout(set = SET_FRAME, binding = BIND_POSES) readonly buffer Cells { uint cells[]; };
+layout(set = SET_DRAW, binding = INPUT_IMAGE) uniform sampler2D bank;
 
 layout(location = OUT_COLOR) out vec4 outColor; // linear, premultiplied
 layout(location = OUT_MOTION) out vec2 outMotion;
 layout(location = OUT_ID) out uint outID;
-
-const uint FLIP_X = 1u << 29, FLIP_Y = 1u << 30, DIAGONAL = 1u << 31;
 
 // divide is a / b for a >= 0. Software drivers do not vectorise integer division.
 vec2 divide(vec2 a, vec2 b) { return floor((a + 0.5) / b); }
@@ -23,11 +20,11 @@ void main() {
     vec2 place = divide(at, tile), texel = at - place * tile;
     ivec2 wrapped = clamp(ivec2(place - divide(place, window) * window), ivec2(0), layer.window - 1);
     uint cell = cells[layer.firstCell + wrapped.y * layer.window.x + wrapped.x];
-    int index = int(cell & (FLIP_X - 1u)) - 1;
+    int index = int(cell & CELL_TILE_MASK) - 1;
     if (index < 0) discard;
 
-    texel = mix(texel, tile - 1.0 - texel, bvec2(cell & FLIP_X, cell & FLIP_Y));
-    if ((cell & DIAGONAL) != 0u) texel = floor((texel.yx + 0.5) * tile / tile.yx);
+    texel = mix(texel, tile - 1.0 - texel, bvec2(cell & CELL_FLIP_X, cell & CELL_FLIP_Y));
+    if ((cell & CELL_FLIP_DIAGONAL) != 0u) texel = floor((texel.yx + 0.5) * tile / tile.yx);
     // In a bank of millions of tiles, the quotient can be a row out.
     int row = int(float(index) / float(layer.bankColumns)), column = index - row * layer.bankColumns;
     row += int(column >= layer.bankColumns) - int(column < 0);

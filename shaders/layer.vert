@@ -1,6 +1,5 @@
 #version 450
 #include "common.glsl"
-#include "layer.glsl"
 
 // Two triangles over the layer's bounds.
 void main() {

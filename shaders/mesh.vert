@@ -2,29 +2,29 @@
 #include "common.glsl"
 #include "deform.glsl"
 
-layout(location = 0) in vec3 position; // object space, like normal and tangent
-layout(location = 1) in vec3 normal;
-layout(location = 2) in vec4 tangent;
-layout(location = 3) in vec2 uv0;
-layout(location = 4) in vec2 uv1;
-layout(location = 5) in vec4 color;
-layout(location = 6) in uvec4 instance; // object id, first joint word, first weight word
-layout(location = 7) in vec4 row0;      // object space to scene space
-layout(location = 8) in vec4 row1;
-layout(location = 9) in vec4 row2;
-layout(location = 10) in vec4 previousRow0;
-layout(location = 11) in vec4 previousRow1;
-layout(location = 12) in vec4 previousRow2;
+layout(location = IN_POSITION) in vec3 position; // object space, like normal and tangent
+layout(location = IN_NORMAL) in vec3 normal;
+layout(location = IN_TANGENT) in vec4 tangent;
+layout(location = IN_UV0) in vec2 uv0;
+layout(location = IN_UV1) in vec2 uv1;
+layout(location = IN_COLOR) in vec4 color;
+layout(location = IN_INSTANCE) in uvec4 instance; // object id, first joint word, first weight word
+layout(location = IN_TRANSFORM) in vec4 row0;      // object space to scene space
+layout(location = IN_TRANSFORM + 1) in vec4 row1;
+layout(location = IN_TRANSFORM + 2) in vec4 row2;
+layout(location = IN_PREVIOUS) in vec4 previousRow0;
+layout(location = IN_PREVIOUS + 1) in vec4 previousRow1;
+layout(location = IN_PREVIOUS + 2) in vec4 previousRow2;
 
-layout(location = 0) out vec3 vPosition; // scene space, like vNormal and vTangent
-layout(location = 1) out vec3 vNormal;
-layout(location = 2) out vec4 vTangent;
-layout(location = 3) out vec2 vUV0;
-layout(location = 4) out vec2 vUV1;
-layout(location = 5) out vec4 vColor;
-layout(location = 6) flat out uint vID;
-layout(location = 7) out vec3 vClip; // x, y, w; unjittered
-layout(location = 8) out vec3 vPreviousClip;
+layout(location = IN_POSITION) out vec3 vPosition; // scene space, like vNormal and vTangent
+layout(location = IN_NORMAL) out vec3 vNormal;
+layout(location = IN_TANGENT) out vec4 vTangent;
+layout(location = IN_UV0) out vec2 vUV0;
+layout(location = IN_UV1) out vec2 vUV1;
+layout(location = IN_COLOR) out vec4 vColor;
+layout(location = VARYING_ID) flat out uint vID;
+layout(location = VARYING_CLIP) out vec3 vClip; // x, y, w; unjittered
+layout(location = VARYING_PREVIOUS_CLIP) out vec3 vPreviousClip;
 
 void main() {
     Vertex v = Vertex(position, normal, tangent.xyz);

@@ -1,6 +1,5 @@
 #version 450
 #include "common.glsl"
-#include "particle.glsl"
 
 layout(location = 0) in vec2 vCorner;
 layout(location = 1) flat in vec4 vColor;

@@ -1,10 +1,9 @@
 #version 450
 #include "common.glsl"
-#include "particle.glsl"
 
-layout(location = 0) in vec4 place; // scene space, and the diameter in metres
-layout(location = 1) in vec4 previousPlace;
-layout(location = 2) in vec4 color;
+layout(location = IN_PLACE) in vec4 place; // scene space, and the diameter in metres
+layout(location = IN_PREVIOUS_PLACE) in vec4 previousPlace;
+layout(location = IN_TINT) in vec4 color;
 
 layout(location = 0) out vec2 vCorner; // the disc is the unit circle
 layout(location = 1) flat out vec4 vColor;

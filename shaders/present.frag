@@ -4,10 +4,8 @@
 
 // Shows one of a frame's buffers. BARE means that the frame lacks it.
 
-layout(set = 1, binding = 0) uniform sampler2D image;
-layout(set = 1, binding = 1) uniform sampler2D traceImage; // see taa.frag
-
-const uint VIEW_COLOR = 0u, VIEW_DEPTH = 1u, VIEW_NORMAL = 2u, VIEW_MOTION = 3u; // a screen.View
+layout(set = SET_DRAW, binding = INPUT_IMAGE) uniform sampler2D image;
+layout(set = SET_DRAW, binding = INPUT_TRACE) uniform sampler2D traceImage; // see taa.frag
 
 vec3 shade(vec4 v, ivec2 at) {
     if (VIEW == VIEW_COLOR) return v.rgb * v.a;
@@ -22,6 +20,7 @@ vec3 shade(vec4 v, ivec2 at) {
         // Red, green and blue lie a third of a turn apart, from +x towards +y.
         return clamp(v.xy * mat3x2(1, 0, -0.5, 0.866, -0.5, -0.866) + 0.5 * speed, 0.0, speed) / (speed + 1.0);
     }
+    if (VIEW != VIEW_HISTORY) return v.rgb;
     // From red for no history, through green, to blue for 32 frames.
     float age = log2(max(texelFetch(traceImage, at, 0).w, 1.0)) / 5.0;
     return mix(vec3(1), hue(age * 0.6), 0.85) * mix(0.35, 1.0, dot(v.rgb, vec3(0.25, 0.5, 0.25)) * v.a);

@@ -1,10 +1,4 @@
-// Where the frame lies in the window; renderer/vulkan/present.go lays it out.
-
-layout(set = 0, binding = 1) uniform Present {
-    vec2 origin; // window pixels
-    vec2 depths; // metres: shown as white, and as dark
-    float scale; // window pixels to a frame's
-} present;
+// What the shaders of a window share.
 
 layout(location = OUT_COLOR) out vec4 outColor; // display values
 

@@ -4,7 +4,7 @@
 
 // Shows each object in a colour of its own.
 
-layout(set = 1, binding = 0) uniform usampler2D image;
+layout(set = SET_DRAW, binding = INPUT_IMAGE) uniform usampler2D image;
 
 void main() {
     ivec2 at;

@@ -21,5 +21,11 @@ var sums []byte
 // Hash returns a SHA-256, in hex, that changes with any shader.
 func Hash() string { return fmt.Sprintf("%x", sha256.Sum256(sums)) }
 
-// Load returns the SPIR-V of a source file, such as "mesh.vert".
-func Load(name string) ([]byte, error) { return compiled.ReadFile("spirv/" + name + ".spv") }
+// Load returns the SPIR-V of one of this package's source files, such as "mesh.vert".
+func Load(name string) []byte {
+	code, err := compiled.ReadFile("spirv/" + name + ".spv")
+	if err != nil {
+		panic(err)
+	}
+	return code
+}

@@ -37,10 +37,9 @@ func TestSPIRVIsFresh(t *testing.T) {
 func TestMotionCannotBeContracted(t *testing.T) {
 	const opDecorate, opFSub, opFDiv, opMatrixTimesVector, noContraction = 71, 131, 136, 145, 42
 	for _, name := range []string{"mesh.vert", "particle.vert", "mesh.frag", "particle.frag"} {
-		code, err := Load(name)
-		testkit.Must(t, err)
+		code := Load(name)
 		words := make([]uint32, len(code)/4)
-		_, err = binary.Decode(code, binary.LittleEndian, words)
+		_, err := binary.Decode(code, binary.LittleEndian, words)
 		testkit.Must(t, err)
 		exact, quotient, found := map[uint32]bool{}, map[uint32]bool{}, 0
 		for in := words[5:]; len(in) > 0; in = in[in[0]>>16:] {

@@ -6,16 +6,16 @@
 // Blends the jittered scene with its history. Light is averaged linearly, so the
 // result converges on the supersampled image.
 
-layout(set = 1, binding = 0) uniform sampler2D sceneImage; // linear, premultiplied
-layout(set = 1, binding = 1) uniform sampler2D depthImage;
-layout(set = 1, binding = 2) uniform sampler2D motionImage;
-layout(set = 1, binding = 3) uniform sampler2D historyImage; // the last outResolved
-layout(set = 1, binding = 4) uniform sampler2D traceImage;   // the last outTrace
-layout(set = 1, binding = 5) uniform sampler2D coverImage;
+layout(set = SET_DRAW, binding = INPUT_SCENE) uniform sampler2D sceneImage; // linear, premultiplied
+layout(set = SET_DRAW, binding = INPUT_DEPTH) uniform sampler2D depthImage;
+layout(set = SET_DRAW, binding = INPUT_MOTION) uniform sampler2D motionImage;
+layout(set = SET_DRAW, binding = INPUT_HISTORY) uniform sampler2D historyImage; // the last outResolved
+layout(set = SET_DRAW, binding = INPUT_TRACE) uniform sampler2D traceImage;   // the last outTrace
+layout(set = SET_DRAW, binding = INPUT_COVER) uniform sampler2D coverImage;
 
-layout(location = 0) out vec4 outResolved;
+layout(location = OUT_RESOLVED) out vec4 outResolved;
 // The motion used, log2 of the nearest depth, and the number of frames blended.
-layout(location = 1) out vec4 outTrace;
+layout(location = OUT_TRACE) out vec4 outTrace;
 
 const float SKY = 1e30;
 // The most frames to blend: in a still image, on a pixel at rest, and at a pixel a frame.

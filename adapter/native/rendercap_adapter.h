@@ -252,11 +252,12 @@ typedef struct rc_commit {
 
 /* ---- render ---- */
 
-/* The state that a draw needs. No bit set is opaque triangles without depth or culling. */
+/* The state that a draw needs. No bit set is opaque triangles without depth or culling.
+ * `make shaders` writes this list. */
 enum {
     RC_KEY_BLEND = 1 << 0,
     RC_KEY_DEPTH_WRITE = 1 << 1, /* test and write */
-    RC_KEY_DEPTH_READ = 1 << 2,  /* test only */
+    RC_KEY_DEPTH_READ = 1 << 2, /* test only */
     RC_KEY_CULL_BACK = 1 << 3,
     RC_KEY_CULL_FRONT = 1 << 4,
     RC_KEY_ALPHA_TEST = 1 << 5,
@@ -275,7 +276,7 @@ enum {
     RC_KEY_SKINNED = 1 << 18,
     RC_KEY_MORPHED = 1 << 19,
     RC_KEY_PARTICLES = 1 << 20,
-    RC_KEY_LAYER = 1 << 21
+    RC_KEY_LAYER = 1 << 21,
 };
 
 enum {

@@ -10,39 +10,38 @@ import (
 // assets holds the device's copy of the scene's assets.
 type assets struct {
 	meshes      map[scene.AssetID]*mesh
-	shapes      map[scene.Hash]*mesh // the meshes, by content
+	geometry    map[scene.Hash]*mesh // the meshes, by content
 	materials   map[scene.AssetID]*material
 	textures    map[scene.AssetID]*texture
 	banks       map[scene.AssetID]*bank
 	glyphSlots  []scene.AssetID
 	environment environment
 	samplers    map[vk.SamplerInfo]vk.Sampler
-	// blank and blankSet fill the bindings that a pipeline's key leaves unread.
-	blank    vk.Descriptor
-	blankSet vk.DescriptorSet
-	white    texture
-	nothing  *mesh
+	// blank and nothing fill the bindings that a pipeline's key leaves unread.
+	blank   vk.Descriptor
+	white   texture
+	nothing *mesh
 }
 
 func (e *Engine) startAssets() error {
 	e.assets = assets{
 		meshes: map[scene.AssetID]*mesh{}, materials: map[scene.AssetID]*material{},
 		textures: map[scene.AssetID]*texture{}, samplers: map[vk.SamplerInfo]vk.Sampler{},
-		banks: map[scene.AssetID]*bank{}, shapes: map[scene.Hash]*mesh{},
+		banks: map[scene.AssetID]*bank{}, geometry: map[scene.Hash]*mesh{},
 		white: texture{source: &scene.Texture{Width: 1, Height: 1, Pixels: []byte{255, 255, 255, 255}}},
 	}
 	var err error
 	if e.blank, err = e.sampled(&e.white, false, vk.SamplerInfo{}); err != nil {
 		return err
 	}
-	if e.blankSet, err = e.textureSet(e.blankTextures()); err != nil {
-		return err
-	}
 	e.nothing = &mesh{}
 	if err := e.uploadDeformation(e.nothing, &scene.Mesh{}); err != nil {
 		return err
 	}
-	e.materials[scene.NoAsset] = &material{source: scene.NewMaterial(), set: e.blankSet}
+	e.materials[scene.NoAsset] = &material{source: scene.NewMaterial()}
+	if err := e.bindMaterial(e.materials[scene.NoAsset]); err != nil {
+		return err
+	}
 	return e.upload.flush()
 }
 
@@ -69,7 +68,7 @@ func (e *Engine) commitAssets(changes []scene.AssetChange) error {
 				return fmt.Errorf("the environment map: %w", err)
 			}
 		case *scene.Material:
-			e.materials[c.ID] = &material{source: a, set: e.blankSet}
+			e.materials[c.ID] = &material{source: a}
 			unbound = append(unbound, e.materials[c.ID])
 		}
 	}
@@ -81,7 +80,7 @@ func (e *Engine) commitAssets(changes []scene.AssetChange) error {
 	}
 	defer e.upload.mips.Release()
 	for _, m := range unbound {
-		if err := e.bindMaps(m); err != nil {
+		if err := e.bindMaterial(m); err != nil {
 			return err
 		}
 	}
@@ -104,17 +103,20 @@ func (e *Engine) dropAsset(id scene.AssetID) {
 		delete(e.banks, id)
 	}
 	if m := e.materials[id]; m != nil {
-		e.retireMaps(m)
+		e.retireMaterial(m)
 		delete(e.materials, id)
 	}
 }
 
 func (e *Engine) stopAssets() {
-	for _, m := range e.shapes {
+	for _, m := range e.geometry {
 		e.retireMesh(m)
 	}
 	for _, t := range e.textures {
 		e.retireTexture(t)
+	}
+	for _, m := range e.materials {
+		e.retireMaterial(m)
 	}
 	for _, b := range e.banks {
 		e.retireBank(b)

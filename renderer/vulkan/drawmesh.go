@@ -5,29 +5,16 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/renderer/vulkan/internal/vk"
+	"rendercap/shaders"
 )
 
-var meshProgram = &program{vertex: "mesh.vert", fragment: "mesh.frag", link: linkMesh}
+var meshProgram = builtIn("mesh.vert", "mesh.frag", wireMesh)
 
-// The inputs of mesh.vert after the attributes, and its outputs after those
-// that pass an attribute on.
-const (
-	inInstance  = attrCount
-	inTransform = inInstance + 1
-	inPrevious  = inTransform + 3
-
-	varyingID           = attrCount
-	varyingClip         = varyingID + 1
-	varyingPreviousClip = varyingClip + 1
-)
-
-const keyMaps = adapter.KeyColorMap | adapter.KeyMetallicRoughnessMap | adapter.KeyNormalMap | adapter.KeyOcclusionMap | adapter.KeyEmissiveMap
-
-func linkMesh(k pipelineKey, info *vk.PipelineInfo) (inputs, varyings locations) {
+func wireMesh(k pipelineKey, info *vk.PipelineInfo) (inputs, varyings locations) {
 	// A see-through surface tints the colour, and leaves depth, normal, motion
 	// and id to what is behind it.
 	if info.Blend {
-		info.Writes &= 1 << outColor
+		info.Writes &= 1 << adapter.Color
 	}
 	writes := locations(info.Writes)
 	for i, a := range [attrCount]struct {
@@ -35,12 +22,12 @@ func linkMesh(k pipelineKey, info *vk.PipelineInfo) (inputs, varyings locations)
 		bytes  int
 		used   bool
 	}{
-		attrPosition: {vk.RGB32F, 12, true},
-		attrNormal:   {vk.RGB32F, 12, !k.key.Has(adapter.KeyFlat)},
-		attrTangent:  {vk.RGBA32F, 16, k.key.Has(adapter.KeyTangents)},
-		attrUV0:      {vk.RG32F, 8, k.key.Has(keyMaps)},
-		attrUV1:      {vk.RG32F, 8, k.mode&modeUVTransforms != 0},
-		attrColor:    {vk.RGBA32F, 16, k.key.Has(adapter.KeyVertexColor)},
+		shaders.InPosition: {vk.RGB32F, 12, true},
+		shaders.InNormal:   {vk.RGB32F, 12, !k.key.Has(adapter.KeyFlat)},
+		shaders.InTangent:  {vk.RGBA32F, 16, k.key.Has(adapter.KeyTangents)},
+		shaders.InUV0:      {vk.RG32F, 8, k.bindings>>shaders.BindFirstMap != 0 && k.mode&shaders.ModeNoUV0 == 0},
+		shaders.InUV1:      {vk.RG32F, 8, k.mode&(shaders.ModeUVTransforms|shaders.ModeNoUV1) == shaders.ModeUVTransforms},
+		shaders.InColor:    {vk.RGBA32F, 16, k.key.Has(adapter.KeyVertexColor)},
 	} {
 		info.Bindings = append(info.Bindings, vk.VertexBinding{Stride: a.bytes})
 		if a.used {
@@ -48,26 +35,26 @@ func linkMesh(k pipelineKey, info *vk.PipelineInfo) (inputs, varyings locations)
 			inputs |= 1 << i
 		}
 	}
-	if k.mode&modeFloor != 0 {
-		inputs, info.Attributes = 1<<attrPosition, info.Attributes[:1]
+	if k.mode&shaders.ModeFloor != 0 {
+		inputs, info.Attributes = 1<<shaders.InPosition, info.Attributes[:1]
 	}
 	varyings = inputs
 	differentiates := k.key.Has(adapter.KeyFlat) || k.key.Has(adapter.KeyNormalMap) && !k.key.Has(adapter.KeyTangents)
-	if !differentiates && !writes.has(outDepth) && k.mode&modeSunOnly != 0 {
-		varyings &^= 1 << attrPosition
+	if !differentiates && !writes.has(int(adapter.Depth)) && k.mode&shaders.ModeSunOnly != 0 {
+		varyings &^= 1 << shaders.InPosition
 	}
 
-	inputs |= 7 << inTransform
-	if writes.has(outID) || k.key.Has(adapter.KeySkinned|adapter.KeyMorphed) {
-		inputs, varyings = inputs|1<<inInstance, varyings|1<<varyingID
+	inputs |= 7 << shaders.InTransform
+	if writes.has(int(adapter.ID)) || k.key.Has(adapter.KeySkinned|adapter.KeyMorphed) {
+		inputs, varyings = inputs|1<<shaders.InInstance, varyings|1<<shaders.VaryingID
 	}
-	if writes.has(outMotion) {
-		inputs, varyings = inputs|7<<inPrevious, varyings|1<<varyingClip|1<<varyingPreviousClip
+	if writes.has(int(adapter.Motion)) {
+		inputs, varyings = inputs|7<<shaders.InPrevious, varyings|1<<shaders.VaryingClip|1<<shaders.VaryingPreviousClip
 	}
-	info.Bindings = append(info.Bindings, vk.VertexBinding{Stride: sizeOf[instance](), PerInstance: true})
-	for n := inInstance; n < inPrevious+3; n++ {
-		a := vk.VertexAttribute{Location: n, Binding: attrCount, Offset: 16 * (n - inInstance), Format: vk.RGBA32F}
-		if n == inInstance {
+	info.Bindings = append(info.Bindings, vk.VertexBinding{Stride: sizeOf[shaders.Instance](), PerInstance: true})
+	for n := shaders.InInstance; n < shaders.InPrevious+3; n++ {
+		a := vk.VertexAttribute{Location: n, Binding: attrCount, Offset: 16 * (n - shaders.InInstance), Format: vk.RGBA32F}
+		if n == shaders.InInstance {
 			a.Format = vk.RGBA32U
 		}
 		if inputs.has(n) {
@@ -77,28 +64,25 @@ func linkMesh(k pipelineKey, info *vk.PipelineInfo) (inputs, varyings locations)
 	return inputs, varyings
 }
 
-// drawMeshes draws a batch, and fills in its block.
-func (r *recorder) drawMeshes(b adapter.Batch, block *batchBlock) error {
+// drawMeshes draws a batch.
+func (r *recorder) drawMeshes(b adapter.Batch) error {
 	d := &r.plan.Draws[b.First]
 	mesh, material := r.meshes[d.Mesh], r.materials[d.Material]
 	if mesh == nil || material == nil {
 		return fmt.Errorf("draw %d uses mesh %d and material %d, which were not both committed", d.ID, d.Mesh, d.Material)
 	}
-	var needs mode
-	*block, needs = materialBlock(material.source, mesh.source)
 	key, culls := d.Key, r.hidesBackFaces(mesh, r.plan.Draws[b.First:][:b.Count])
 	if culls {
 		key |= adapter.KeyCullBack
 	}
-	if err := r.bindPipeline(meshProgram, key, needs); err != nil {
+	if err := r.bind(meshProgram, pipelineKey{key: key, mode: material.modeOn(mesh.source)}, material.set); err != nil {
 		return err
 	}
 	c, deformation := r.commands, mesh.set
 	if deformation == 0 {
 		deformation = r.nothing.set
 	}
-	c.BindSet(r.layout, 1, material.set)
-	c.BindSet(r.layout, 2, deformation)
+	c.BindSet(material.set.shape.layout, shaders.SetMesh, deformation)
 	c.BindVertices(0, mesh.buffer.handle, mesh.offsets[:attrCount]...)
 	c.BindVertices(attrCount, r.data.handle, r.instances.offset)
 	if len(mesh.source.Indices) == 0 {

@@ -1,38 +1,29 @@
 package vulkan
 
 import (
-	"unsafe"
-
-	"github.com/go-gl/mathgl/mgl32"
-
 	"rendercap/adapter"
 	"rendercap/renderer/vulkan/internal/vk"
+	"rendercap/shaders"
 )
 
-var particleProgram = &program{vertex: "particle.vert", fragment: "particle.frag", link: linkParticles}
+var particleProgram = builtIn("particle.vert", "particle.frag", wireParticles)
 
-// emitterBlock takes a batchBlock's place; shaders/particle.glsl describes it.
-type emitterBlock struct {
-	spread, previousSpread mgl32.Vec2
-	id                     uint32
-}
-
-// linkParticles reads an adapter.Particle as three vectors. Particles write
+// wireParticles reads an adapter.Particle as three vectors. Particles write
 // motion and id, and leave depth and normal to what is behind them.
-func linkParticles(_ pipelineKey, info *vk.PipelineInfo) (inputs, varyings locations) {
-	info.Writes &= 1<<outColor | 1<<outMotion | 1<<outID
+func wireParticles(_ pipelineKey, info *vk.PipelineInfo) (inputs, varyings locations) {
+	info.Writes &= 1<<adapter.Color | 1<<adapter.Motion | 1<<adapter.ID
 	info.Bindings = []vk.VertexBinding{{Stride: sizeOf[adapter.Particle](), PerInstance: true}}
-	for i := range 3 {
+	for i := range shaders.InParticleCount {
 		info.Attributes = append(info.Attributes, vk.VertexAttribute{Location: i, Offset: 16 * i, Format: vk.RGBA32F})
 	}
-	return 0b111, 0b1111
+	return 1<<shaders.InParticleCount - 1, ^locations(0)
 }
 
-// drawParticles draws an emitter with one instanced call, and fills in its block.
-func (r *recorder) drawParticles(b adapter.Batch, block *batchBlock) error {
-	d, c := &r.plan.Draws[b.First], &r.plan.Camera
-	*(*emitterBlock)(unsafe.Pointer(block)) = emitterBlock{c.Projection.Diag().Vec2(), c.PreviousProjection.Diag().Vec2(), uint32(d.Object)}
-	if err := r.bindPipeline(particleProgram, d.Key, 0); err != nil {
+// drawParticles draws an emitter with one instanced call.
+func (r *recorder) drawParticles(batch int, d *adapter.Draw) error {
+	c := &r.plan.Camera
+	bindBatch(r, batch, shaders.Emitter{Spread: c.Projection.Diag().Vec2(), PreviousSpread: c.PreviousProjection.Diag().Vec2(), ID: uint32(d.Object)})
+	if err := r.bind(particleProgram, pipelineKey{key: d.Key}, drawSet{}); err != nil {
 		return err
 	}
 	r.commands.BindVertices(0, r.data.handle, r.particles.offset)

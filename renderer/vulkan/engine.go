@@ -24,8 +24,8 @@ type Engine struct {
 	upload   uploader
 	targets  targets
 	slots    []*slot
-	display  *display // nil without a window
-	floor    mode     // modeFloor or none
+	display  *display     // nil without a window
+	floor    shaders.Mode // shaders.ModeFloor or none
 	pipelines
 	assets
 	watchdog
@@ -36,6 +36,7 @@ type Engine struct {
 	// Vulkan in it.
 	recorded func(*recorder)
 	recorder recorder
+	latest   frame // the last submitted
 }
 
 // New returns an engine that has not touched Vulkan yet.
@@ -46,7 +47,7 @@ func (*Engine) Describe() adapter.Info {
 	return adapter.Info{
 		Name: "vulkan", Version: "1", Interface: adapter.Version,
 		Capabilities: []adapter.Capability{adapter.CapValidation, adapter.CapMSAA, adapter.CapTAA},
-		Buffers:      adapter.Buffers(adapter.Color, adapter.HDR, adapter.Depth, adapter.Normal, adapter.Motion, adapter.ID),
+		Buffers:      adapter.AllBuffers,
 		Modules:      map[string]string{"shaders": shaders.Hash()},
 	}
 }
@@ -123,7 +124,7 @@ func (e *Engine) openDevice(physical *vk.PhysicalDevice, c adapter.Config) (err 
 		}
 		e.slots = append(e.slots, s)
 		if c.Profile {
-			if s.stamps, err = g.NewStamps(len(frameSteps) + 1); err != nil {
+			if s.stamps, err = g.NewStamps(maxStamps); err != nil {
 				return err
 			}
 		}
@@ -153,17 +154,18 @@ func (e *Engine) Submit(index int, plan *adapter.Plan) error {
 	s, began := e.slots[index], time.Now()
 	e.gpu.collect(s.serial)
 	s.number = plan.Frame
-	e.recorder = recorder{Engine: e, slot: s, plan: plan}
+	e.latest.build(plan, e.floor)
+	e.recorder = recorder{Engine: e, slot: s, frame: &e.latest}
 	if err := e.recorder.record(); err != nil {
 		return e.frameFailure(s, err)
 	}
 	if e.recorded != nil {
 		e.recorded(&e.recorder)
 	}
-	s.frame.Recording = time.Since(began)
+	s.result.Recording = time.Since(began)
 	err := s.commands.Submit()
 	e.gpu.submitted++
-	s.serial, s.frame.Messages = e.gpu.submitted, e.log.take()
+	s.serial, s.result.Messages = e.gpu.submitted, e.log.take()
 	return e.frameFailure(s, err)
 }
 
@@ -174,7 +176,7 @@ func (e *Engine) Wait(index int) (*adapter.Frame, error) {
 		return nil, e.frameFailure(s, err)
 	}
 	e.finished.Store(s.serial)
-	return &s.frame, e.frameFailure(s, s.receive())
+	return &s.result, e.frameFailure(s, s.receive())
 }
 
 func (e *Engine) frameFailure(s *slot, err error) error {

@@ -1,54 +1,95 @@
 package vulkan
 
 import (
+	"slices"
+
 	"github.com/go-gl/mathgl/mgl32"
 
 	"rendercap/adapter"
 	"rendercap/renderer/vulkan/internal/vk"
 	"rendercap/scene"
+	"rendercap/shaders"
 )
 
-// record records the frame: its passes in order, then the readback.
-func (r *recorder) record() error {
-	r.mode, r.draws = frameMode(r.plan)|r.floor, frameBuffers(r.plan)
-	r.targets.resize(&r.gpu, r.plan.Width, r.plan.Height)
-	if err := r.open(); err != nil {
-		return err
-	}
-	if r.frame.Passes = r.frame.Passes[:0]; r.stamps != nil {
-		r.commands.Stamp(r.stamps, 0)
-	}
-	for _, step := range frameSteps {
-		if err := step.run(r); err != nil {
-			return err
+// pass declares a step of a frame: what it reads and writes, and its work.
+// Its barriers follow, and so does whether a depth buffer or samples are kept.
+type pass struct {
+	name string // in a profile
+	// reads is indexed by binding, and writes by fragment output.
+	reads  inputs
+	writes [vk.MaxColors]output
+	depth  output
+	// resolve receives the mean of the samples of colour 0.
+	resolve target
+	// tile, unless 0, is the side in pixels that each texel written stands for.
+	tile int
+
+	// With a program, the pass runs it for each pixel, in this mode besides the frame's.
+	program *program
+	mode    shaders.Mode
+	// Without one, it draws the batches from one phase to another, inclusive.
+	from, to adapter.Phase
+}
+
+type inputs [shaders.InputCount]target
+
+type output struct {
+	target target
+	load   vk.Load
+	clear  mgl32.Vec4
+	part   vk.Part
+}
+
+// frame is the list of passes that draws a plan.
+type frame struct {
+	plan *adapter.Plan
+	mode shaders.Mode // what every pipeline of the frame shares
+	// draws holds the buffers that the plan asks for, and those that TAA reads.
+	draws  adapter.BufferSet
+	passes []pass
+}
+
+// build lists the passes of a plan. Each step adds none if the plan has no use for it.
+func (f *frame) build(p *adapter.Plan, mode shaders.Mode) {
+	*f = frame{plan: p, mode: mode | frameMode(p), draws: frameBuffers(p), passes: f.passes[:0]}
+	f.addSky()
+	f.addLayers("backdrop", adapter.PhaseTerrain, targetBackdrop)
+	f.addScene()
+	f.addMultisample()
+	f.addTAA()
+	f.addExport()
+	f.addLayers("overlay", adapter.PhaseUI, targetOverlay)
+	f.addComposite()
+}
+
+func (f *frame) add(p pass) { f.passes = append(f.passes, p) }
+
+// writes reports whether a pass so far draws in a target.
+func (f *frame) writes(t target) bool {
+	for i := range f.passes {
+		if slices.ContainsFunc(f.passes[i].writes[:], func(o output) bool { return o.target.name == t.name }) {
+			return true
 		}
-		r.stamp(step.name)
 	}
-	return nil
+	return false
 }
 
-// frameSteps are the parts of a frame. Each does nothing if the plan has no use for it.
-var frameSteps = [...]struct {
-	name string
-	run  func(*recorder) error
-}{
-	{"history", (*recorder).rotateHistory},
-	{"sky", (*recorder).skyPass},
-	{"backdrop", (*recorder).backdropPass},
-	{"scene", (*recorder).scenePass},
-	{"multisample", (*recorder).multisamplePass},
-	{"cover", (*recorder).coverPass},
-	{"taa", (*recorder).taaPass},
-	{"export", (*recorder).exportPass},
-	{"overlay", (*recorder).overlayPass},
-	{"composite", (*recorder).compositePass},
-	{"readback", (*recorder).readBack},
+// needsAfter reports whether a later pass than one reads a target, or draws over what it holds.
+func (f *frame) needsAfter(index int, t target) bool {
+	for i := index + 1; i < len(f.passes); i++ {
+		p := &f.passes[i]
+		keeps := func(o output) bool { return o.target == t && o.load == vk.Keep }
+		if slices.Contains(p.reads[:], t) || keeps(p.depth) || slices.ContainsFunc(p.writes[:], keeps) {
+			return true
+		}
+	}
+	return false
 }
 
-func frameMode(p *adapter.Plan) mode {
+func frameMode(p *adapter.Plan) shaders.Mode {
 	// Blending must happen before the tone curve. With none, meshes can write
 	// display colour, which saves a pass and its target.
-	m := modeDirect
+	m := shaders.ModeDirect
 	for _, b := range p.Batches {
 		if p.Draws[b.First].Key.Has(adapter.KeyBlend) {
 			m = 0
@@ -58,13 +99,13 @@ func frameMode(p *adapter.Plan) mode {
 		m = 0
 	}
 	if p.Environment.Map != nil {
-		m |= modeEnvironmentMap
+		m |= shaders.ModeEnvironmentMap
 	}
 	if p.Tonemap == adapter.TonemapNeutral {
-		m |= modeNeutral
+		m |= shaders.ModeNeutral
 	}
 	if len(p.Lights) == 1 && p.Lights[0].Type == scene.Directional {
-		m |= modeSunOnly
+		m |= shaders.ModeSunOnly
 	}
 	return m
 }
@@ -80,127 +121,93 @@ func frameBuffers(p *adapter.Plan) adapter.BufferSet {
 	return set
 }
 
-// wanted returns the output for a buffer, or none if the frame has no use for it.
-func (r *recorder) wanted(b adapter.Buffer, load vk.Load, clearTo mgl32.Vec4) output {
-	if !r.draws.Has(b) {
-		return output{}
+// write has a pass draw in those of some buffers that the frame has use for. The
+// first pass to draw in a buffer clears it to 0.
+func (f *frame) write(p *pass, buffers adapter.BufferSet) {
+	for b := range (buffers & f.draws).All() {
+		p.writes[b] = f.onto(targetOf(b))
 	}
-	return output{bufferTargets[b], load, clearTo}
 }
 
-// shared is wanted for a buffer that several passes draw in: the first clears it.
-func (r *recorder) shared(b adapter.Buffer) output {
-	if r.written[bufferTargets[b]] {
-		return r.wanted(b, vk.Keep, mgl32.Vec4{})
+// onto returns the output that keeps what the passes so far have drawn in a target.
+func (f *frame) onto(t target) output {
+	if f.writes(t) {
+		return output{target: t, load: vk.Keep}
 	}
-	return r.wanted(b, vk.Clear, mgl32.Vec4{})
+	return output{target: t, load: vk.Clear}
 }
 
 const colorBuffers adapter.BufferSet = 1<<adapter.Color | 1<<adapter.HDR
 
 // composites reports whether the scene and the layers go to targets of their own.
-func (r *recorder) composites() bool {
-	return r.mode&modeDirect == 0 && r.draws&colorBuffers != 0 || r.plan.AA == adapter.AATAA
+func (f *frame) composites() bool {
+	return f.mode&shaders.ModeDirect == 0 && f.draws&colorBuffers != 0 || f.plan.AA == adapter.AATAA
 }
 
-func (r *recorder) scenePass() error {
-	p := pass{z: targetZ}
-	p.writes[outDepth] = r.wanted(adapter.Depth, vk.Clear, mgl32.Vec4{})
-	p.writes[outNormal] = r.wanted(adapter.Normal, vk.Clear, mgl32.Vec4{})
-	p.writes[outMotion] = r.shared(adapter.Motion)
-	p.writes[outID] = r.shared(adapter.ID)
+func (f *frame) multisamples() bool { return f.plan.AA == adapter.AAMSAA && f.composites() }
+
+func (f *frame) addScene() {
+	p := pass{name: "scene", depth: output{target: targetZ, load: vk.Clear}, from: adapter.PhaseOpaque, to: adapter.PhaseDebug}
+	f.write(&p, ^colorBuffers)
 	switch {
-	case r.multisamples():
-		// Depth, normal, motion and id have no mean, so they take a pass of their own.
-		if p == (pass{z: targetZ}) {
-			return nil
+	case f.multisamples():
+		// The other buffers have no mean, so they take a pass of their own.
+		if f.draws&^colorBuffers == 0 {
+			return
 		}
-	case r.composites():
-		p.writes[outColor] = output{target: targetScene, load: vk.Clear}
+	case f.composites():
+		p.writes[adapter.Color] = f.onto(targetScene)
 	default:
-		p.writes[outColor] = r.wanted(adapter.Color, vk.Clear, displayColor(r.plan.Background))
-		p.writes[outHDR] = r.wanted(adapter.HDR, vk.Clear, premultiplied(r.plan.Background))
+		f.write(&p, colorBuffers)
+		p.writes[adapter.Color].clear, p.writes[adapter.HDR].clear = displayColor(f.plan.Background), premultiplied(f.plan.Background)
 	}
-	return r.drawPass(&p, adapter.PhaseOpaque, adapter.PhaseDebug)
+	f.add(p)
 }
 
-func (r *recorder) multisamples() bool { return r.plan.AA == adapter.AAMSAA && r.composites() }
-
-func (r *recorder) multisamplePass() error {
-	if !r.multisamples() {
-		return nil
+func (f *frame) addMultisample() {
+	if f.multisamples() {
+		p := pass{name: "multisample", depth: output{target: targetZSamples, load: vk.Clear}, resolve: targetScene, from: adapter.PhaseOpaque, to: adapter.PhaseDebug}
+		p.writes[adapter.Color] = f.onto(targetSceneSamples)
+		f.add(p)
 	}
-	p := pass{z: targetZSamples, resolve: targetScene}
-	p.writes[outColor] = output{target: targetSceneSamples, load: vk.Clear}
-	return r.drawPass(&p, adapter.PhaseOpaque, adapter.PhaseDebug)
 }
 
-// drawPass runs the plan's batches from one phase to another, inclusive.
-func (r *recorder) drawPass(p *pass, from, to adapter.Phase) error {
-	if err := r.begin(p); err != nil {
-		return err
+// addLayers draws the layers of the first or the last phase.
+func (f *frame) addLayers(name string, phase adapter.Phase, color target) {
+	draws := f.plan.Draws
+	if len(draws) == 0 || draws[0].Phase != phase && draws[len(draws)-1].Phase != phase {
+		return
 	}
-	defer r.commands.EndPass()
-	for i, b := range r.plan.Batches {
-		if phase := r.plan.Draws[b.First].Phase; phase < from || phase > to {
-			continue
-		}
-		draw := (*recorder).drawMeshes
-		switch key := r.plan.Draws[b.First].Key; {
-		case key.Has(adapter.KeyLayer):
-			draw = (*recorder).drawLayer
-		case key.Has(adapter.KeyParticles):
-			draw = (*recorder).drawParticles
-		}
-		if err := draw(r, b, r.bindBlock(i)); err != nil {
-			return err
-		}
+	p := pass{name: name, from: phase, to: phase}
+	if f.write(&p, adapter.Buffers(adapter.Motion, adapter.ID)); f.composites() {
+		p.writes[adapter.Color] = f.onto(color)
 	}
-	return nil
+	if p.writes != [vk.MaxColors]output{} {
+		f.add(p)
+	}
 }
 
-func (r *recorder) compositePass() error {
-	if !r.composites() || r.draws&colorBuffers == 0 {
-		return nil
+var compositeProgram = builtIn("screen.vert", "composite.frag", nil)
+
+func (f *frame) addComposite() {
+	if !f.composites() || f.draws&colorBuffers == 0 {
+		return
 	}
-	var p pass
-	var layers mode
-	p.reads[0] = targetScene
-	if r.written[targetResolved] {
-		p.reads[0] = targetResolved
+	p := pass{name: "composite", program: compositeProgram}
+	if p.reads[shaders.InputScene] = targetScene; f.writes(targetResolved) {
+		p.reads[shaders.InputScene] = targetResolved
 	}
-	if r.written[targetBackdrop] {
-		p.reads[1], layers = targetBackdrop, layers|modeBackdrop
+	f.readIfDrawn(&p, shaders.InputBackdrop, targetBackdrop, shaders.ModeBackdrop)
+	f.readIfDrawn(&p, shaders.InputOverlay, targetOverlay, shaders.ModeOverlay)
+	for b := range (colorBuffers & f.draws).All() {
+		p.writes[b] = output{target: targetOf(b), load: vk.Overwrite}
 	}
-	if r.written[targetOverlay] {
-		p.reads[2], layers = targetOverlay, layers|modeOverlay
-	}
-	p.writes[outColor] = r.wanted(adapter.Color, vk.Overwrite, mgl32.Vec4{})
-	p.writes[outHDR] = r.wanted(adapter.HDR, vk.Overwrite, mgl32.Vec4{})
-	return r.screenPass(&p, compositeProgram, layers)
+	f.add(p)
 }
 
-func (r *recorder) readBack() (err error) {
-	r.frame.Pixels = [adapter.BufferCount][]byte{}
-	for b := range adapter.BufferCount {
-		if r.plan.Buffers.Has(b) && err == nil {
-			r.frame.Pixels[b], err = r.copyOut(bufferTargets[b], b.PixelBytes())
-		}
+// readIfDrawn gives a pass an input that the frame may lack, and the mode that says it is there.
+func (f *frame) readIfDrawn(p *pass, input int, t target, present shaders.Mode) {
+	if f.writes(t) {
+		p.reads[input], p.mode = t, p.mode|present
 	}
-	r.commands.MemoryBarrier(vk.CopyWrite, vk.HostRead)
-	return err
-}
-
-// copyOut returns the memory that will hold a target once the frame is done.
-func (r *recorder) copyOut(t target, pixelBytes int) ([]byte, error) {
-	size := r.plan.Width * r.plan.Height * pixelBytes
-	if err := r.gpu.grow(&r.readback[t], size, vk.BufferTarget, forReadback); err != nil {
-		return nil, err
-	}
-	im, err := r.use(t, vk.CopyRead)
-	if err != nil {
-		return nil, err
-	}
-	r.commands.CopyFromImage(im.handle, r.readback[t].handle, vk.Rows{Count: r.plan.Height, Width: r.plan.Width})
-	return r.readback[t].bytes[:size], nil
 }

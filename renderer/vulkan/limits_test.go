@@ -11,6 +11,7 @@ import (
 	rt "rendercap/renderer/rendertest"
 	"rendercap/renderer/vulkan/internal/vk"
 	"rendercap/scene"
+	"rendercap/shaders"
 )
 
 func TestSizesPastTheDeviceAreRefused(t *testing.T) {
@@ -55,8 +56,8 @@ func TestSizesPastTheDeviceAreRefused(t *testing.T) {
 }
 
 func TestTheFrameBlockHoldsEveryLight(t *testing.T) {
-	if limit.Lights.Max > maxLights || sizeOf[frameBlock]() > 16<<10 {
-		t.Errorf("a scene may have %d lights, and a block of %d bytes holds %d", limit.Lights.Max, sizeOf[frameBlock](), maxLights)
+	if limit.Lights.Max > shaders.MaxLights || sizeOf[shaders.Frame]() > 16<<10 {
+		t.Errorf("a scene may have %d lights, and a block of %d bytes holds %d", limit.Lights.Max, sizeOf[shaders.Frame](), shaders.MaxLights)
 	}
 }
 

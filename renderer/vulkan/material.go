@@ -2,120 +2,105 @@ package vulkan
 
 import (
 	"fmt"
-	"math/bits"
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
 
 	"rendercap/renderer/vulkan/internal/vk"
 	"rendercap/scene"
+	"rendercap/shaders"
 )
 
-// textureBindings is the size of the descriptor set through which a material
-// reads its maps, and a screen pass its inputs.
-const textureBindings = 10
-
-type textureList [textureBindings]vk.Descriptor
-
-// texture is uploaded once for each encoding that some material reads it in.
-type texture struct {
-	source       *scene.Texture
-	linear, srgb *image
-}
-
+// material is a block that is written once, and a set of it and the maps in use.
 type material struct {
 	source *scene.Material
-	maps   textureList
-	set    vk.DescriptorSet
+	needs  shaders.Mode
+	block  *buffer
+	bound  []vk.Descriptor // what set holds, by binding
+	set    drawSet
 }
 
-// bindMaps points a material's set at its textures as they are now.
-func (e *Engine) bindMaps(m *material) (err error) {
-	maps := e.blankTextures()
-	for i, use := range m.source.Maps() {
-		if use == nil {
+// writeBlock gives a material its block, as shaders.MapTransform describes it.
+func (e *Engine) writeBlock(m *material) (err error) {
+	s, factorBytes := m.source, len(scene.MaterialFactors)*sizeOf[mgl32.Vec4]()
+	if m.block, err = e.gpu.newBuffer(factorBytes+len(scene.MaterialMaps)*sizeOf[shaders.MapTransform](), vk.BufferUniform, forUpload); err != nil {
+		return err
+	}
+	if s.Unlit {
+		s = s.Clone()
+		s.Emissive = mgl32.Vec3{}
+	}
+	for i, p := range scene.MaterialFactors {
+		copy(viewAs[mgl32.Vec4](m.block.bytes)[i][:], s.Factor(p))
+	}
+	for i, p := range scene.MaterialMaps {
+		if !s.Uses(p) {
 			continue
 		}
-		isColor := i == 0 || i == 4
-		if maps[i], err = e.sampled(e.textures[use.Texture], isColor, samplerInfo(use.Sampler)); err != nil {
+		t := transformOf(s.Map(p))
+		viewAs[shaders.MapTransform](m.block.bytes[factorBytes:])[i] = t
+		if t != transformOf(&scene.Map{}) {
+			m.needs |= shaders.ModeUVTransforms
+		}
+	}
+	if mr, o := s.MetallicRoughnessMap, s.OcclusionMap; mr != nil && o != nil && *mr == *o {
+		m.needs |= shaders.ModeSharedORM
+	}
+	return nil
+}
+
+func transformOf(use *scene.Map) (t shaders.MapTransform) {
+	scale := mgl32.Vec2{1, 1}
+	if use.Scale != nil {
+		scale = *use.Scale
+	}
+	sin, cos := math.Sincos(float64(use.Rotation))
+	t.U[2*use.UV], t.U[2*use.UV+1] = float32(cos)*scale[0], float32(sin)*scale[1]
+	t.V[2*use.UV], t.V[2*use.UV+1] = float32(-sin)*scale[0], float32(cos)*scale[1]
+	t.Offset = use.Offset.Vec4(0, 0)
+	return t
+}
+
+// modeOn returns what a pipeline must know to draw a mesh with the material.
+func (m *material) modeOn(mesh *scene.Mesh) shaders.Mode {
+	mode := m.needs
+	if len(mesh.UV0) == 0 && m.set.bindings>>shaders.BindFirstMap != 0 {
+		mode |= shaders.ModeNoUV0
+	}
+	if len(mesh.UV1) == 0 && mode&shaders.ModeUVTransforms != 0 {
+		mode |= shaders.ModeNoUV1
+	}
+	return mode
+}
+
+// bindMaterial points a material's set at its block, and at its textures as they are now.
+func (e *Engine) bindMaterial(m *material) (err error) {
+	if m.block == nil {
+		if err := e.writeBlock(m); err != nil {
+			return err
+		}
+	}
+	list := []vk.Descriptor{shaders.BindMaterial: {Buffer: m.block.handle, Size: len(m.block.bytes)}}
+	for i, p := range scene.MaterialMaps {
+		if !m.source.Uses(p) {
+			continue
+		}
+		use := m.source.Map(p)
+		list = append(list, make([]vk.Descriptor, shaders.BindFirstMap+i+1-len(list))...)
+		if list[len(list)-1], err = e.sampled(e.textures[use.Texture], p.SRGB, samplerInfo(use.Sampler)); err != nil {
 			return fmt.Errorf("texture %d: %w", use.Texture, err)
 		}
 	}
-	if maps == m.maps || maps == e.blankTextures() {
+	if slices.Equal(list, m.bound) {
 		return nil
 	}
-	set, err := e.textureSet(maps)
-	if err == nil {
-		e.retireMaps(m)
-		m.maps, m.set = maps, set
-	}
-	return err
+	e.retireSet(&m.set)
+	m.bound = slices.Clone(list)
+	return e.rewrite(&m.set, list)
 }
 
-func (e *Engine) retireMaps(m *material) {
-	if m.set != e.blankSet {
-		e.textureSets.retire(&e.gpu, m.set)
-	}
-}
-
-func (e *Engine) blankTextures() (list textureList) {
-	for i := range list {
-		list[i] = e.blank
-	}
-	return list
-}
-
-func (e *Engine) textureSet(list textureList) (vk.DescriptorSet, error) {
-	set, err := e.textureSets.take(&e.gpu)
-	if err == nil {
-		e.gpu.WriteSet(set, e.textureSets.types, list[:])
-	}
-	return set, err
-}
-
-// sampled returns the descriptor of a texture, uploading it on first use.
-func (e *Engine) sampled(t *texture, isSRGB bool, info vk.SamplerInfo) (d vk.Descriptor, err error) {
-	im, format := &t.linear, vk.RGBA8
-	if isSRGB {
-		im, format = &t.srgb, vk.RGBA8SRGB
-	}
-	if *im == nil {
-		w, h := t.source.Width, t.source.Height
-		if *im, err = e.gpu.newImage(vk.ImageInfo{
-			Width: w, Height: h, Levels: bits.Len(uint(max(w, h))), Samples: 1, Format: format, Usage: vk.ImageSampled | vk.ImageTarget,
-		}); err != nil {
-			return d, err
-		}
-		if err := e.upload.fillTexture(*im, t.source.Pixels); err != nil {
-			return d, err
-		}
-	}
-	d.View = (*im).view
-	d.Sampler, err = e.sampler(info)
-	return d, err
-}
-
-func (e *Engine) retireTexture(t *texture) {
-	e.gpu.retire(func() {
-		e.gpu.freeImage(t.linear)
-		e.gpu.freeImage(t.srgb)
-	})
-}
-
-func (e *Engine) sampler(info vk.SamplerInfo) (vk.Sampler, error) {
-	if s, ok := e.samplers[info]; ok {
-		return s, nil
-	}
-	s, err := e.gpu.CreateSampler(info)
-	if err == nil {
-		e.samplers[info] = s
-	}
-	return s, err
-}
-
-var addressModes = map[scene.Wrap]vk.Address{"": vk.Repeat, scene.WrapRepeat: vk.Repeat, scene.WrapClamp: vk.Clamp, scene.WrapMirror: vk.Mirror}
-
-func samplerInfo(s scene.Sampler) vk.SamplerInfo {
-	return vk.SamplerInfo{
-		LinearMag: s.Mag != scene.FilterNearest, LinearMin: s.Min != scene.FilterNearest,
-		Mipmaps: s.Mip != scene.FilterNone, LinearMip: s.Mip == "" || s.Mip == scene.FilterLinear,
-		U: addressModes[s.WrapU], V: addressModes[s.WrapV],
-	}
+func (e *Engine) retireMaterial(m *material) {
+	e.retireSet(&m.set)
+	e.gpu.retire(func() { e.gpu.freeBuffer(m.block) })
 }

@@ -71,9 +71,9 @@ func TestReadbackTakesWholeAtoms(t *testing.T) {
 	r := rt.New(t, e, rt.Options(3, 5, adapter.Color, adapter.HDR, adapter.ID))
 	e.gpu.AtomBytes = 1024 // above any alignment that a driver asks for itself
 	r.Shoot()
-	for _, target := range []target{targetColor, targetHDR, targetID} {
+	for _, target := range []string{"color", "hdr", "id"} {
 		if m := e.slots[0].readback[target].memory; m.offset%1024 != 0 || m.size != 1024 {
-			t.Errorf("target %d is read back through %+v", target, m.span)
+			t.Errorf("target %s is read back through %+v", target, m.span)
 		}
 	}
 }

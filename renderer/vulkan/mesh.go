@@ -8,18 +8,11 @@ import (
 	"rendercap/renderer/vulkan/internal/facing"
 	"rendercap/renderer/vulkan/internal/vk"
 	"rendercap/scene"
+	"rendercap/shaders"
 )
 
-// A mesh's attributes, in the order of their bindings and shader locations.
-const (
-	attrPosition = iota
-	attrNormal
-	attrTangent
-	attrUV0
-	attrUV1
-	attrColor
-	attrCount
-)
+// attrCount is the number of a mesh's attributes. Each is bound at its shader location.
+const attrCount = shaders.InInstance
 
 // mesh keeps each attribute in an array of its own, so that a pipeline fetches
 // only what it reads. Assets of equal content share one.
@@ -36,10 +29,10 @@ type mesh struct {
 }
 
 func (e *Engine) addMesh(id scene.AssetID, source *scene.Mesh) (err error) {
-	m := e.shapes[source.Digest()]
+	m := e.geometry[source.Digest()]
 	if m == nil {
 		m = &mesh{source: source}
-		e.shapes[source.Digest()] = m
+		e.geometry[source.Digest()] = m
 		err = e.uploadMesh(m)
 	}
 	e.meshes[id] = m
@@ -51,7 +44,7 @@ func (e *Engine) dropMesh(id scene.AssetID) {
 	m := e.meshes[id]
 	delete(e.meshes, id)
 	if m.users--; m.users == 0 {
-		delete(e.shapes, m.source.Digest())
+		delete(e.geometry, m.source.Digest())
 		e.retireMesh(m)
 	}
 }
@@ -59,8 +52,9 @@ func (e *Engine) dropMesh(id scene.AssetID) {
 func (e *Engine) uploadMesh(m *mesh) (err error) {
 	s := m.source
 	parts := [...][]byte{
-		bytesOf(s.Positions), bytesOf(s.Normals), bytesOf(s.Tangents), bytesOf(s.UV0), bytesOf(s.UV1), bytesOf(s.Colors),
-		bytesOf(s.Indices), bytesOf(m.analyse()),
+		shaders.InPosition: bytesOf(s.Positions), shaders.InNormal: bytesOf(s.Normals), shaders.InTangent: bytesOf(s.Tangents),
+		shaders.InUV0: bytesOf(s.UV0), shaders.InUV1: bytesOf(s.UV1), shaders.InColor: bytesOf(s.Colors),
+		attrCount: bytesOf(s.Indices), bytesOf(m.analyse()),
 	}
 	size := 0
 	for i, part := range parts {
@@ -97,7 +91,7 @@ func (e *Engine) uploadDeformation(m *mesh, s *scene.Mesh) (err error) {
 	return e.upload.fillBuffer(m.deformation, 0, packDeformation(s))
 }
 
-// packDeformation lays a mesh out as the Deformation block of deform.glsl.
+// packDeformation lays a mesh out as the Mesh block of deform.glsl.
 func packDeformation(s *scene.Mesh) []byte {
 	data := []mgl32.Vec4{{}} // the header
 	for _, set := range s.Influences {
@@ -127,7 +121,9 @@ func packDeformation(s *scene.Mesh) []byte {
 		}
 	}
 	packed := bytesOf(data)
-	copy(viewAs[uint32](packed), []uint32{uint32(len(s.Positions)), uint32(len(s.Influences)), uint32(s.JointCount()), uint32(len(s.Targets))})
+	viewAs[shaders.Deformation](packed)[0] = shaders.Deformation{
+		VertexCount: uint32(len(s.Positions)), SetCount: uint32(len(s.Influences)), JointCount: uint32(s.JointCount()), TargetCount: uint32(len(s.Targets)),
+	}
 	return packed
 }
 

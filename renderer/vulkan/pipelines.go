@@ -1,80 +1,61 @@
 package vulkan
 
 import (
+	"cmp"
+	"crypto/sha256"
 	"slices"
 
 	"rendercap/adapter"
+	"rendercap/adapter/screen"
 	"rendercap/renderer/vulkan/internal/vk"
 	"rendercap/shaders"
 )
 
-// mode holds the choices of a shader that the pipeline key does not make. The
-// bits are described in shaders/common.glsl.
-type mode uint32
-
-const (
-	modeDirect mode = 1 << iota
-	modeNeutral
-	modeSunOnly
-	modeUVTransforms
-	modeSharedORM
-	modeBackdrop
-	modeOverlay
-	modeEnvironmentMap
-	modeBare
-	modeFloor
-
-	modeViewShift = 12
-)
-
-// Where each pass writes each buffer; OUT_* in shaders/common.glsl.
-const (
-	outColor = iota
-	outHDR
-	outDepth
-	outNormal
-	outMotion
-	outID
-)
-
 // program is a pair of shaders.
 type program struct {
-	vertex, fragment string
-	// link sets the vertex input and the colours written, and returns the
+	vertex, fragment []byte // SPIR-V
+	digest           [sha256.Size]byte
+	// wire sets the vertex input and the colours written, and returns the
 	// vertex inputs and the varyings in use. Nil suits a screen pass.
-	link func(pipelineKey, *vk.PipelineInfo) (inputs, varyings locations)
+	wire wiring
 }
 
-var compositeProgram = &program{vertex: "screen.vert", fragment: "composite.frag"}
+type wiring func(pipelineKey, *vk.PipelineInfo) (inputs, varyings locations)
 
+func newProgram(vertex, fragment []byte, wire wiring) *program {
+	return &program{vertex, fragment, sha256.Sum256(slices.Concat(vertex, fragment)), wire}
+}
+
+func builtIn(vertex, fragment string, wire wiring) *program {
+	return newProgram(shaders.Load(vertex), shaders.Load(fragment), wire)
+}
+
+// pipelineKey is all that a pipeline depends on.
 type pipelineKey struct {
-	program *program
-	key     adapter.PipelineKey
-	mode    mode
-	pass    vk.PassInfo
+	program  [sha256.Size]byte
+	key      adapter.PipelineKey
+	mode     shaders.Mode
+	view     screen.View
+	bindings bindings
+	pass     vk.PassInfo
 }
 
-// pipelines makes render passes and pipelines on first use. They all share one
-// layout: set 0 is the frame's, set 1 holds textures, and set 2 is a mesh's.
+// pipelines makes layouts, render passes and pipelines on first use.
 type pipelines struct {
-	frameSets, textureSets, meshSets setPool
-	layout                           vk.PipelineLayout
-	cache                            diskCache
-	renderPasses                     map[vk.PassInfo]vk.RenderPass
-	built                            map[pipelineKey]vk.Pipeline
+	frameSets, meshSets setPool
+	shapes              map[[2]int]*shape
+	plain               *shape // with no bindings; any layout serves to bind the frame's set
+	cache               diskCache
+	renderPasses        map[vk.PassInfo]vk.RenderPass
+	built               map[pipelineKey]vk.Pipeline
 }
 
 func (e *Engine) startPipelines() (err error) {
-	e.renderPasses, e.built = map[vk.PassInfo]vk.RenderPass{}, map[pipelineKey]vk.Pipeline{}
-	e.frameSets.types = []vk.DescriptorType{vk.Uniform, vk.DynamicUniform, vk.Storage, vk.SampledTexture}
-	e.textureSets.types = slices.Repeat([]vk.DescriptorType{vk.SampledTexture}, textureBindings)
-	e.meshSets.types = []vk.DescriptorType{vk.Storage}
-	for _, p := range []*setPool{&e.frameSets, &e.textureSets, &e.meshSets} {
-		if p.layout, err = e.gpu.CreateSetLayout(p.types); err != nil {
-			return err
-		}
+	e.shapes, e.renderPasses, e.built = map[[2]int]*shape{}, map[vk.PassInfo]vk.RenderPass{}, map[pipelineKey]vk.Pipeline{}
+	if err := cmp.Or(e.frameSets.open(&e.gpu, frameBindings[:]...), e.meshSets.open(&e.gpu, vk.Storage)); err != nil {
+		return err
 	}
-	if e.layout, err = e.gpu.CreatePipelineLayout(e.frameSets.layout, e.textureSets.layout, e.meshSets.layout); err != nil {
+	if e.plain, err = e.shapeOf(0); err != nil {
 		return err
 	}
 	return e.cache.open(e.gpu.Device)
@@ -88,29 +69,33 @@ func (e *Engine) stopPipelines() {
 	for _, p := range e.renderPasses {
 		e.gpu.Destroy(p)
 	}
-	e.gpu.Destroy(e.layout)
-	for _, p := range []*setPool{&e.frameSets, &e.textureSets, &e.meshSets} {
-		p.destroy(&e.gpu)
+	for _, s := range e.shapes {
+		e.gpu.Destroy(s.layout)
+		s.sets.destroy(&e.gpu)
 	}
+	e.frameSets.destroy(&e.gpu)
+	e.meshSets.destroy(&e.gpu)
 }
 
 func (e *Engine) renderPass(info vk.PassInfo) (vk.RenderPass, error) {
-	if p, ok := e.renderPasses[info]; ok {
-		return p, nil
-	}
-	p, err := e.gpu.CreateRenderPass(info)
-	if err == nil {
-		e.renderPasses[info] = p
-	}
-	return p, err
+	return cached(e.renderPasses, info, func() (vk.RenderPass, error) { return e.gpu.CreateRenderPass(info) })
 }
 
-func (e *Engine) pipeline(k pipelineKey) (vk.Pipeline, error) {
-	if p, ok := e.built[k]; ok {
-		return p, nil
+func (e *Engine) pipeline(p *program, k pipelineKey) (vk.Pipeline, error) {
+	return cached(e.built, k, func() (vk.Pipeline, error) { return e.buildPipeline(p, k) })
+}
+
+func (e *Engine) buildPipeline(p *program, k pipelineKey) (vk.Pipeline, error) {
+	shape, err := e.shapeOf(k.bindings)
+	if err != nil {
+		return 0, err
 	}
 	info := &vk.PipelineInfo{
-		Layout: e.layout, Pass: e.renderPasses[k.pass], PassInfo: k.pass, Constants: []uint32{uint32(k.key), uint32(k.mode)},
+		Layout: shape.layout, Pass: e.renderPasses[k.pass], PassInfo: k.pass,
+		Constants: []uint32{
+			shaders.ConstantKey: uint32(k.key), shaders.ConstantKeyHigh: uint32(k.key >> 32),
+			shaders.ConstantMode: uint32(k.mode), shaders.ConstantView: uint32(k.view),
+		},
 		Topology: vk.Triangles, CullBack: k.key.Has(adapter.KeyCullBack), Clockwise: k.key.Has(adapter.KeyMirrored),
 		DepthTest: k.key.Has(adapter.KeyDepthRead | adapter.KeyDepthWrite), DepthWrite: k.key.Has(adapter.KeyDepthWrite),
 		Blend: k.key.Has(adapter.KeyBlend),
@@ -127,21 +112,9 @@ func (e *Engine) pipeline(k pipelineKey) (vk.Pipeline, error) {
 		}
 	}
 	var inputs, varyings locations
-	if k.program.link != nil {
-		inputs, varyings = k.program.link(k, info)
+	if p.wire != nil {
+		inputs, varyings = p.wire(k, info)
 	}
-	vertex, err := shaders.Load(k.program.vertex)
-	if err != nil {
-		return 0, err
-	}
-	fragment, err := shaders.Load(k.program.fragment)
-	if err != nil {
-		return 0, err
-	}
-	info.Vertex, info.Fragment = prune(vertex, inputs, varyings), prune(fragment, varyings, locations(info.Writes))
-	p, err := e.gpu.CreatePipeline(e.cache.handle, info)
-	if err == nil {
-		e.built[k] = p
-	}
-	return p, err
+	info.Vertex, info.Fragment = link(p.vertex, inputs, varyings, k.bindings), link(p.fragment, varyings, locations(info.Writes), k.bindings)
+	return e.gpu.CreatePipeline(e.cache.handle, info)
 }

@@ -1,7 +1,7 @@
 package vulkan
 
 import (
-	"unsafe"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -9,24 +9,13 @@ import (
 	"rendercap/adapter/screen"
 	"rendercap/renderer/vulkan/internal/vk"
 	"rendercap/scene"
+	"rendercap/shaders"
 )
 
 var (
-	presentProgram   = &program{vertex: "screen.vert", fragment: "present.frag"}
-	presentIDProgram = &program{vertex: "screen.vert", fragment: "present_id.frag"}
+	presentProgram   = builtIn("screen.vert", "present.frag", nil)
+	presentIDProgram = builtIn("screen.vert", "present_id.frag", nil)
 )
-
-// viewTargets are what each view reads of a frame.
-var viewTargets = [screen.ViewCount][textureBindings]target{
-	screen.Color: {targetColor}, screen.Depth: {targetDepth}, screen.Normal: {targetNormal},
-	screen.Motion: {targetMotion}, screen.ID: {targetID}, screen.History: {targetColor, targetTrace},
-}
-
-// presentBlock takes a batchBlock's place; shaders/present.glsl describes it.
-type presentBlock struct {
-	origin, depths mgl32.Vec2
-	scale          float32
-}
 
 // display is the part of an engine that shows its frames in a window. It runs
 // after a frame, and writes none of the frame's targets.
@@ -73,7 +62,7 @@ func (e *Engine) present(p *screen.Picture) (bool, error) {
 		d.plan = *p.Overlay.Plan
 	}
 	d.plan.Width, d.plan.Height = d.chain.Width, d.chain.Height
-	r := recorder{Engine: e, slot: d.slot, plan: &d.plan}
+	r := recorder{Engine: e, slot: d.slot, frame: &frame{plan: &d.plan}}
 	if err := r.presentPass(p, im); err != nil {
 		return false, err
 	}
@@ -114,33 +103,34 @@ func (r *recorder) presentPass(p *screen.Picture, im *screenImage) error {
 	if err := r.open(); err != nil {
 		return err
 	}
-	reads, program, view := viewTargets[p.View], presentProgram, mode(p.View)<<modeViewShift
-	if p.View == screen.ID {
+	var reads inputs
+	program, key := presentProgram, pipelineKey{view: p.View}
+	reads[shaders.InputImage] = targetOf(p.View.Buffer())
+	switch p.View {
+	case screen.ID:
 		program = presentIDProgram
+	case screen.History:
+		reads[shaders.InputTrace] = targetTrace
 	}
-	drawn := &r.recorder.written // by the last frame
-	for _, t := range reads {
-		if t != noTarget && !drawn[t] {
-			reads, program, view = [textureBindings]target{}, presentProgram, modeBare
-		}
+	if slices.ContainsFunc(reads[:], func(t target) bool { return t.exists() && !r.latest.writes(t) }) {
+		reads, program, key = inputs{}, presentProgram, pipelineKey{mode: shaders.ModeBare}
 	}
-	r.commands.BindSet(r.layout, 1, r.blankSet)
-	if err := r.bindReads(&pass{reads: reads}); err != nil {
+	set, err := r.readyInputs(&reads)
+	if err != nil {
 		return err
 	}
-	im.last = vk.Acquired
+	im.last[0] = vk.Acquired
 	im.ready(r.commands, vk.ColorAttachment)
 	r.pass = r.display.chain.passInfo()
 	r.commands.BeginPass(r.renderPasses[r.pass], im.framebuffer, r.plan.Width, r.plan.Height, nil)
 
-	*(*presentBlock)(unsafe.Pointer(r.bindBlock(len(r.plan.Batches)))) = r.fit(p)
-	if err := r.bindPipeline(program, 0, view); err != nil {
+	bindBatch(r, len(r.plan.Batches), r.fit(p))
+	if err := r.drawScreen(program, key, set); err != nil {
 		return err
 	}
-	r.commands.Draw(3, 0, 1)
 	for i, b := range r.plan.Batches {
 		d := &r.plan.Draws[b.First]
-		if err := r.drawCells(d, r.display.banks[r.plan.Layers[d.Layer].Glyphs], r.bindBlock(i)); err != nil {
+		if err := r.drawCells(i, d, r.display.banks[r.plan.Layers[d.Layer].Glyphs]); err != nil {
 			return err
 		}
 	}
@@ -150,11 +140,11 @@ func (r *recorder) presentPass(p *screen.Picture, im *screenImage) error {
 }
 
 // fit centres the frame in the window, as large as it can be.
-func (r *recorder) fit(p *screen.Picture) presentBlock {
+func (r *recorder) fit(p *screen.Picture) shaders.Present {
 	frame := mgl32.Vec2{float32(max(r.targets.width, 1)), float32(max(r.targets.height, 1))}
 	window := mgl32.Vec2{float32(r.plan.Width), float32(r.plan.Height)}
 	scale := min(window[0]/frame[0], window[1]/frame[1])
-	return presentBlock{origin: window.Sub(frame.Mul(scale)).Mul(0.5), depths: mgl32.Vec2{p.Near, p.Far}, scale: scale}
+	return shaders.Present{Origin: window.Sub(frame.Mul(scale)).Mul(0.5), Depths: mgl32.Vec2{p.Near, p.Far}, Scale: scale}
 }
 
 // stopDisplay destroys what the display has on the device.

@@ -1,18 +1,23 @@
 package vulkan
 
-import "rendercap/adapter"
+import (
+	"rendercap/adapter"
+	"rendercap/shaders"
+)
 
 // NewFloor returns an engine that draws meshes in one constant colour. Beside
 // [New], it shows how much of a frame's time is not owed to shading.
-func NewFloor() *Engine { return &Engine{floor: modeFloor} }
+func NewFloor() *Engine { return &Engine{floor: shaders.ModeFloor} }
 
-// stamp ends the timing of a step, unless that recorded nothing.
+// maxStamps bounds the passes of a frame that are timed.
+const maxStamps = 64
+
+// stamp ends the timing of a step.
 func (r *recorder) stamp(step string) {
-	if r.stamps != nil && r.worked {
-		r.frame.Passes = append(r.frame.Passes, adapter.PassTime{Name: step})
-		r.commands.Stamp(r.stamps, len(r.frame.Passes))
+	if r.stamps != nil && len(r.result.Passes)+1 < maxStamps {
+		r.result.Passes = append(r.result.Passes, adapter.PassTime{Name: step})
+		r.commands.Stamp(r.stamps, len(r.result.Passes))
 	}
-	r.worked = false
 }
 
 // readStamps gives the passes of a finished frame their times.
@@ -20,9 +25,9 @@ func (s *slot) readStamps() error {
 	if s.stamps == nil {
 		return nil
 	}
-	err := s.stamps.Fetch(len(s.frame.Passes) + 1)
-	for i := range s.frame.Passes {
-		s.frame.Passes[i].Took = s.stamps.Since(i + 1)
+	err := s.stamps.Fetch(len(s.result.Passes) + 1)
+	for i := range s.result.Passes {
+		s.result.Passes[i].Took = s.stamps.Since(i + 1)
 	}
 	return err
 }

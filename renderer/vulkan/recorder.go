@@ -1,45 +1,42 @@
 package vulkan
 
 import (
-	"github.com/go-gl/mathgl/mgl32"
-
 	"rendercap/adapter"
 	"rendercap/renderer/vulkan/internal/vk"
+	"rendercap/shaders"
 )
 
-// pass declares what a render pass reads and writes. Its barriers follow.
-type pass struct {
-	// reads is indexed by binding in set 1, and writes by fragment output.
-	reads  [textureBindings]target
-	writes [vk.MaxColors]output
-	z      target
-	// resolve receives the mean of the samples of colour 0.
-	resolve target
-	// tile, unless 0, is the side in pixels that each texel written stands for.
-	tile int
-}
-
-type output struct {
-	target target
-	load   vk.Load
-	clear  mgl32.Vec4
-}
-
-// recorder records one frame's commands.
+// recorder records the commands of a frame's passes.
 type recorder struct {
 	*Engine
 	*slot
-	plan *adapter.Plan
-	mode mode // what every pipeline of the frame shares
-	// draws holds the buffers that the plan asks for, and those that TAA reads.
-	draws adapter.BufferSet
+	*frame
 
-	written   [targetCount]bool // by the passes so far
-	pass      vk.PassInfo       // the one begun
-	bound     pipelineKey
-	backlog   int  // indices drawn since the driver last caught up
-	worked    bool // the current step has used a target
-	inputSets int  // how many of slot.inputs are taken
+	pass     vk.PassInfo // the one begun
+	bound    pipelineKey
+	backlog  int // indices drawn since the driver last caught up
+	inputSet int // how many of slot.inputs are taken
+}
+
+// record records the frame: its passes in order, then the readback.
+func (r *recorder) record() error {
+	r.targets.resize(&r.gpu, r.plan.Width, r.plan.Height)
+	r.targets.ageHistory(r.plan)
+	if err := r.open(); err != nil {
+		return err
+	}
+	if r.result.Passes = r.result.Passes[:0]; r.stamps != nil {
+		r.commands.Stamp(r.stamps, 0)
+	}
+	for i := range r.passes {
+		if err := r.run(i); err != nil {
+			return err
+		}
+		if name := r.passes[i].name; i+1 == len(r.passes) || r.passes[i+1].name != name {
+			r.stamp(name)
+		}
+	}
+	return r.readBack()
 }
 
 // open fills the slot's data and starts its commands.
@@ -50,109 +47,113 @@ func (r *recorder) open() error {
 	if err := r.commands.Begin(); err != nil {
 		return err
 	}
-	r.bindBlock(0)
+	r.commands.BindSet(r.plain.layout, shaders.SetFrame, r.set, 0)
 	return nil
 }
 
-// bindBlock gives the shaders a batch's block, and returns it to be filled in.
-func (r *recorder) bindBlock(batch int) *batchBlock {
-	r.commands.BindSet(r.layout, 0, r.set, uint32(batch*sizeOf[batchBlock]()))
-	return &r.blocks[batch]
+// bindBatch gives the shaders a block, in the place that the slot keeps for a batch.
+func bindBatch[T shaders.Layer | shaders.Emitter | shaders.Present](r *recorder, batch int, block T) {
+	viewAs[T](r.blocks[batch*blockAlignment:])[0] = block
+	r.commands.BindSet(r.plain.layout, shaders.SetFrame, r.set, uint32(batch*blockAlignment))
 }
 
-// begin readies the images of p and begins it.
-func (r *recorder) begin(p *pass) error {
-	if err := r.bindReads(p); err != nil {
-		return err
+// run records one pass of the frame.
+func (r *recorder) run(index int) error {
+	p := &r.passes[index]
+	reads, err := r.readyInputs(&p.reads)
+	if err == nil {
+		err = r.begin(index)
 	}
-	var key framebufferKey
-	var clears [len(key.views)][4]float32
-	n := 0
-	attach := func(o output, access vk.Access) error {
-		im, err := r.use(o.target, access)
-		if im != nil {
-			key.views[n], clears[n] = im.view, o.clear
-			n++
-		}
-		return err
-	}
-	r.pass = vk.PassInfo{Samples: p.z.samples(), Depth: p.z != noTarget}
-	for i, o := range p.writes {
-		if o.target != noTarget {
-			r.pass.Colors[i] = vk.Attachment{Format: targetFormats[o.target], Load: o.load}
-			r.written[o.target] = true
-		}
-		if err := attach(o, vk.ColorAttachment); err != nil {
-			return err
-		}
-	}
-	// Depth is reversed, so a clear to zero is the far plane.
-	err := attach(output{target: p.z}, vk.DepthAttachment)
 	if err != nil {
 		return err
 	}
-	if err := attach(output{target: p.resolve}, vk.ColorAttachment); err != nil {
+	defer r.commands.EndPass()
+	switch {
+	case p.program == nil:
+		return r.drawBatches(p.from, p.to)
+	case !p.depth.target.exists():
+		return r.drawScreen(p.program, pipelineKey{mode: p.mode}, reads)
+	}
+	// With a depth buffer, the bare variant comes first; see shaders/history.glsl.
+	if err := r.drawScreen(p.program, pipelineKey{key: adapter.KeyDepthWrite, mode: p.mode | shaders.ModeBare}, reads); err != nil {
+		return err
+	}
+	return r.drawScreen(p.program, pipelineKey{key: adapter.KeyDepthRead, mode: p.mode}, reads)
+}
+
+// readyInputs readies the targets that a pass reads, and returns a set of them.
+func (r *recorder) readyInputs(reads *inputs) (set drawSet, err error) {
+	var list [shaders.InputCount]vk.Descriptor
+	for i, t := range reads {
+		if !t.exists() {
+			continue
+		}
+		im, err := r.targets.image(&r.gpu, t)
+		if err != nil {
+			return set, err
+		}
+		im.ready(r.commands, vk.Sampled)
+		list[i] = vk.Descriptor{View: im.view, Sampler: r.blank.Sampler}
+	}
+	if r.inputSet == len(r.inputs) {
+		r.inputs = append(r.inputs, drawSet{})
+	}
+	r.inputSet++
+	err = r.rewrite(&r.inputs[r.inputSet-1], list[:])
+	return r.inputs[r.inputSet-1], err
+}
+
+// begin readies the images that a pass draws in, and begins it.
+func (r *recorder) begin(index int) (err error) {
+	p := &r.passes[index]
+	var key framebufferKey
+	var clears [len(key.views)][4]float32
+	var n, width, height int
+	r.pass = vk.PassInfo{}
+	attach := func(o output, access vk.Access) (a vk.Attachment) {
+		if !o.target.exists() || err != nil {
+			return a
+		}
+		var im *image
+		if im, err = r.targets.image(&r.gpu, o.target); err != nil {
+			return a
+		}
+		im.readyLevels(r.commands, access, o.part.Level, o.part.Level+1)
+		key.views[n], err = im.viewOf(&r.gpu, o.part)
+		clears[n], n = o.clear, n+1
+		width, height, r.pass.Samples = max(im.Width>>o.part.Level, 1), max(im.Height>>o.part.Level, 1), max(r.pass.Samples, im.Samples)
+		fleeting := im.Samples > 1 || im.Format == vk.D32F
+		return vk.Attachment{Format: im.Format, Load: o.load, Discard: fleeting && !r.needsAfter(index, o.target)}
+	}
+	for i, o := range p.writes {
+		r.pass.Colors[i] = attach(o, vk.ColorAttachment)
+	}
+	r.pass.Depth = attach(p.depth, vk.DepthAttachment)
+	if r.pass.Resolve = attach(output{target: p.resolve, load: vk.Overwrite}, vk.ColorAttachment); err != nil {
 		return err
 	}
 	if key.pass, err = r.renderPass(r.pass); err != nil {
 		return err
 	}
-	framebuffer, err := r.targets.framebuffer(&r.gpu, key, n)
+	framebuffer, err := r.targets.framebuffer(&r.gpu, key, n, width, height)
 	if err == nil {
 		tile := max(p.tile, 1)
-		r.commands.BeginPass(key.pass, framebuffer, alignUp(r.plan.Width, tile)/tile, alignUp(r.plan.Height, tile)/tile, clears[:n])
+		r.commands.BeginPass(key.pass, framebuffer, alignUp(width, tile)/tile, alignUp(height, tile)/tile, clears[:n])
 	}
 	return err
 }
 
-// use readies a target for an access. It returns nil for noTarget.
-func (r *recorder) use(t target, access vk.Access) (*image, error) {
-	if t == noTarget {
-		return nil, nil
+// bind binds a program for the pass begun, with the set that it reads. Of k, it
+// takes the key, the view and any mode besides the frame's.
+func (r *recorder) bind(p *program, k pipelineKey, set drawSet) error {
+	k.program, k.mode, k.pass, k.bindings = p.digest, k.mode|r.mode, r.pass, set.bindings
+	if set.handle != 0 {
+		r.commands.BindSet(set.shape.layout, shaders.SetDraw, set.handle)
 	}
-	im, err := r.targets.image(&r.gpu, t)
-	if err == nil {
-		im.ready(r.commands, access)
-		r.worked = true
-	}
-	return im, err
-}
-
-func (r *recorder) bindReads(p *pass) error {
-	if p.reads == [textureBindings]target{} {
-		return nil
-	}
-	list := r.blankTextures()
-	for i, t := range p.reads {
-		im, err := r.use(t, vk.Sampled)
-		if err != nil {
-			return err
-		}
-		if im != nil {
-			list[i].View = im.view
-		}
-	}
-	if r.inputSets == len(r.inputs) {
-		set, err := r.textureSets.take(&r.gpu)
-		if err != nil {
-			return err
-		}
-		r.inputs = append(r.inputs, set)
-	}
-	set := r.inputs[r.inputSets]
-	r.inputSets++
-	r.gpu.WriteSet(set, r.textureSets.types, list[:])
-	r.commands.BindSet(r.layout, 1, set)
-	return nil
-}
-
-// bindPipeline binds a program for the pass begun.
-func (r *recorder) bindPipeline(p *program, key adapter.PipelineKey, extra mode) error {
-	k := pipelineKey{p, key, r.mode | extra, r.pass}
 	if k == r.bound {
 		return nil
 	}
-	pipeline, err := r.pipeline(k)
+	pipeline, err := r.pipeline(p, k)
 	if err == nil {
 		r.commands.BindPipeline(pipeline)
 		r.bound = k
@@ -160,25 +161,30 @@ func (r *recorder) bindPipeline(p *program, key adapter.PipelineKey, extra mode)
 	return err
 }
 
-// screenPass runs a program once for each pixel. With a depth buffer it runs
-// the program's bare variant first; see shaders/history.glsl.
-func (r *recorder) screenPass(p *pass, program *program, extra mode) error {
-	if err := r.begin(p); err != nil {
-		return err
+// drawScreen runs a program once for each pixel.
+func (r *recorder) drawScreen(p *program, k pipelineKey, reads drawSet) error {
+	err := r.bind(p, k, reads)
+	if err == nil {
+		r.commands.Draw(3, 0, 1)
 	}
-	defer r.commands.EndPass()
-	draw := func(key adapter.PipelineKey, extra mode) error {
-		err := r.bindPipeline(program, key, extra)
-		if err == nil {
-			r.commands.Draw(3, 0, 1)
+	return err
+}
+
+// drawBatches runs the plan's batches from one phase to another, inclusive.
+func (r *recorder) drawBatches(from, to adapter.Phase) (err error) {
+	for i, b := range r.plan.Batches {
+		switch d := &r.plan.Draws[b.First]; {
+		case d.Phase < from || d.Phase > to:
+		case d.Key.Has(adapter.KeyLayer):
+			err = r.drawLayer(i, d)
+		case d.Key.Has(adapter.KeyParticles):
+			err = r.drawParticles(i, d)
+		default:
+			err = r.drawMeshes(b)
 		}
-		return err
+		if err != nil {
+			return err
+		}
 	}
-	if p.z == noTarget {
-		return draw(0, extra)
-	}
-	if err := draw(adapter.KeyDepthWrite, extra|modeBare); err != nil {
-		return err
-	}
-	return draw(adapter.KeyDepthRead, extra)
+	return nil
 }

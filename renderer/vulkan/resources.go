@@ -76,87 +76,16 @@ func (g *gpu) grow(b **buffer, size int, usage vk.BufferUsage, p placement) (err
 	return err
 }
 
-type image struct {
-	vk.ImageInfo
-	handle vk.Image
-	view   vk.ImageView
-	memory allocation
-	last   vk.Access
-}
-
-func (g *gpu) newImage(info vk.ImageInfo) (*image, error) {
-	if max(info.Width, info.Height) > g.MaxImageSide {
-		return nil, fmt.Errorf("an image of %dx%d is past this device's limit of %d pixels a side", info.Width, info.Height, g.MaxImageSide)
+// cached returns the value of a key, which it makes unless that has succeeded before.
+func cached[K comparable, V any](values map[K]V, key K, create func() (V, error)) (V, error) {
+	if v, ok := values[key]; ok {
+		return v, nil
 	}
-	if size := info.Width * info.Height * info.Samples * info.Format.TexelBytes(); size > g.MaxAllocationBytes {
-		return nil, fmt.Errorf("an image of %dx%d takes %d bytes, past this device's limit of %d", info.Width, info.Height, size, g.MaxAllocationBytes)
-	}
-	handle, needs, err := g.CreateImage(info)
-	if err != nil {
-		return nil, err
-	}
-	im := &image{ImageInfo: info, handle: handle}
-	if im.memory, err = g.memory.allocate(needs, onDevice, true); err == nil {
-		err = g.BindImage(handle, im.memory.block.memory, im.memory.offset)
-	}
+	v, err := create()
 	if err == nil {
-		im.view, err = g.CreateImageView(handle, info.Format)
+		values[key] = v
 	}
-	if err != nil {
-		g.freeImage(im)
-		return nil, err
-	}
-	return im, nil
-}
-
-func (g *gpu) freeImage(im *image) {
-	if im != nil {
-		g.Destroy(im.view, im.handle)
-		g.memory.release(im.memory)
-	}
-}
-
-// ready orders the next access to the image after the last. Every image
-// barrier comes from here.
-func (im *image) ready(c *vk.Commands, next vk.Access) {
-	if next != im.last || next.Writes {
-		c.ImageBarrier(im.handle, im.Format, im.last, next)
-		im.last = next
-	}
-}
-
-// setPool hands out descriptor sets of one layout, and takes them back.
-type setPool struct {
-	types  []vk.DescriptorType
-	layout vk.SetLayout
-	pools  []vk.DescriptorPool
-	idle   []vk.DescriptorSet
-}
-
-func (p *setPool) take(g *gpu) (vk.DescriptorSet, error) {
-	if len(p.idle) == 0 {
-		pool, sets, err := g.CreateSets(p.layout, p.types, 64)
-		if err != nil {
-			return 0, err
-		}
-		p.pools, p.idle = append(p.pools, pool), sets
-	}
-	set := p.idle[len(p.idle)-1]
-	p.idle = p.idle[:len(p.idle)-1]
-	return set, nil
-}
-
-func (p *setPool) retire(g *gpu, set vk.DescriptorSet) {
-	if set != 0 {
-		g.retire(func() { p.idle = append(p.idle, set) })
-	}
-}
-
-func (p *setPool) destroy(g *gpu) {
-	for _, pool := range p.pools {
-		g.Destroy(pool)
-	}
-	g.Destroy(p.layout)
+	return v, err
 }
 
 // bytesOf and viewAs convert between bytes and values that hold no pointers.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"time"
 
+	"rendercap/adapter"
 	"rendercap/renderer/vulkan/internal/vk"
 )
 
@@ -35,7 +36,7 @@ type screenImage struct {
 
 // passInfo describes the pass that draws on the swapchain's images.
 func (s *swapchain) passInfo() vk.PassInfo {
-	return vk.PassInfo{Samples: 1, Colors: [vk.MaxColors]vk.Attachment{outColor: {Format: s.Format, Load: vk.Overwrite}}}
+	return vk.PassInfo{Samples: 1, Colors: [vk.MaxColors]vk.Attachment{adapter.Color: {Format: s.Format, Load: vk.Overwrite}}}
 }
 
 // acquire returns the index of the image to draw in a window of a size in
@@ -120,8 +121,8 @@ func (s *swapchain) adoptImages(e *Engine) error {
 	s.images = make([]screenImage, len(handles))
 	for i, h := range handles {
 		im := &s.images[i]
-		im.handle, im.Format = h, s.Format
-		if im.view, err = g.CreateImageView(h, s.Format); err != nil {
+		im.handle, im.Format, im.last = h, s.Format, make([]vk.Access, 1)
+		if im.view, err = g.CreateImageView(h, im.ImageInfo, nil); err != nil {
 			return err
 		}
 		if im.framebuffer, err = g.CreateFramebuffer(pass, []vk.ImageView{im.view}, s.Width, s.Height); err != nil {

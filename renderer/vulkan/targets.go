@@ -1,72 +1,63 @@
 package vulkan
 
 import (
+	"cmp"
+
 	"rendercap/adapter"
 	"rendercap/renderer/vulkan/internal/vk"
 )
 
-// target names an image of the frame's size that passes write and read.
-type target uint8
+// target describes an image that passes write and read. The zero value is none.
+type target struct {
+	name   string
+	format vk.Format
+	// width and height are in texels; 0 is the frame's.
+	width, height int
+	// levels and samples are 1 if 0. With any layers, shaders read an array.
+	levels, layers, samples int
+}
 
-const (
-	noTarget target = iota
-	targetColor
-	targetHDR
-	targetDepth
-	targetNormal
-	targetMotion
-	targetID
-	targetScene        // the 3D scene alone: linear, premultiplied
-	targetBackdrop     // the layers behind it, likewise
-	targetOverlay      // the layers in front of it
-	targetZ            // the depth buffer
-	targetSceneSamples // targetScene and targetZ, multisampled
-	targetZSamples
-	targetResolved // targetScene after TAA
-	targetTrace    // what TAA needs of a frame besides its colour
-	targetCover    // one texel to a tile, in the top left corner; see shaders/history.glsl
-	targetHistory  // the previous frame's targetResolved, and so on
-	targetPreviousTrace
-	targetPreviousCover
-	targetPreviousDepth
-	targetPreviousNormal
-	targetExportColor // the parts of an adapter.Temporal
-	targetExportHistoryColor
-	targetExportNormal
-	targetExportHistoryNormal
-	targetExportGeometry
-	targetCount
+func (t target) exists() bool { return t.name != "" }
+
+// previous names the target as the last frame left it; see [targets.age].
+func (t target) previous() target {
+	t.name = "previous " + t.name
+	return t
+}
+
+// multisampled has four samples to a pixel, which every device offers.
+func (t target) multisampled() target {
+	t.name, t.samples = t.name+" samples", 4
+	return t
+}
+
+var (
+	targetScene    = target{name: "scene", format: vk.RGBA16F}    // the 3D scene alone: linear, premultiplied
+	targetBackdrop = target{name: "backdrop", format: vk.RGBA16F} // the layers behind it, likewise
+	targetOverlay  = target{name: "overlay", format: vk.RGBA16F}  // the layers in front of it
+	targetZ        = target{name: "z", format: vk.D32F}           // reversed: 0 is the far plane
+
+	targetSceneSamples, targetZSamples = targetScene.multisampled(), targetZ.multisampled()
 )
 
-var targetFormats = [targetCount]vk.Format{
-	targetColor: vk.RGBA8, targetHDR: vk.RGBA16F, targetDepth: vk.R32F, targetNormal: vk.RGBA16F,
-	targetMotion: vk.RG32F, targetID: vk.R32U, targetScene: vk.RGBA16F, targetZ: vk.D32F,
-	targetBackdrop: vk.RGBA16F, targetOverlay: vk.RGBA16F, targetSceneSamples: vk.RGBA16F, targetZSamples: vk.D32F,
-	targetResolved: vk.RGBA16F, targetTrace: vk.RGBA16F, targetHistory: vk.RGBA16F, targetPreviousTrace: vk.RGBA16F,
-	targetCover: vk.R8, targetPreviousCover: vk.R8, targetPreviousDepth: vk.R32F, targetPreviousNormal: vk.RGBA16F,
-	targetExportColor: vk.RGBA16F, targetExportHistoryColor: vk.RGBA16F, targetExportNormal: vk.RGBA16F,
-	targetExportHistoryNormal: vk.RGBA16F, targetExportGeometry: vk.RGBA32F,
+// sampleFormats gives the format of a pixel by its type of sample, and their number.
+var sampleFormats = [...][5]vk.Format{
+	adapter.SampleByte:  {1: vk.R8, 4: vk.RGBA8},
+	adapter.SampleHalf:  {4: vk.RGBA16F},
+	adapter.SampleFloat: {1: vk.R32F, 2: vk.RG32F, 4: vk.RGBA32F},
+	adapter.SampleUint:  {1: vk.R32U, 4: vk.RGBA32U},
 }
 
-// samples returns a target's samples to a pixel. Every device offers four.
-func (t target) samples() int {
-	if t == targetSceneSamples || t == targetZSamples {
-		return 4
-	}
-	return 1
-}
-
-// bufferTargets gives the target that each buffer is read back from.
-var bufferTargets = [adapter.BufferCount]target{
-	adapter.Color: targetColor, adapter.HDR: targetHDR, adapter.Depth: targetDepth,
-	adapter.Normal: targetNormal, adapter.Motion: targetMotion, adapter.ID: targetID,
+// targetOf returns the target that a buffer is read back from.
+func targetOf(b adapter.Buffer) target {
+	return target{name: b.String(), format: sampleFormats[b.Spec().Sample][b.PixelSamples()]}
 }
 
 // targets are made on first use, so one that no pass touches costs nothing.
 // Frames in flight share them: the queue runs frames in order.
 type targets struct {
-	width, height int
-	images        [targetCount]*image
+	width, height int // of the frame, in pixels
+	images        map[string]*image
 	framebuffers  map[framebufferKey]vk.Framebuffer
 }
 
@@ -75,49 +66,56 @@ type framebufferKey struct {
 	views [vk.MaxColors + 2]vk.ImageView
 }
 
-// resize drops every target if the size differs.
+// resize drops every target if the frame's size differs.
 func (t *targets) resize(g *gpu, width, height int) {
 	if width == t.width && height == t.height {
 		return
 	}
-	old := *t
+	for name := range t.images {
+		t.drop(g, name)
+	}
+	*t = targets{width, height, map[string]*image{}, map[framebufferKey]vk.Framebuffer{}}
+}
+
+func (t *targets) drop(g *gpu, name string) {
+	im, framebuffers := t.images[name], t.framebuffers
 	g.retire(func() {
-		for _, f := range old.framebuffers {
+		for _, f := range framebuffers {
 			g.Destroy(f)
 		}
-		for _, im := range old.images {
-			g.freeImage(im)
-		}
+		g.freeImage(im)
 	})
-	*t = targets{width: width, height: height, framebuffers: map[framebufferKey]vk.Framebuffer{}}
+	t.images[name], t.framebuffers = nil, map[framebufferKey]vk.Framebuffer{}
 }
 
-func (t *targets) swap(a, b target) { t.images[a], t.images[b] = t.images[b], t.images[a] }
-
-func (t *targets) image(g *gpu, name target) (im *image, err error) {
-	if t.images[name] == nil {
-		info := vk.ImageInfo{
-			Width: t.width, Height: t.height, Levels: 1, Samples: name.samples(),
-			Format: targetFormats[name], Usage: vk.ImageColor | vk.ImageSampled | vk.ImageSource,
-		}
-		if info.Format == vk.D32F {
-			info.Usage = vk.ImageDepth
-		} else if info.Samples > 1 {
-			info.Usage = vk.ImageColor
-		}
-		t.images[name], err = g.newImage(info)
-	}
-	return t.images[name], err
+// age hands a target's content to its previous, and takes the older image to draw in.
+func (t *targets) age(now, previous target) {
+	t.images[now.name], t.images[previous.name] = t.images[previous.name], t.images[now.name]
 }
 
-// framebuffer returns the framebuffer of the first n views of k.
-func (t *targets) framebuffer(g *gpu, k framebufferKey, n int) (vk.Framebuffer, error) {
-	if f, ok := t.framebuffers[k]; ok {
-		return f, nil
+// image returns a target's image, which is new if the target's description has changed.
+func (t *targets) image(g *gpu, d target) (im *image, err error) {
+	info := vk.ImageInfo{
+		Width: cmp.Or(d.width, t.width), Height: cmp.Or(d.height, t.height),
+		Levels: max(d.levels, 1), Layers: d.layers, Samples: max(d.samples, 1), Format: d.format, Usage: vk.ImageColor,
 	}
-	f, err := g.CreateFramebuffer(k.pass, k.views[:n], t.width, t.height)
-	if err == nil {
-		t.framebuffers[k] = f
+	if d.format == vk.D32F {
+		info.Usage = vk.ImageDepth
 	}
-	return f, err
+	if info.Samples == 1 {
+		info.Usage |= vk.ImageSampled | vk.ImageSource
+	}
+	if im = t.images[d.name]; im != nil && im.ImageInfo == info {
+		return im, nil
+	} else if im != nil {
+		t.drop(g, d.name)
+	}
+	im, err = g.newImage(info)
+	t.images[d.name] = im
+	return im, err
+}
+
+// framebuffer returns the framebuffer of the first n views of k, with its size in texels.
+func (t *targets) framebuffer(g *gpu, k framebufferKey, n, width, height int) (vk.Framebuffer, error) {
+	return cached(t.framebuffers, k, func() (vk.Framebuffer, error) { return g.CreateFramebuffer(k.pass, k.views[:n], width, height) })
 }

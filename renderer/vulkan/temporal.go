@@ -3,104 +3,106 @@ package vulkan
 import (
 	"rendercap/adapter"
 	"rendercap/renderer/vulkan/internal/vk"
+	"rendercap/shaders"
 )
 
 var (
-	skyProgram    = &program{vertex: "screen.vert", fragment: "sky.frag"}
-	coverProgram  = &program{vertex: "screen.vert", fragment: "cover.frag"}
-	taaProgram    = &program{vertex: "screen.vert", fragment: "taa.frag"}
-	exportProgram = &program{vertex: "screen.vert", fragment: "export.frag"}
+	skyProgram    = builtIn("screen.vert", "sky.frag", nil)
+	coverProgram  = builtIn("screen.vert", "cover.frag", nil)
+	taaProgram    = builtIn("screen.vert", "taa.frag", nil)
+	exportProgram = builtIn("screen.vert", "export.frag", nil)
 )
 
-// exportTargets are the outputs of export.frag, with their bytes to a pixel.
-var exportTargets = [...]struct {
-	target target
-	bytes  int
-}{{targetExportColor, 8}, {targetExportHistoryColor, 8}, {targetExportNormal, 8}, {targetExportHistoryNormal, 8}, {targetExportGeometry, 16}}
+var (
+	targetResolved = target{name: "resolved", format: vk.RGBA16F} // targetScene after TAA
+	targetTrace    = target{name: "trace", format: vk.RGBA16F}    // what TAA needs of a frame besides its colour
+	targetCover    = target{name: "cover", format: vk.R8}         // one texel to a tile, in the top left corner; see shaders/history.glsl
 
-// rotateHistory makes the last frame's targets the previous ones. A frame
-// without TAA leaves them alone, unless it draws depth or normals.
-func (r *recorder) rotateHistory() error {
-	if r.plan.AA == adapter.AATAA {
-		r.targets.swap(targetResolved, targetHistory)
-		r.targets.swap(targetTrace, targetPreviousTrace)
-		r.targets.swap(targetCover, targetPreviousCover)
+	targetDepth, targetNormal, targetMotion = targetOf(adapter.Depth), targetOf(adapter.Normal), targetOf(adapter.Motion)
+
+	targetHistory, targetPreviousTrace, targetPreviousCover = targetResolved.previous(), targetTrace.previous(), targetCover.previous()
+	targetPreviousDepth, targetPreviousNormal               = targetDepth.previous(), targetNormal.previous()
+
+	exportTargets = [shaders.ExportCount]target{
+		shaders.ExportColor:         {name: "export color", format: vk.RGBA16F},
+		shaders.ExportHistoryColor:  {name: "export history color", format: vk.RGBA16F},
+		shaders.ExportNormal:        {name: "export normal", format: vk.RGBA16F},
+		shaders.ExportHistoryNormal: {name: "export history normal", format: vk.RGBA16F},
+		shaders.ExportGeometry:      {name: "export geometry", format: vk.RGBA32F},
 	}
-	if r.plan.Export {
-		r.targets.swap(targetDepth, targetPreviousDepth)
-		r.targets.swap(targetNormal, targetPreviousNormal)
+)
+
+// ageHistory makes the last frame's targets the previous ones. A frame without
+// TAA leaves them alone, unless it draws depth or normals.
+func (t *targets) ageHistory(p *adapter.Plan) {
+	if p.AA == adapter.AATAA {
+		t.age(targetResolved, targetHistory)
+		t.age(targetTrace, targetPreviousTrace)
+		t.age(targetCover, targetPreviousCover)
 	}
-	return nil
+	if p.Export {
+		t.age(targetDepth, targetPreviousDepth)
+		t.age(targetNormal, targetPreviousNormal)
+	}
 }
 
 // past returns a target of the previous frame, or a stand-in if there was none.
 // Shaders fetch from it all the same, so it has the frame's size.
-func (r *recorder) past(t, standIn target) target {
-	if r.plan.History.Reset != "" {
+func (f *frame) past(t, standIn target) target {
+	if f.plan.History.Reset != "" {
 		return standIn
 	}
 	return t
 }
 
-func (r *recorder) skyPass() error {
-	c := &r.plan.Camera
+func (f *frame) addSky() {
+	c := &f.plan.Camera
 	turned := c.View.Mat3() != c.PreviousView.Mat3() || c.Projection != c.PreviousProjection
-	if orthographic := c.Projection[15] != 0 || c.PreviousProjection[15] != 0; orthographic || !turned || !r.draws.Has(adapter.Motion) {
-		return nil
+	if orthographic := c.Projection[15] != 0 || c.PreviousProjection[15] != 0; orthographic || !turned || !f.draws.Has(adapter.Motion) {
+		return
 	}
-	var p pass
-	p.writes[outMotion] = output{target: targetMotion, load: vk.Overwrite}
-	return r.screenPass(&p, skyProgram, 0)
+	p := pass{name: "sky", program: skyProgram}
+	p.writes[adapter.Motion] = output{target: targetMotion, load: vk.Overwrite}
+	f.add(p)
 }
 
-// coverTile is COVER_TILE in shaders/history.glsl.
-const coverTile = 16
-
-func (r *recorder) coverPass() error {
-	if r.plan.AA != adapter.AATAA {
-		return nil
-	}
-	p := pass{reads: [textureBindings]target{targetScene, r.past(targetPreviousCover, targetScene)}, tile: coverTile}
-	p.writes[0] = output{target: targetCover, load: vk.Overwrite}
-	return r.screenPass(&p, coverProgram, 0)
-}
-
-func (r *recorder) taaPass() error {
-	if r.plan.AA != adapter.AATAA {
-		return nil
-	}
-	p := pass{z: targetZ, reads: [textureBindings]target{
-		targetScene, targetDepth, targetMotion, r.past(targetHistory, targetScene), r.past(targetPreviousTrace, targetScene), targetCover,
+// temporalPass returns a screen pass that is drawn bare first, and reads what TAA does.
+func (f *frame) temporalPass(name string, program *program) pass {
+	return pass{name: name, program: program, depth: output{target: targetZ, load: vk.Clear}, reads: inputs{
+		shaders.InputScene: targetScene, shaders.InputDepth: targetDepth, shaders.InputMotion: targetMotion,
+		shaders.InputHistory: f.past(targetHistory, targetScene), shaders.InputCover: targetCover,
 	}}
-	p.writes[0] = output{target: targetResolved, load: vk.Overwrite}
-	p.writes[1] = output{target: targetTrace, load: vk.Overwrite}
-	return r.screenPass(&p, taaProgram, 0)
 }
 
-func (r *recorder) exportPass() error {
-	r.frame.Temporal = nil
-	if !r.plan.Temporal {
-		return nil
+func (f *frame) addTAA() {
+	if f.plan.AA != adapter.AATAA {
+		return
 	}
-	p := pass{z: targetZ, reads: [textureBindings]target{
-		targetScene, targetDepth, targetMotion, r.past(targetHistory, targetScene),
-		targetNormal, r.past(targetPreviousDepth, targetDepth), r.past(targetPreviousNormal, targetNormal),
-		noTarget, targetCover, r.past(targetPreviousCover, targetCover),
+	cover := pass{name: "cover", program: coverProgram, tile: shaders.CoverTile, reads: inputs{
+		shaders.InputScene: targetScene, shaders.InputPreviousCover: f.past(targetPreviousCover, targetScene),
 	}}
-	var layers mode
-	if r.written[targetBackdrop] {
-		p.reads[7], layers = targetBackdrop, modeBackdrop
+	cover.writes[0] = output{target: targetCover, load: vk.Overwrite}
+	f.add(cover)
+
+	p := f.temporalPass("taa", taaProgram)
+	p.reads[shaders.InputTrace] = f.past(targetPreviousTrace, targetScene)
+	p.writes[shaders.OutResolved] = output{target: targetResolved, load: vk.Overwrite}
+	p.writes[shaders.OutTrace] = output{target: targetTrace, load: vk.Overwrite}
+	f.add(p)
+}
+
+func (f *frame) addExport() {
+	if !f.plan.Temporal {
+		return
 	}
-	for i, e := range exportTargets {
-		p.writes[i] = output{target: e.target, load: vk.Overwrite}
+	p := f.temporalPass("export", exportProgram)
+	p.reads[shaders.InputNormal] = targetNormal
+	p.reads[shaders.InputPreviousDepth] = f.past(targetPreviousDepth, targetDepth)
+	p.reads[shaders.InputPreviousNormal] = f.past(targetPreviousNormal, targetNormal)
+	p.reads[shaders.InputPreviousCover] = f.past(targetPreviousCover, targetCover)
+	f.readIfDrawn(&p, shaders.InputBackdrop, targetBackdrop, shaders.ModeBackdrop)
+	for i, t := range exportTargets {
+		p.writes[i] = output{target: t, load: vk.Overwrite}
 	}
-	err := r.screenPass(&p, exportProgram, layers)
-	t := &r.temporal
-	for i, pixels := range [...]*[]byte{&t.Color, &t.HistoryColor, &t.Normal, &t.HistoryNormal, &t.Geometry} {
-		if err == nil {
-			*pixels, err = r.copyOut(exportTargets[i].target, exportTargets[i].bytes)
-		}
-	}
-	r.frame.Temporal = t
-	return err
+	f.add(p)
 }

@@ -93,7 +93,7 @@ func (u *uploader) fillLevel(im *image, level int, pixels []byte) error {
 			return err
 		}
 		rows := vk.Rows{Offset: s.offset, Level: level, Top: top, Count: s.size / rowBytes, Width: max(im.Width>>level, 1)}
-		if im.last != vk.CopyWrite { // its levels and bands do not overlap, so need no order
+		if im.last[0] != vk.CopyWrite { // its levels and bands do not overlap, so need no order
 			im.ready(u.commands, vk.CopyWrite)
 		}
 		u.commands.CopyToImage(u.staging.handle, im.handle, rows)

@@ -24,9 +24,9 @@ func TestMessagesLandInTheirFrame(t *testing.T) {
 		switch r.plan.Frame {
 		case 100: // the slot's data is no source for copies
 			r.commands.MemoryBarrier(vk.CopyWrite, vk.CopyWrite)
-			r.commands.CopyBuffer(r.data.handle, 0, r.readback[targetID].handle, 0, 4)
+			r.commands.CopyBuffer(r.data.handle, 0, r.readback["id"].handle, 0, 4)
 		case 300: // over the readback, without a barrier
-			r.commands.CopyBuffer(r.upload.staging.handle, 0, r.readback[targetID].handle, 0, 4)
+			r.commands.CopyBuffer(r.upload.staging.handle, 0, r.readback["id"].handle, 0, 4)
 		}
 	}
 	for frame := range 500 {

@@ -1,5 +1,6 @@
-// Shadergen compiles the GLSL in the current folder into spirv/ with glslc, and
-// records the SHA-256 of every input and output in spirv/SHA256SUMS.
+// Shadergen runs in the folder of the shaders. It writes layout.glsl and the C
+// header's key bits from the Go declarations, compiles the GLSL into spirv/ with
+// glslc, and records the SHA-256 of every input and output in spirv/SHA256SUMS.
 package main
 
 import (
@@ -17,7 +18,31 @@ func main() {
 	}
 }
 
+// generated returns the files that follow from Go declarations, by their paths.
+func generated(root string) (map[string]string, error) {
+	glsl, err := layout(root)
+	if err != nil {
+		return nil, err
+	}
+	path := filepath.Join(root, "adapter/native/rendercap_adapter.h")
+	header, err := withKeyBits(path, filepath.Join(root, "adapter/key.go"))
+	return map[string]string{filepath.Join(root, "shaders/layout.glsl"): glsl, path: header}, err
+}
+
 func run() error {
+	texts, err := generated("..")
+	if err != nil {
+		return err
+	}
+	for path, text := range texts {
+		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
+			return err
+		}
+	}
+	return compile()
+}
+
+func compile() error {
 	entries, err := os.ReadDir(".")
 	if err != nil {
 		return err

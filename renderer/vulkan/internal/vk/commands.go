@@ -100,17 +100,17 @@ func (c *Commands) Invalidate(m Memory, offset, bytes int) error {
 	})))
 }
 
-// ImageBarrier orders two accesses to an image, and changes its layout.
+// ImageBarrier orders two accesses to some levels of an image, and changes their layout.
 // Inlined into another package, it would put the barrier on the Go heap.
 //
 //go:noinline
-func (c *Commands) ImageBarrier(image Image, f Format, from, to Access) {
+func (c *Commands) ImageBarrier(image Image, f Format, firstLevel, levels int, from, to Access) {
 	C.vkCmdPipelineBarrier(c.buffer, max(from.stages, C.VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT), to.stages, 0, 0, nil, 0, nil,
 		1, put(c.scratch.reset(), C.VkImageMemoryBarrier{
 			sType: C.VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER, srcAccessMask: from.access, dstAccessMask: to.access,
 			oldLayout: from.layout, newLayout: to.layout,
 			srcQueueFamilyIndex: C.VK_QUEUE_FAMILY_IGNORED, dstQueueFamilyIndex: C.VK_QUEUE_FAMILY_IGNORED,
-			image: C.VkImage(image), subresourceRange: allLevels(f),
+			image: C.VkImage(image), subresourceRange: levelRange(f, firstLevel, levels),
 		}))
 }
 

@@ -138,8 +138,10 @@ func (d *Device) BindBuffer(b Buffer, m Memory, offset int) error {
 type ImageInfo struct {
 	Width, Height   int
 	Levels, Samples int
-	Format          Format
-	Usage           ImageUsage
+	// Layers, unless 0, makes it an array.
+	Layers int
+	Format Format
+	Usage  ImageUsage
 }
 
 // CreateImage creates an image without memory.
@@ -149,7 +151,7 @@ func (d *Device) CreateImage(info ImageInfo) (Image, Requirements, error) {
 	err := check("vkCreateImage", C.vkCreateImage(d.device, put(d.scratch.reset(), C.VkImageCreateInfo{
 		sType: C.VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO, imageType: C.VK_IMAGE_TYPE_2D, format: C.VkFormat(info.Format),
 		extent:    C.VkExtent3D{C.uint32_t(info.Width), C.uint32_t(info.Height), 1},
-		mipLevels: C.uint32_t(info.Levels), arrayLayers: 1,
+		mipLevels: C.uint32_t(info.Levels), arrayLayers: C.uint32_t(max(info.Layers, 1)),
 		samples: C.VkSampleCountFlagBits(info.Samples), usage: C.VkImageUsageFlags(info.Usage),
 	}), nil, &h))
 	if err == nil {
@@ -163,17 +165,27 @@ func (d *Device) BindImage(i Image, m Memory, offset int) error {
 	return check("vkBindImageMemory", C.vkBindImageMemory(d.device, C.VkImage(i), C.VkDeviceMemory(m), C.VkDeviceSize(offset)))
 }
 
-func allLevels(f Format) C.VkImageSubresourceRange {
-	return C.VkImageSubresourceRange{aspectMask: f.aspect(), levelCount: C.VK_REMAINING_MIP_LEVELS, layerCount: 1}
+// levelRange covers every layer of some levels.
+func levelRange(f Format, first, count int) C.VkImageSubresourceRange {
+	return C.VkImageSubresourceRange{f.aspect(), C.uint32_t(first), C.uint32_t(count), 0, C.VK_REMAINING_ARRAY_LAYERS}
 }
 
-// CreateImageView creates a view of a whole image.
-func (d *Device) CreateImageView(i Image, f Format) (ImageView, error) {
-	var h C.VkImageView
-	err := check("vkCreateImageView", C.vkCreateImageView(d.device, put(d.scratch.reset(), C.VkImageViewCreateInfo{
+// Part is one layer of one level of an image.
+type Part struct{ Level, Layer int }
+
+// CreateImageView creates a view of a part of an image, or of all of it if that is nil.
+func (d *Device) CreateImageView(i Image, info ImageInfo, part *Part) (ImageView, error) {
+	c := put(d.scratch.reset(), C.VkImageViewCreateInfo{
 		sType: C.VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO, image: C.VkImage(i), viewType: C.VK_IMAGE_VIEW_TYPE_2D,
-		format: C.VkFormat(f), subresourceRange: allLevels(f),
-	}), nil, &h))
+		format: C.VkFormat(info.Format), subresourceRange: levelRange(info.Format, 0, max(info.Levels, 1)),
+	})
+	if part != nil {
+		c.subresourceRange = C.VkImageSubresourceRange{info.Format.aspect(), C.uint32_t(part.Level), 1, C.uint32_t(part.Layer), 1}
+	} else if info.Layers > 0 {
+		c.viewType = C.VK_IMAGE_VIEW_TYPE_2D_ARRAY
+	}
+	var h C.VkImageView
+	err := check("vkCreateImageView", C.vkCreateImageView(d.device, c, nil, &h))
 	return ImageView(h), err
 }
 

@@ -116,6 +116,8 @@ type PhysicalDevice struct {
 	CacheID         string
 	MaxImageSide    int
 	MaxStorageBytes int
+	// MaxSamplers bounds the textures that one shader can read.
+	MaxSamplers int
 	// MaxAllocationBytes bounds one allocation, and so one buffer or image.
 	MaxAllocationBytes int
 	// AtomBytes is the unit in which mapped memory is invalidated: a power of two.
@@ -165,6 +167,7 @@ func describe(a *arena, h C.VkPhysicalDevice) *PhysicalDevice {
 		CacheID:         fmt.Sprintf("%x-%x-%x", p.vendorID, p.deviceID, C.GoBytes(unsafe.Pointer(&p.pipelineCacheUUID), C.VK_UUID_SIZE)),
 		MaxImageSide:    int(min(p.limits.maxImageDimension2D, p.limits.maxFramebufferWidth, p.limits.maxFramebufferHeight)),
 		MaxStorageBytes: int(p.limits.maxStorageBufferRange),
+		MaxSamplers:     int(min(p.limits.maxPerStageDescriptorSamplers, p.limits.maxPerStageDescriptorSampledImages)),
 		AtomBytes:       int(p.limits.nonCoherentAtomSize),
 	}
 	if p.apiVersion < C.VK_API_VERSION_1_2 {

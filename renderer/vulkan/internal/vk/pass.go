@@ -20,6 +20,8 @@ const (
 type Attachment struct {
 	Format Format
 	Load   Load
+	// Discard throws the content away when the pass ends.
+	Discard bool
 }
 
 // PassInfo describes a render pass of one subpass, which changes no layout.
@@ -30,9 +32,9 @@ type Attachment struct {
 type PassInfo struct {
 	// Colors is indexed by the location of the fragment output.
 	Colors [MaxColors]Attachment
-	// Depth adds a depth buffer that is cleared and then thrown away.
-	Depth bool
-	// Samples above 1 resolve colour 0, which must be the only one.
+	Depth  Attachment
+	// Resolve takes the mean of the samples of colour 0, which must then be the only one.
+	Resolve Attachment
 	Samples int
 }
 
@@ -49,9 +51,9 @@ func (p *PassInfo) colorCount() int {
 func (d *Device) CreateRenderPass(info PassInfo) (RenderPass, error) {
 	a := d.scratch.reset()
 	images := array[C.VkAttachmentDescription](a, MaxColors+2)[:0]
-	add := func(at Attachment, samples int, keep bool, layout C.VkImageLayout) C.VkAttachmentReference {
+	add := func(at Attachment, samples int, layout C.VkImageLayout) C.VkAttachmentReference {
 		var store C.VkAttachmentStoreOp = C.VK_ATTACHMENT_STORE_OP_DONT_CARE
-		if keep {
+		if !at.Discard {
 			store = C.VK_ATTACHMENT_STORE_OP_STORE
 		}
 		images = append(images, C.VkAttachmentDescription{
@@ -66,15 +68,15 @@ func (d *Device) CreateRenderPass(info PassInfo) (RenderPass, error) {
 	for i := range colors {
 		colors[i].attachment = C.VK_ATTACHMENT_UNUSED
 		if info.Colors[i].Format != 0 {
-			colors[i] = add(info.Colors[i], info.Samples, info.Samples == 1, ColorAttachment.layout)
+			colors[i] = add(info.Colors[i], info.Samples, ColorAttachment.layout)
 		}
 	}
 	subpass := put(a, C.VkSubpassDescription{colorAttachmentCount: size(colors), pColorAttachments: first(colors)})
-	if info.Depth {
-		subpass.pDepthStencilAttachment = put(a, add(Attachment{D32F, Clear}, info.Samples, false, DepthAttachment.layout))
+	if info.Depth.Format != 0 {
+		subpass.pDepthStencilAttachment = put(a, add(info.Depth, info.Samples, DepthAttachment.layout))
 	}
-	if info.Samples > 1 {
-		subpass.pResolveAttachments = put(a, add(Attachment{info.Colors[0].Format, Overwrite}, 1, true, ColorAttachment.layout))
+	if info.Resolve.Format != 0 {
+		subpass.pResolveAttachments = put(a, add(info.Resolve, 1, ColorAttachment.layout))
 	}
 	var dependencies []C.VkSubpassDependency
 	if d.Software() { // for CatchUp

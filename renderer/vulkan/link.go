@@ -3,9 +3,11 @@ package vulkan
 import (
 	"encoding/binary"
 	"slices"
+
+	"rendercap/shaders"
 )
 
-// The little of SPIR-V that prune reads.
+// The little of SPIR-V that link reads.
 const (
 	spirvHeaderWords = 5
 
@@ -18,6 +20,8 @@ const (
 	opDecorate    = 71
 
 	decorationLocation = 30
+	decorationBinding  = 33
+	decorationSet      = 34
 	storageInput       = 1
 	storageOutput      = 3
 )
@@ -27,13 +31,15 @@ type locations uint32
 
 func (l locations) has(n int) bool { return l>>n&1 != 0 }
 
-// prune takes the inputs and outputs that a pipeline does not use out of one of
-// our shaders: stores to them vanish, and loads from them are undefined.
+// link fits one of our shaders to a pipeline. The inputs and outputs that it does
+// not use are taken out: stores to them vanish, and loads from them are undefined.
+// Its bindings in shaders.SetDraw move to their places in a set that has only those
+// in use. The others, which only dead code reads, become the environment's.
 //
 // Specialization constants cannot do this. Without it, every set of vertex
 // attributes and attachments would need its own build of each shader, or else
 // pay for unused varyings and draw validation warnings.
-func prune(code []byte, inputs, outputs locations) []byte {
+func link(code []byte, inputs, outputs locations, used bindings) []byte {
 	words := make([]uint32, len(code)/4)
 	for i := range words {
 		words[i] = binary.LittleEndian.Uint32(code[4*i:])
@@ -44,17 +50,31 @@ func prune(code []byte, inputs, outputs locations) []byte {
 	}
 
 	location, gone := map[uint32]int{}, map[uint32]bool{}
+	sets, bound := map[uint32]*uint32{}, map[uint32]*uint32{}
 	for _, in := range instructions {
 		switch in[0] & 0xffff {
 		case opDecorate:
-			if in[2] == decorationLocation {
+			switch in[2] {
+			case decorationLocation:
 				location[in[1]] = int(in[3])
+			case decorationSet:
+				sets[in[1]] = &in[3]
+			case decorationBinding:
+				bound[in[1]] = &in[3]
 			}
 		case opVariable:
 			n, placed := location[in[2]]
 			gone[in[2]] = placed && (in[3] == storageInput && !inputs.has(n) || in[3] == storageOutput && !outputs.has(n))
 		case opAccessChain:
 			gone[in[2]] = gone[in[3]]
+		}
+	}
+
+	for id, set := range sets {
+		if place, ok := used.place(int(*bound[id])); *set == shaders.SetDraw && ok {
+			*bound[id] = uint32(place)
+		} else if *set == shaders.SetDraw {
+			*set, *bound[id] = shaders.SetFrame, shaders.BindEnvironment
 		}
 	}
 

@@ -1,0 +1,204 @@
+package shaders
+
+import "github.com/go-gl/mathgl/mgl32"
+
+// This file says what the engine and the shaders agree on. tools/shadergen turns
+// each constant and each struct into GLSL, in layout.glsl.
+//
+// "Scene space" is world space moved so that the eye is the origin, in metres.
+
+// Mode holds the choices of a shader that the pipeline key does not make.
+type Mode uint32
+
+// The bits of a Mode.
+const (
+	ModeDirect         Mode = 1 << iota // meshes write display colour; there is no composite pass
+	ModeNeutral                         // the tone curve
+	ModeSunOnly                         // there is one light, and it is directional
+	ModeUVTransforms                    // some map does not read plain uv0
+	ModeNoUV0                           // the mesh lacks the set, which then reads as 0
+	ModeNoUV1                           // likewise
+	ModeSharedORM                       // occlusion is in the metallic-roughness map
+	ModeBackdrop                        // there are layers behind the scene
+	ModeOverlay                         // there are layers in front of it
+	ModeEnvironmentMap                  // in place of the studio
+	ModeBare                            // a screen pass takes the scene to be empty; see history.glsl
+	ModeFloor                           // meshes are one colour, for benchmarks
+)
+
+// The specialization constants.
+const (
+	ConstantKey     = iota // the low word of an adapter.PipelineKey
+	ConstantKeyHigh        // its high word
+	ConstantMode
+	ConstantView // the screen.View that a window shows
+	ConstantCount
+)
+
+// The descriptor sets.
+const (
+	SetFrame = iota
+	SetDraw  // a material, or the images that a pass reads
+	SetMesh
+	SetCount
+)
+
+// The bindings of SetFrame.
+const (
+	BindFrame       = iota
+	BindBatch       // an Emitter, a Layer or a Present
+	BindPoses       // joints (three rows each), morph weights, then the cells of layers
+	BindEnvironment // a mip level for each fifth of roughness
+	BindCount
+)
+
+// The bindings of SetDraw for a material. Its maps follow in their table's order.
+const (
+	BindMaterial = iota
+	BindFirstMap
+)
+
+// The bindings of SetDraw for any other draw. A set holds only those in use; see the engine's link.go.
+const (
+	InputScene = iota + BindFirstMap // the 3D scene alone: linear, premultiplied
+	InputBackdrop
+	InputOverlay
+	InputDepth
+	InputNormal
+	InputMotion
+	InputHistory // the last frame's OutResolved
+	InputTrace   // an OutTrace
+	InputCover
+	InputPreviousDepth
+	InputPreviousNormal
+	InputPreviousCover
+	InputImage // a glyph bank, or what a window shows
+	InputCount
+)
+
+// The inputs of mesh.vert. It passes each attribute on at the same location.
+const (
+	InPosition = iota
+	InNormal
+	InTangent
+	InUV0
+	InUV1
+	InColor
+	InInstance // the start of an Instance, and the count of attributes
+	InTransform
+	InPrevious = InTransform + 3
+)
+
+// The other outputs of mesh.vert.
+const (
+	VaryingID = iota + InInstance
+	VaryingClip
+	VaryingPreviousClip
+)
+
+// The inputs of particle.vert: an adapter.Particle as three vectors.
+const (
+	InPlace = iota
+	InPreviousPlace
+	InTint
+	InParticleCount
+)
+
+// The outputs of taa.frag. Other passes write an adapter.Buffer at its own number.
+const (
+	OutResolved = iota
+	OutTrace
+)
+
+// The outputs of export.frag: the parts of an adapter.Temporal.
+const (
+	ExportColor = iota
+	ExportHistoryColor
+	ExportNormal
+	ExportHistoryNormal
+	ExportGeometry
+	ExportCount
+)
+
+// The values of Frame.History.
+const (
+	HistoryNone = iota
+	HistoryChanged
+	HistoryStill
+)
+
+// CoverTile is the side in pixels of a tile that cover.frag marks.
+const CoverTile = 16
+
+// MaxLights keeps a Frame within the 16 KiB that every device can bind.
+const MaxLights = 240
+
+// Rows is an affine transform.
+type Rows [3]mgl32.Vec4
+
+// Instance is the per-instance input of mesh.vert.
+type Instance struct {
+	Object, Joints, Weights, _ uint32 // the id, and the first words of the poses
+	Transform, Previous        Rows   // from object space to scene space
+}
+
+// Light is a punctual light.
+type Light struct {
+	Position  mgl32.Vec4 // scene space; w is 1 / range^2, or 0
+	Direction mgl32.Vec4 // towards the light; w is 1 if it is directional
+	Color     mgl32.Vec4 // times intensity
+	Cone      mgl32.Vec4 // the cone's factor is cos(angle) * x + y
+}
+
+// Frame is the block that every shader may read.
+type Frame struct {
+	ToClip            mgl32.Mat4 // from scene space, unjittered
+	PreviousToClip    mgl32.Mat4 // from the previous frame's scene space
+	ToView            mgl32.Mat4 // a rotation
+	SkyToPrevious     mgl32.Mat4 // from (clip x, clip y, 1, 0) to the previous frame's clip space
+	ToEye             Rows       // from (pixel x, pixel y, 1) to a direction towards the eye, in scene space
+	Background        mgl32.Vec4 // linear, premultiplied
+	DisplayBackground mgl32.Vec4
+	Forward           mgl32.Vec4 // the view axis; w is 1 if the camera is orthographic
+	Size              mgl32.Vec2 // pixels
+	Jitter            mgl32.Vec2 // clip space
+	Exposure          float32    // a factor
+	LightCount        uint32
+	Planes            mgl32.Vec2 // near and far, metres
+	Environment       mgl32.Vec3 // the cosine and sine of its rotation, and its intensity
+	History           uint32
+	Irradiance        [9]mgl32.Vec4 // of the environment map; see ibl.Light
+	Lights            [MaxLights]Light
+}
+
+// Layer is the block of an adapter.Layer.
+type Layer struct {
+	Bounds                 mgl32.Vec4 // pixels: left, top, right, bottom
+	Color                  mgl32.Vec4 // linear, premultiplied
+	Origin, MotionOffset   mgl32.Vec2 // pixels
+	Window                 [2]int32   // cells
+	Tile                   [2]int32   // texels
+	Zoom, MotionScale      float32
+	FirstCell, BankColumns int32
+	ID                     uint32
+}
+
+// Emitter is the block of a draw of particles.
+type Emitter struct {
+	Spread, PreviousSpread mgl32.Vec2 // clip space to a metre across the view
+	ID                     uint32
+}
+
+// Present is the block that places a frame in a window.
+type Present struct {
+	Origin mgl32.Vec2 // window pixels
+	Depths mgl32.Vec2 // metres: shown as white, and as dark
+	Scale  float32    // window pixels to a frame's
+}
+
+// MapTransform gives a map's coordinates: dot(U or V, vec4(uv0, uv1)) + Offset.xy.
+// A material's block has a vec4 for each factor, and then one of these for each map.
+type MapTransform struct{ U, V, Offset mgl32.Vec4 }
+
+// Deformation begins a mesh's buffer of influences and morph targets.
+type Deformation struct{ VertexCount, SetCount, JointCount, TargetCount uint32 }
