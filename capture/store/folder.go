@@ -124,37 +124,6 @@ func (f folder) held() (*capture.Reader, error) {
 	return old, nil
 }
 
-// Remove deletes the files of the capture in dir, and the folders that this
-// empties, dir too. It leaves every other file, and refuses a folder that holds
-// something but no capture. A folder that is absent is no error.
-func Remove(dir string) error {
-	root, err := os.OpenRoot(dir)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	defer root.Close()
-	f := folder{layout.Folder{Root: root}}
-	unlock, err := f.lock()
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	old, err := f.held()
-	if old != nil {
-		err = f.discard(&old.Run)
-		_ = old.Close() // only read
-	}
-	if err == nil {
-		f.removeIfEmpty(layout.FramesDir)
-		err = f.removeWhole(layout.RunPath)
-	}
-	_ = root.Close()               // Windows keeps a folder that is open
-	_ = platform.RemoveFolder(dir) // fails if the user keeps files there, or dir is a link
-	return err
-}
-
 // causeOverwritten marks a capture that is given up, and may be partly deleted.
 const causeOverwritten = "another run began to overwrite this one"
 

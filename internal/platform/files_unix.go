@@ -54,9 +54,6 @@ func Sync(file *os.File) error {
 	return nil
 }
 
-// RemoveFolder removes an empty folder, and never a file or a link.
-func RemoveFolder(dir string) error { return unix.Rmdir(dir) }
-
 // Writable returns why the user may not write to a file, or make files in a folder.
 func Writable(path string, info fs.FileInfo) error {
 	if info.IsDir() {

@@ -72,14 +72,6 @@ func Sync(file *os.File) error {
 	return cmp.Or(writer.Sync(), writer.Close())
 }
 
-// RemoveFolder looks first, since Windows would remove a link to a folder too.
-func RemoveFolder(dir string) error {
-	if info, err := os.Lstat(dir); err != nil || info.Mode().Type() != fs.ModeDir {
-		return cmp.Or(err, error(windows.ERROR_DIRECTORY))
-	}
-	return os.Remove(dir)
-}
-
 // Writable asks for the right to write, which for a folder is that to add a file.
 func Writable(path string, _ fs.FileInfo) error {
 	handle, err := open(path, windows.FILE_WRITE_DATA)

@@ -3,7 +3,6 @@ package platform_test
 import (
 	"errors"
 	"os"
-	"path/filepath"
 	"testing"
 
 	"rendercap/internal/platform"
@@ -27,15 +26,4 @@ func TestALockHoldsUnderAnyNameAndAddsNoFile(t *testing.T) {
 	unlock, err = platform.Lock(dir)
 	testkit.Must(t, err)
 	unlock()
-}
-
-func TestRemoveFolderLeavesAFile(t *testing.T) {
-	dir := t.TempDir()
-	file := filepath.Join(dir, "a")
-	testkit.Must(t, os.WriteFile(file, nil, 0o600))
-	if platform.RemoveFolder(file) == nil || platform.RemoveFolder(dir) == nil {
-		t.Fatal("a file was removed")
-	}
-	testkit.Must(t, os.Remove(file))
-	testkit.Must(t, platform.RemoveFolder(dir))
 }
