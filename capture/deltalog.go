@@ -33,8 +33,7 @@ type Delta struct {
 type Op struct {
 	Kind   string `json:"op"`
 	SHA256 SHA256 `json:"sha256,omitzero" schema:"pattern=^[0-9a-f]{64}$" doc:"Of the asset that the op carries, unless that is invalid."`
-	// Fields is an object of the op's other keys, as its type in package scene
-	// encodes them, less the content of meshes, textures, skins and glyph banks.
-	// A group has id, file and ops.
+	// Fields is an object of the op's other keys, as scenario.AppendByDigest
+	// writes them. A group has id, file and ops.
 	Fields jsontext.Value `json:",embed"`
 }

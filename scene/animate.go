@@ -32,6 +32,7 @@ type Animator struct {
 }
 
 type playingClip struct {
+	id       AssetID
 	playback *Playback
 	duration float64
 	time     float64 // of the last sample
@@ -56,9 +57,7 @@ type posing struct {
 // drive the same property, the highest asset id wins. Both results are valid
 // until the next call, which allocates nothing while the scene's layout stands.
 func (a *Animator) Pose(s *Scene, time float64) (*Delta, []Pose) {
-	if a.scene != s || a.layout != s.layout {
-		a.bind(s)
-	}
+	a.follow(s)
 	if len(a.poses) == 0 {
 		return nil, nil
 	}
@@ -84,8 +83,12 @@ func (a *Animator) Pose(s *Scene, time float64) (*Delta, []Pose) {
 	return &a.delta, a.poses
 }
 
-// bind makes one Update for each driven object, and points the channels at it.
-func (a *Animator) bind(s *Scene) {
+// follow makes one Update for each driven object, and points the channels at it,
+// unless the scene's layout has stood still.
+func (a *Animator) follow(s *Scene) {
+	if a.scene == s && a.layout == s.layout {
+		return
+	}
 	*a = Animator{scene: s, layout: s.layout, delta: Delta{Index: -1, Derived: true}}
 	var ids []AssetID
 	for id, asset := range s.assets {
@@ -97,7 +100,7 @@ func (a *Animator) bind(s *Scene) {
 	last := map[ObjectID]posing{}
 	for index, id := range ids {
 		clip := s.assets[id].(*Clip)
-		playing := playingClip{playback: clip.Playback, duration: clip.Duration()}
+		playing := playingClip{id: id, playback: clip.Playback, duration: clip.Duration()}
 		for i := range clip.Channels {
 			c := &clip.Channels[i]
 			object := s.Object(c.Object)

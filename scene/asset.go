@@ -67,6 +67,7 @@ func setAsset[T any, P interface {
 func (s *Scene) putAsset(id AssetID, a Asset) {
 	old := s.assets[id]
 	s.touchAsset(id)
+	s.wroteAsset(id, old, a)
 	s.storeAsset(id, a)
 	s.onRollback(func() { s.storeAsset(id, old) })
 	s.pinJoints(old, -1)

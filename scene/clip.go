@@ -19,6 +19,8 @@ type Clip struct {
 	original     *Clip // whose keys stand for this copy's
 	keys, sealed sealed
 	keyBytes     int // known once keys is sealed
+
+	keyframes map[string]string // the digest of each channel, if that is all that is known
 }
 
 // Playback maps the scene's time to a clip's.

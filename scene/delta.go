@@ -85,6 +85,8 @@ type Commit struct {
 	// checks them: it is for the run to follow them.
 	Clock  SetClock
 	Output SetOutput
+	// Writes lists the fields written, in order, if the scene keeps a journal.
+	Writes []Write
 }
 
 // AssetChange is an asset's state after a delta.
@@ -118,7 +120,7 @@ func (s *Scene) run(d *Delta) error {
 		if op == nil {
 			return &Rejection{d.Index, i, CodeInvalidValue, "the op is nil"}
 		}
-		if err := op.apply(s); err != nil {
+		if err := s.do(op); err != nil {
 			return rejection(d.Index, i, fmt.Errorf("%s: %w", op.Kind(), err), op.Kind())
 		}
 	}

@@ -95,7 +95,12 @@ func (op *FXEmit) apply(s *Scene) error {
 }
 
 func (op *FXStop) apply(s *Scene) error {
-	return s.editEmitter(op.ID, fxStop, func(e *Emitter) { e.history.Stopped = true })
+	return s.editEmitter(op.ID, fxStop, func(e *Emitter) {
+		if !e.history.Stopped {
+			s.wrote(op.ID.Part(), EmitterStopped)
+		}
+		e.history.Stopped = true
+	})
 }
 
 // editEmitter changes a copy: the undo log and readers hold the original.

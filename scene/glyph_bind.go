@@ -37,6 +37,7 @@ func (*UnbindScene) apply(s *Scene) error {
 
 func (s *Scene) bind(id AssetID) {
 	was := s.bound
+	s.wrote(Part{Class: ClassBinding}, "asset")
 	s.storeBound(id)
 	s.onRollback(func() { s.storeBound(was) })
 }

@@ -34,7 +34,7 @@ func (op *Group) apply(s *Scene) error {
 		if part == nil {
 			return fmt.Errorf("its op %d is nil", i)
 		}
-		if err := part.apply(s); err != nil {
+		if err := s.do(part); err != nil {
 			return rejection(0, i, fmt.Errorf("%s: %w", part.Kind(), err), part.Kind())
 		}
 	}

@@ -125,12 +125,16 @@ func (d *LayerData) build(index int) (Layer, error) {
 	return l, err
 }
 
-// data returns what builds l again. It shares no memory with the scene.
-func (l *Layer) data() LayerData {
-	d := LayerData{Glyphs: l.Glyphs, LayerProps: LayerProps{
+func (l *Layer) props() LayerProps {
+	return LayerProps{
 		Name: new(l.Name), ID: new(l.ID), Front: new(l.Front), Position: new(l.Position), Scroll: new(l.Scroll),
 		Zoom: new(l.Zoom), Opacity: new(l.Opacity), Color: new(l.Color), Wrap: new(l.Wrap), Visible: new(!l.Hidden),
-	}}
+	}
+}
+
+// data returns what builds l again. It shares no memory with the scene.
+func (l *Layer) data() LayerData {
+	d := LayerData{Glyphs: l.Glyphs, LayerProps: l.props()}
 	if l.IsText {
 		d.Columns, d.Text = l.lineCap, new(l.text)
 		return d

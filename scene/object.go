@@ -3,26 +3,29 @@ package scene
 import "github.com/go-gl/mathgl/mgl32"
 
 // Object is a node of the scene's hierarchy. With a mesh it is drawn.
+// The JSON keys name its fields for [Scene.Field].
 type Object struct {
 	ID     ObjectID
-	Parent ObjectID
+	Parent ObjectID `json:"parent"`
 	// Position (metres), Rotation (a quaternion x, y, z, w) and Scale place the
 	// object in its parent's space, unless Matrix is set.
-	Position mgl32.Vec3
-	Rotation mgl32.Vec4
-	Scale    mgl32.Vec3
-	Matrix   *mgl32.Mat4
+	Position mgl32.Vec3  `json:"position"`
+	Rotation mgl32.Vec4  `json:"rotation"`
+	Scale    mgl32.Vec3  `json:"scale"`
+	Matrix   *mgl32.Mat4 `json:"matrix,omitzero"`
 
-	Mesh, Material, Skin AssetID
+	Mesh     AssetID `json:"mesh"`
+	Material AssetID `json:"material"`
+	Skin     AssetID `json:"skin"`
 	// Hidden hides the object and all below it.
 	Hidden bool
 	// Weights are those of the mesh's morph targets; missing ones are 0.
-	Weights []float32
+	Weights []float32 `json:"weights"`
 	Light   *Light
 	Emitter *Emitter
-	Name    string
+	Name    string `json:"name"`
 	// Owns lists the assets that are released when the object is removed.
-	Owns []AssetID
+	Owns []AssetID `json:"owns"`
 
 	// Serial tells the object from earlier ones that had its id.
 	Serial uint64
@@ -76,8 +79,12 @@ func (s *Scene) putObject(n *node, o *Object) {
 	s.stamp(o)
 	if n == nil {
 		s.saveAbsence(o.ID)
+		s.wrote(o.ID.Part(), Existence)
 	} else {
 		s.saveObject(n, sameSlice(n.Weights, o.Weights))
+		if n.Matrix != nil && o.Matrix == nil {
+			s.wrote(o.ID.Part(), "matrix")
+		}
 	}
 	s.storeObject(n, o)
 }

@@ -118,6 +118,7 @@ func (s *Scene) removeTree(n *node, owned []AssetID) []AssetID {
 		s.tx.pinChecks = append(s.tx.pinChecks, pinCheck{n.ID, s.tx.at.Op, CodeObjectInUse})
 	}
 	s.saveObject(n, false)
+	s.wrote(n.ID.Part(), Existence)
 	s.dropObject(n)
 	return append(owned, n.Owns...)
 }

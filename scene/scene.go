@@ -31,6 +31,7 @@ type Scene struct {
 	tx      transaction
 	hasher  hasher
 	finder  finder
+	journal bool // commits list their writes
 
 	revision       uint64    // the last Layer.Revision given out
 	committedSlots []AssetID // the slot table after the last delta

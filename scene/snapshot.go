@@ -19,6 +19,7 @@ func (*Clear) apply(s *Scene) error {
 	for _, id := range slices.Sorted(maps.Keys(s.assets)) {
 		s.touchAsset(id)
 	}
+	s.wroteEverything()
 	old := s.state
 	s.state = emptyState()
 	s.breaks.Clears++

@@ -37,7 +37,10 @@ func (op *SetTileScene) apply(s *Scene) error {
 	if err := op.seal(); err != nil {
 		return err
 	}
-	live := &liveTiles{slices.Clone(op.built.layers)}
+	live := &liveTiles{layers: slices.Clone(op.built.layers)}
+	if s.journal {
+		live.given = op.TileScene
+	}
 	for i := range live.layers {
 		l := &live.layers[i]
 		l.Cells, l.Revision = slices.Clone(l.Cells), s.nextRevision()
@@ -83,7 +86,10 @@ func (t *TileScene) build() error {
 
 // liveTiles is a scene's own copy of a tile scene. Unlike other assets it
 // changes in place, and only through Scene.editLayer.
-type liveTiles struct{ layers []Layer }
+type liveTiles struct {
+	layers []Layer
+	given  *TileScene // kept only for a journal
+}
 
 func (*liveTiles) noun() string { return "tile scene" }
 func (*liveTiles) seal() error  { return nil }

@@ -61,7 +61,7 @@ type pinCheck struct {
 func (s *Scene) begin(d *Delta) {
 	s.tx.at, s.tx.derived, s.tx.camera = Origin{Delta: d.Index}, d.Derived, s.camera
 	s.tx.time, s.tx.commit.Clock, s.tx.commit.Output = d.Time, SetClock{}, SetOutput{}
-	s.finder.next, s.tx.laidOut = 0, 0
+	s.finder.next, s.tx.laidOut, s.tx.commit.Writes = 0, 0, s.tx.commit.Writes[:0]
 }
 
 func (s *Scene) onRollback(undo func()) {

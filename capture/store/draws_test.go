@@ -55,12 +55,16 @@ func TestLogLinesEqualTheReflectedEncoding(t *testing.T) {
 	move := func(x float64) scene.Op {
 		return &scene.Update{ID: 1, Props: scene.Props{Position: &mgl32.Vec3{float32(x)}, Scale: &mgl32.Vec3{1, 2, 3}}}
 	}
-	for _, ops := range [][]scene.Op{nil, {move(0.1), &scene.Remove{ID: 2}, move(math.Inf(1)), nil, move(-3)}} {
-		var logged []capture.Op
-		for _, op := range ops {
-			logged = append(logged, must(logOp(op)))
-		}
-		want := must(json.Marshal(&capture.Delta{Frame: 2, Status: capture.Applied, Version: 3, OpCount: len(ops), Ops: append([]capture.Op{}, logged...)}, layout.Encoding))
+	moved := func(x string) capture.Op {
+		return capture.Op{Kind: "update", Fields: []byte(`{"id":1,"position":[` + x + `,0,0],"scale":[1,2,3]}`)}
+	}
+	all := []scene.Op{move(0.1), &scene.Remove{ID: 2}, move(math.Inf(1)), nil, move(-3), &scene.Spawn{Props: scene.Props{Name: new("\xff")}}}
+	logged := []capture.Op{
+		moved("0.1"), {Kind: "remove", Fields: []byte(`{"id":2}`)}, moved(`"+Inf"`), {}, moved("-3"),
+		{Kind: "spawn", Fields: []byte(`{"id":0,"name":"\ufffd"}`)},
+	}
+	for _, ops := range [][]scene.Op{nil, all} {
+		want := must(json.Marshal(&capture.Delta{Frame: 2, Status: capture.Applied, Version: 3, OpCount: len(ops), Ops: logged[:len(ops)]}, layout.Encoding))
 		if got := must(appendLogLine(nil, 2, &scene.Delta{Ops: ops}, 3, nil)); string(got) != string(want)+"\n" {
 			t.Errorf("got %swant %s", got, want)
 		}

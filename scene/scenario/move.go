@@ -2,9 +2,11 @@ package scenario
 
 import (
 	"bytes"
+	"strconv"
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"rendercap/internal/jsonx"
 	"rendercap/scene"
 )
 
@@ -56,4 +58,29 @@ func (ms *moves) decode(text []byte) *scene.Update {
 	}
 	ms.free = ms.free[1:]
 	return &m.Update
+}
+
+// appendMove appends op as a JSON object if it is a move with finite numbers. If
+// not, it returns b as it was, and false. BenchmarkMoves sets both directions
+// beside the library, and docs/performance.md has the figures.
+func appendMove(b []byte, op scene.Op) ([]byte, bool) {
+	u, ok := op.(*scene.Update)
+	if !ok || u == nil || !u.OnlyMoves() {
+		return b, false
+	}
+	start := len(b)
+	b = strconv.AppendUint(append(b, `{"op":"update","id":`...), uint64(u.ID), 10)
+	if u.Position != nil {
+		b, ok = jsonx.AppendFloats(append(b, `,"position":`...), u.Position[:])
+	}
+	if ok && u.Rotation != nil {
+		b, ok = jsonx.AppendFloats(append(b, `,"rotation":`...), u.Rotation[:])
+	}
+	if ok && u.Scale != nil {
+		b, ok = jsonx.AppendFloats(append(b, `,"scale":`...), u.Scale[:])
+	}
+	if !ok {
+		return b[:start], false
+	}
+	return append(b, '}'), true
 }

@@ -5,13 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"reflect"
 
 	"github.com/go-json-experiment/json"
 
 	"rendercap/internal/limit"
 	"rendercap/scene"
-	"rendercap/scene/movejson"
 )
 
 // Writer writes a scenario as JSON Lines, with every asset inline.
@@ -90,62 +88,4 @@ func (w *Writer) line(data []byte) error {
 	}
 	_, w.err = w.w.Write(append(data, '\n'))
 	return w.err
-}
-
-// EncodeOp returns op as it stands in a delta's "ops": one JSON object, or for
-// a [scene.Group] those of its members, separated by commas.
-func EncodeOp(op scene.Op) ([]byte, error) { return appendOp(nil, op) }
-
-func appendOps(list []byte, ops []scene.Op) (_ []byte, err error) {
-	for i, op := range ops {
-		if list, err = appendOp(list, op); err != nil {
-			return nil, fmt.Errorf("op %d: %w", i, err)
-		}
-	}
-	return list, nil
-}
-
-// appendOp adds op to a list of objects. Its keys are its type's JSON tags.
-func appendOp(list []byte, op scene.Op) ([]byte, error) {
-	switch op := op.(type) {
-	case nil:
-		return nil, errors.New("the op is nil")
-	case *scene.Group:
-		return appendOps(list, op.Ops)
-	}
-	if lacksContent(reflect.ValueOf(op)) {
-		return nil, fmt.Errorf("%s: it has no content", op.Kind())
-	}
-	if len(list) > 0 && list[len(list)-1] == '}' {
-		list = append(list, ',')
-	}
-	if longer, ok := movejson.Append(list, op); ok {
-		return longer, nil
-	}
-	keys, err := json.Marshal(op)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", op.Kind(), err)
-	}
-	list = append(append(append(list, `{"op":"`...), op.Kind()...), '"')
-	if len(keys) > len("{}") {
-		list = append(list, ',')
-	}
-	return append(list, keys[1:]...), nil
-}
-
-// lacksContent reports whether op, or the asset that it embeds, is nil. The
-// scene rejects that, but its JSON would read back as an asset of defaults.
-func lacksContent(op reflect.Value) bool {
-	if op.Kind() == reflect.Pointer && op.IsNil() {
-		return true
-	}
-	if op.Type() == reflect.TypeFor[*scene.SetEnvironment]() {
-		return false // its map is optional
-	}
-	for field, value := range reflect.Indirect(op).Fields() {
-		if field.Anonymous && value.Kind() == reflect.Pointer && value.IsNil() {
-			return true
-		}
-	}
-	return false
 }

@@ -4,6 +4,9 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // align matches the ops of one frame by content, so that an inserted op or delta
@@ -45,8 +48,8 @@ func share(x, y *step) bool {
 		return false
 	}
 	x.shared, y.shared = true, true
-	if !x.rejected && x.parse() == nil { // replay reports the error
-		y.fields = x.fields
+	if !x.rejected && x.decode() == nil { // replay reports the error
+		y.op = x.op
 	}
 	return true
 }
@@ -77,13 +80,16 @@ func (s *step) content() string { return fmt.Sprint(s.rejected, s.wording()) }
 
 // target identifies the kind of op and the thing that it acts on.
 func (s *step) target() string {
-	if s.parse() != nil { // replay reports the error
-		return s.wording()
+	var keys struct {
+		ID    jsontext.Value `json:"id"`
+		Asset jsontext.Value `json:"asset"`
+		Layer jsontext.Value `json:"layer"`
 	}
-	if asset, ok := s.fields["asset"]; ok {
-		return fmt.Sprintf("%s asset %s %s", s.Kind, asset, s.fields["layer"])
+	_ = json.Unmarshal(s.Fields, &keys) // an op may have no keys
+	if keys.Asset != nil {
+		return fmt.Sprintf("%s asset %s %s", s.Kind, keys.Asset, keys.Layer)
 	}
-	return fmt.Sprintf("%s id %s", s.Kind, s.fields["id"])
+	return fmt.Sprintf("%s id %s", s.Kind, keys.ID)
 }
 
 // place identifies the kind of op and where it stands, for one whose target has changed.

@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"rendercap/scene"
 )
 
 // gap is a field that differs, and the op that made it so.
@@ -12,6 +14,8 @@ type gap struct {
 	origin Origin
 	// past marks an emitter's field that is equal again. Its particles are not.
 	past bool
+	// posed marks a field that a clip has set on either side.
+	posed bool
 }
 
 // compare brings the gaps up to date with what the sides have set.
@@ -21,12 +25,12 @@ func (t *Tracker) compare(frame int) {
 		t.latest = nil
 	}
 	// Objects come after assets, since a pose takes the blame from its clip.
-	slices.SortFunc(keys, func(x, y key) int { return y.compare(x) })
+	slices.SortFunc(keys, func(x, y key) int { return y.Compare(x) })
 	for _, k := range slices.Compact(keys) {
-		t.compareEntity(k, frame)
-		if !t.a.entities[k].exists() && !t.b.entities[k].exists() {
-			delete(t.a.entities, k)
-			delete(t.b.entities, k)
+		t.comparePart(k, frame)
+		if !t.a.has(k) && !t.b.has(k) {
+			delete(t.a.marks, k)
+			delete(t.b.marks, k)
 		}
 	}
 	if len(keys) > 0 {
@@ -37,22 +41,31 @@ func (t *Tracker) compare(frame int) {
 	}
 }
 
-func (t *Tracker) compareEntity(k key, frame int) {
-	a, b := t.a.entities[k], t.b.entities[k]
-	var names []string
+// suspects returns the fields of a part that may have come to differ, and
+// whether they stand in for all its earlier gaps.
+func (t *Tracker) suspects(k key) (names []string, anew bool) {
 	for _, w := range slices.Concat(t.a.dirty[k], t.b.dirty[k]) {
 		names = append(names, w.name)
 	}
+	switch kind := t.a.get(k, existence); {
+	case kind == "" || kind != t.b.get(k, existence):
+		return []string{existence}, true
+	case slices.Contains(names, existence):
+		names, anew = slices.Concat(t.a.fieldNames(k), t.b.fieldNames(k)), true
+	}
+	slices.Sort(names)
+	return slices.Compact(names), anew
+}
+
+func (t *Tracker) comparePart(k key, frame int) {
 	old := t.gaps[k]
-	now := maps.Clone(old)
-	if slices.Contains(names, existence) || !a.exists() || !b.exists() {
-		now, names = nil, []string{existence}
-		if a.exists() && a.get(existence) == b.get(existence) {
-			names = slices.AppendSeq(slices.Collect(maps.Keys(a.fields)), maps.Keys(b.fields))
-		}
+	var now map[string]gap
+	names, anew := t.suspects(k)
+	if !anew {
+		now = maps.Clone(old)
 	}
 	for _, name := range names {
-		g := gap{a: a.get(name), b: b.get(name)}
+		g := gap{a: t.a.get(k, name), b: t.b.get(k, name)}
 		was, differed := old[name]
 		switch {
 		case g.a == g.b && differed && shapesParticles(name):
@@ -64,15 +77,14 @@ func (t *Tracker) compareEntity(k key, frame int) {
 		case differed && !was.past && was.a == g.a && was.b == g.b:
 			g = was
 		default:
-			g.origin = t.blame(k, name, frame)
+			g.origin, g.posed = t.blame(k, name, frame), t.a.mark(k, name).posed || t.b.mark(k, name).posed
 		}
 		if now == nil {
 			now = map[string]gap{}
 		}
 		now[name] = g
 	}
-	if start := a.field(emitterPrefix + "start"); start.value != "" && start.value == b.get(emitterPrefix+"start") &&
-		start.by.origin.Frame == frame {
+	if len(now) > 0 && t.a.get(k, scene.EmitterStart) == moment(frame) && t.b.get(k, scene.EmitterStart) == moment(frame) {
 		maps.DeleteFunc(now, func(_ string, g gap) bool { return g.past }) // both emitters start afresh
 	}
 	if t.gaps[k] = now; len(now) == 0 {
@@ -82,25 +94,23 @@ func (t *Tracker) compareEntity(k key, frame int) {
 
 // shapesParticles reports whether a field's past values show in an emitter's particles.
 func shapesParticles(name string) bool {
-	name, ok := strings.CutPrefix(name, emitterPrefix)
+	name, ok := strings.CutPrefix(name, scene.EmitterPrefix)
 	return ok && slices.Contains([]string{"seed", "rate", "lifetime", "velocity", "spread", "gravity", "bursts", "max_particles"}, name)
 }
 
-// blame finds the op that makes a field differ. The entity's gaps are still
+// blame finds the op that makes a field differ. The part's gaps are still
 // those from before the frame.
 func (t *Tracker) blame(k key, name string, frame int) Origin {
-	a, b := t.a.entities[k].field(name), t.b.entities[k].field(name)
-	if k.class == object {
-		if origin, ok := t.blameClip(k.id, a.value, b.value); ok {
-			return origin
-		}
+	a, b := t.a.mark(k, name), t.b.mark(k, name)
+	if origin, ok := t.blameClip(scene.ObjectID(k.ID), a, b); ok {
+		return origin
 	}
 	for _, by := range []*step{b.by, a.by} {
 		if by != nil && !by.shared && by.origin.Frame == frame {
 			return by.origin
 		}
 	}
-	if t.retimed != nil && !t.sameTime(frame) && followsTime(name, a.value, b.value) {
+	if t.retimed != nil && !t.sameTime(frame) && (a.posed && b.posed || name == "playback") {
 		return *t.retimed
 	}
 	// An op that both sides share has different effects, so something differed before it.
@@ -121,19 +131,12 @@ func (t *Tracker) blame(k key, name string, frame int) Origin {
 	return b.by.origin
 }
 
-// followsTime reports whether the clock decides a field that has the values a and b.
-func followsTime(name, a, b string) bool {
-	_, posedA := posedBy(a)
-	_, posedB := posedBy(b)
-	return posedA && posedB || name == "playback"
-}
-
 // blameClip finds the cause of a difference in the clip that posed an object.
-func (t *Tracker) blameClip(id int64, a, b string) (Origin, bool) {
+func (t *Tracker) blameClip(id scene.ObjectID, a, b mark) (Origin, bool) {
 	var chief *gap
-	for _, value := range []string{b, a} {
-		if clip, ok := posedBy(value); ok {
-			gaps := t.gaps[assetKey(clip)]
+	for _, m := range []mark{b, a} {
+		if m.posed {
+			gaps := t.gaps[m.clip.Part()]
 			for _, name := range drivers(id) {
 				if g, differs := gaps[name]; differs && (chief == nil || g.origin.Frame > chief.origin.Frame) {
 					chief = &g
@@ -145,4 +148,12 @@ func (t *Tracker) blameClip(id int64, a, b string) (Origin, bool) {
 		return Origin{}, false
 	}
 	return chief.origin, true
+}
+
+// drivers lists the fields of a clip that bear on an object that it drives, sorted.
+func drivers(id scene.ObjectID) []string {
+	return []string{
+		scene.ChannelField(id, scene.PathRotation), scene.ChannelField(id, scene.PathScale),
+		scene.ChannelField(id, scene.PathTranslation), scene.ChannelField(id, scene.PathWeights), "duration", existence, "playback",
+	}
 }

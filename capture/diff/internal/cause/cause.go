@@ -1,5 +1,5 @@
-// Package cause replays the delta logs of two captures in step, field by field,
-// and names the op that made each difference.
+// Package cause replays the delta logs of two captures in step, each through a
+// scene, and names the op that made each difference between their fields.
 package cause
 
 import (
@@ -108,7 +108,7 @@ func (t *Tracker) advance(last int) error {
 		return err
 	}
 	align(a.steps, b.steps)
-	if err := cmp.Or(t.a.replay(a.steps), t.b.replay(b.steps)); err != nil {
+	if err := cmp.Or(t.a.replay(frame, a), t.b.replay(frame, b)); err != nil {
 		return err
 	}
 	t.compareClocks(frame, a, b)

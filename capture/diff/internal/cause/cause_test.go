@@ -152,10 +152,20 @@ func TestWords(t *testing.T) {
 	}
 }
 
+func TestTheLogsOfTheReleaseReplay(t *testing.T) {
+	v1 := filepath.Join(testkit.Root(t), "cmd/internal/compat/testdata/v1")
+	got, err := track(t, filepath.Join(v1, "baselines/first-frame"), filepath.Join(v1, "capture")).At(1)
+	testkit.Must(t, err)
+	if want := "rejection b2.0, 7:position b3.0, 9:emitter b3.1"; brief(got) != want {
+		t.Errorf("got %q, want %q", brief(got), want)
+	}
+}
+
 func TestDamagedLogs(t *testing.T) {
 	for ops, fails := range map[string]bool{
-		`{"op":"spawn","id":1,"parent":2},{"op":"spawn","id":2,"parent":1},{"op":"play","id":1},{"op":"new"}`:    false,
-		`{"op":"spawn","id":1,"parent":1},{"op":"remove","id":1},{"op":"tiles","asset":1,"layer":4,"tiles":[1]}`: false,
+		`{"op":"spawn","id":1,"new":2},{"op":"new"}`:                           false,
+		`{"op":"spawn","id":1,"parent":2},{"op":"spawn","id":2,"parent":1}`:    true,
+		`{"op":"tiles","asset":1,"layer":4,"tiles":[1]}`:                       true,
 		`{"op":"clip","asset":1,"channels":7}`:                                 true,
 		`{"op":"output","existence":1}`:                                        false,
 		strings.Repeat(`{"op":"group","ops":[`, 40) + strings.Repeat("]}", 40): true,

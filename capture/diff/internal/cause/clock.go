@@ -4,26 +4,11 @@ import (
 	"fmt"
 	"math"
 	"slices"
-
-	"github.com/go-json-experiment/json"
-
-	"rendercap/scene"
 )
 
 // instant is how far apart two times can be and count as one, in seconds.
 // Clocks that agree may round differently.
 const instant = 1e-9
-
-func (s *side) setClock(op *step) error {
-	var set scene.SetClock
-	if len(op.Fields) > 0 {
-		if err := json.Unmarshal(op.Fields, &set); err != nil {
-			return err
-		}
-	}
-	s.clock.Set(op.origin.Frame, set)
-	return nil
-}
 
 func (t *Tracker) sameTime(frame int) bool {
 	return math.Abs(t.a.clock.At(frame)-t.b.clock.At(frame)) <= instant

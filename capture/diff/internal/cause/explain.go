@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -27,17 +26,17 @@ type note struct {
 type explanation struct {
 	*Tracker
 	own       map[key][]note
-	placement map[int64][]note
+	placement map[scene.ObjectID][]note
 	// told holds the origins that have been reported.
 	told map[Origin]bool
 	out  Changes
 }
 
 func (t *Tracker) explain() *Changes {
-	x := &explanation{Tracker: t, own: map[key][]note{}, placement: map[int64][]note{}, told: map[Origin]bool{}}
+	x := &explanation{Tracker: t, own: map[key][]note{}, placement: map[scene.ObjectID][]note{}, told: map[Origin]bool{}}
 	x.out = Changes{Objects: map[scene.ObjectID][]Change{}, Names: map[scene.ObjectID]string{}}
 	if len(t.gaps) > 0 {
-		keys := slices.SortedFunc(maps.Keys(t.gaps), key.compare)
+		keys := slices.SortedFunc(maps.Keys(t.gaps), key.Compare)
 		for _, k := range keys {
 			x.own[k] = t.notes(k)
 		}
@@ -59,23 +58,26 @@ func (t *Tracker) explain() *Changes {
 
 // either returns a field's value in b, or failing that in a.
 func (t *Tracker) either(k key, name string) string {
-	return cmp.Or(t.b.entities[k].get(name), t.a.entities[k].get(name))
+	return cmp.Or(t.b.get(k, name), t.a.get(k, name))
 }
 
 func (t *Tracker) name(k key) string {
-	name, _ := jsontext.AppendUnquote(nil, t.either(k, "name")) // nil if there is none
-	return string(name)
+	for _, s := range []*side{t.b, t.a} {
+		if name, _ := jsontext.AppendUnquote(nil, s.get(k, "name")); len(name) > 0 { // nil if there is none
+			return string(name)
+		}
+	}
+	return ""
 }
 
-// notes words the gaps of one entity, sorted by field.
+// notes words the gaps of one part, sorted by field.
 func (t *Tracker) notes(k key) []note {
 	var out []note
 	for _, name := range slices.Sorted(maps.Keys(t.gaps[k])) {
-		if g := t.gaps[k][name]; !strings.HasSuffix(name, textureSuffix) { // the map's own field says it
-			n := note{Change: Change{Origin: g.origin}, field: name, minor: g.past || name == "name" || name == "owns"}
-			n.What, n.Text = words(k.class, name, g)
-			out = append(out, n)
-		}
+		g := t.gaps[k][name]
+		n := note{Change: Change{Origin: g.origin}, field: name, minor: g.past || name == "name" || name == "owns"}
+		n.What, n.Text = words(name, t.label(k, name), g)
+		out = append(out, n)
 	}
 	return out
 }
@@ -92,7 +94,7 @@ func (x *explanation) about(k key, notes []note) []note {
 	return out
 }
 
-// through returns an entity's notes as those of an object that depends on it.
+// through returns a part's notes as those of an object that depends on it.
 func (x *explanation) through(k key, what string, notes []note) []note {
 	if len(notes) == 0 {
 		return nil
@@ -130,12 +132,11 @@ func chief(notes []note) []note {
 	return out
 }
 
-// report adds the notes of entity k to those of the id that it is drawn with.
-func (x *explanation) report(id int64, k key, notes []note) {
+// report adds the notes of part k to those of the id that it is drawn with.
+func (x *explanation) report(oid scene.ObjectID, k key, notes []note) {
 	if len(notes) == 0 {
 		return
 	}
-	oid := scene.ObjectID(id)
 	for _, n := range notes {
 		x.told[n.Origin] = true
 	}

@@ -3,7 +3,10 @@ package cause
 import (
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
+
+	"rendercap/scene"
 )
 
 // places reports whether a note on an object moves it, and so all below it.
@@ -15,17 +18,16 @@ func placesOrHides(n note) bool { return places(n) || n.field == "visible" }
 
 // common returns the id that a field holds, if it is the same on both sides.
 func (x *explanation) common(k key, name string) (int64, bool) {
-	a, okA := x.a.entities[k].ref(name)
-	b, okB := x.b.entities[k].ref(name)
-	return a, okA && okB && a == b
+	text := x.b.get(k, name)
+	id, err := strconv.ParseInt(text, 10, 64)
+	return id, err == nil && text == x.a.get(k, name)
 }
 
 // handedDown returns what an object passes to all that hang from it.
-func (x *explanation) handedDown(id int64) []note {
+func (x *explanation) handedDown(id scene.ObjectID) []note {
 	notes, done := x.placement[id]
 	if !done {
-		x.placement[id] = nil // a damaged log may hold a cycle
-		k := objectKey(id)
+		k := id.Part()
 		notes = chief(append(x.through(k, "ancestor", only(x.own[k], placesOrHides)), x.inherited(k)...))
 		x.placement[id] = notes
 	}
@@ -34,34 +36,38 @@ func (x *explanation) handedDown(id int64) []note {
 
 // inherited returns what an object or the camera takes from its ancestors.
 func (x *explanation) inherited(k key) []note {
-	if parent, ok := x.common(k, "parent"); ok {
-		return x.handedDown(parent)
+	if parent, ok := x.common(k, "parent"); ok && parent != 0 {
+		return x.handedDown(scene.ObjectID(parent))
 	}
 	return nil
 }
 
-// borrowed returns what an object or a material takes from its assets.
-func (x *explanation) borrowed(k key) []note {
-	var out []note
-	for _, u := range x.b.entities[k].uses() {
-		if _, same := x.common(k, u.field); !same {
-			continue
+// borrowed returns what an object takes from the assets that it has on both sides.
+func (x *explanation) borrowed(id scene.ObjectID) (out []note) {
+	a, b := x.a.scene.Object(id), x.b.scene.Object(id)
+	if a == nil || b == nil {
+		return nil
+	}
+	shares := func(a, b scene.AssetID) bool {
+		if k := b.Part(); a == b && len(x.own[k]) > 0 {
+			out = append(out, x.through(k, x.word(k), x.own[k])...)
 		}
-		a := assetKey(u.asset)
-		if len(x.own[a]) > 0 {
-			out = append(out, x.through(a, x.word(a), x.own[a])...)
-		}
-		switch u.field {
-		case "material":
-			if x.b.entities[a].get(existence) == "material" {
-				out = append(out, x.borrowed(a)...)
+		return a == b && b != scene.NoAsset
+	}
+	shares(a.Mesh, b.Mesh)
+	if shares(a.Material, b.Material) {
+		mapsA := x.a.scene.Asset(a.Material).(*scene.Material).Maps()
+		for i, m := range x.b.scene.Asset(b.Material).(*scene.Material).Maps() {
+			if m != nil && mapsA[i] != nil {
+				shares(mapsA[i].Texture, m.Texture)
 			}
-		case "skin":
-			for _, joint := range x.b.entities[a].refs("joints") {
-				for _, n := range only(x.handedDown(joint), places) {
-					n.What = "joint"
-					out = append(out, n)
-				}
+		}
+	}
+	if shares(a.Skin, b.Skin) {
+		for _, joint := range x.b.scene.Asset(b.Skin).(*scene.Skin).Joints {
+			for _, n := range only(x.handedDown(joint), places) {
+				n.What = "joint"
+				out = append(out, n)
 			}
 		}
 	}
@@ -70,15 +76,15 @@ func (x *explanation) borrowed(k key) []note {
 
 // view reports the camera, the environment and the output.
 func (x *explanation) view() {
-	k := key{class: camera}
+	k := key{Class: scene.ClassCamera}
 	for _, n := range x.about(k, chief(slices.Concat(byOp(x.own[k]), only(x.inherited(k), places)))) {
 		x.global(n, "camera", true)
 	}
-	k = key{class: environment}
+	k = key{Class: scene.ClassEnvironment}
 	for _, n := range x.about(k, x.own[k]) {
 		x.global(n, "environment", true)
 	}
-	k = key{class: output}
+	k = key{Class: scene.ClassOutput}
 	for _, n := range x.about(k, x.own[k]) {
 		x.global(n, "output", true)
 	}
@@ -97,14 +103,15 @@ func byOp(notes []note) (out []note) {
 }
 
 // animated returns what each object takes from the clips that drive it on either side.
-func (x *explanation) animated() map[int64][]note {
-	out := map[int64][]note{}
-	for _, k := range slices.SortedFunc(maps.Keys(x.own), key.compare) {
-		for _, e := range []*entity{x.b.entities[k], x.a.entities[k]} {
-			if e == nil || e.clip == nil || x.either(k, "playback") == "" {
+func (x *explanation) animated() map[scene.ObjectID][]note {
+	out := map[scene.ObjectID][]note{}
+	for _, k := range slices.SortedFunc(maps.Keys(x.own), key.Compare) {
+		for _, s := range []*side{x.b, x.a} {
+			clip, ok := s.scene.Asset(scene.AssetID(k.ID)).(*scene.Clip)
+			if k.Class != scene.ClassAsset || !ok || x.either(k, "playback") == "" {
 				continue
 			}
-			for _, ch := range e.clip.Channels {
+			for _, ch := range clip.Channels {
 				var notes []note
 				for _, name := range drivers(ch.Object) {
 					if i, ok := slices.BinarySearchFunc(x.own[k], name, func(n note, name string) int { return strings.Compare(n.field, name) }); ok {
@@ -121,28 +128,27 @@ func (x *explanation) animated() map[int64][]note {
 func (x *explanation) objects() {
 	animated := x.animated()
 	lights := map[key][]note{}
-	visit := func(k key) {
-		notes := slices.Concat(x.own[k], animated[k.id], x.borrowed(k), x.inherited(k))
-		if len(notes) > 0 && x.either(k, lightPrefix+"type") != "" {
+	visit := func(id scene.ObjectID) {
+		k := id.Part()
+		notes := slices.Concat(x.own[k], animated[id], x.borrowed(id), x.inherited(k))
+		if len(notes) > 0 && x.either(k, scene.LightPrefix+"type") != "" {
 			lights[k] = x.light(k)
 			notes = only(notes, func(n note) bool {
-				drawn := x.either(k, "mesh") != "" || x.either(k, emitterPrefix+"start") != ""
-				return !strings.HasPrefix(n.field, lightPrefix) && (drawn || n.minor)
+				drawn := x.either(k, "mesh") != "" || x.either(k, scene.EmitterStart) != ""
+				return !strings.HasPrefix(n.field, scene.LightPrefix) && (drawn || n.minor)
 			})
 		}
-		x.report(k.id, k, notes)
+		x.report(id, k, notes)
 	}
-	for k := range x.b.entities {
-		if k.class == object {
-			visit(k)
-		}
+	for o := range x.b.scene.Objects() {
+		visit(o.ID)
 	}
 	for k := range x.own {
-		if k.class == object && x.b.entities[k] == nil {
-			visit(k)
+		if k.Class == scene.ClassObject && !x.b.has(k) {
+			visit(scene.ObjectID(k.ID))
 		}
 	}
-	for _, k := range slices.SortedFunc(maps.Keys(lights), key.compare) {
+	for _, k := range slices.SortedFunc(maps.Keys(lights), key.Compare) {
 		for _, n := range x.about(k, lights[k]) {
 			x.global(n, "light", true)
 		}
@@ -151,11 +157,11 @@ func (x *explanation) objects() {
 
 // light returns the changes to the light that an object carries.
 func (x *explanation) light(k key) []note {
-	kind, changed := x.gaps[k][lightPrefix+"type"]
+	kind, changed := x.gaps[k][scene.LightPrefix+"type"]
 	oneSided := changed && (kind.a == "" || kind.b == "")
 	own := only(x.own[k], func(n note) bool {
-		if strings.HasPrefix(n.field, lightPrefix) {
-			return !oneSided || n.field == lightPrefix+"type"
+		if strings.HasPrefix(n.field, scene.LightPrefix) {
+			return !oneSided || n.field == scene.LightPrefix+"type"
 		}
 		return n.field == existence || placesOrHides(n)
 	})
@@ -164,19 +170,16 @@ func (x *explanation) light(k key) []note {
 
 // layers reports those of the tile scenes that are bound.
 func (x *explanation) layers() {
-	bound := key{class: binding}
+	bound := key{Class: scene.ClassBinding}
 	for _, s := range []*side{x.b, x.a} {
-		tileScene, ok := s.entities[bound].ref("asset")
-		if !ok {
-			continue
-		}
-		for _, k := range s.layers(tileScene) {
+		tileScene, layers := s.scene.Bound()
+		for i, l := range layers {
+			k := key{Class: scene.ClassLayer, ID: int64(tileScene), Index: i}
 			notes := slices.Concat(x.through(bound, "binding", x.own[bound]), x.own[k])
-			if bank, ok := x.common(k, "glyphs"); ok {
-				notes = append(notes, x.through(assetKey(bank), "glyph_bank", x.own[assetKey(bank)])...)
+			if _, ok := x.common(k, "glyphs"); ok {
+				notes = append(notes, x.through(l.Glyphs.Part(), "glyph_bank", x.own[l.Glyphs.Part()])...)
 			}
-			id, _ := s.entities[k].ref("id")
-			x.report(id, k, notes)
+			x.report(l.ID, k, notes)
 		}
 	}
 }

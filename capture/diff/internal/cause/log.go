@@ -2,38 +2,13 @@ package cause
 
 import (
 	"fmt"
-	"iter"
-	"strconv"
 
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"rendercap/capture"
 	"rendercap/scene"
+	"rendercap/scene/scenario"
 )
-
-// side is one log, and the scene that it has built so far.
-type side struct {
-	name  string
-	clock scene.Clock
-	pull  func() (*capture.Delta, error, bool)
-	stop  func()
-	ahead *capture.Delta
-	world
-}
-
-func newSide(name string, r *capture.Reader) *side {
-	run := &r.Run.Settings
-	s := &side{name: name, clock: scene.NewClock(run.Time, run.FPS), world: newWorld()}
-	header := s.entities[key{class: output}].fields
-	header["size"] = field{value: fmt.Sprintf("[%d,%d]", run.Size[0], run.Size[1])}
-	header["aa"] = field{value: strconv.Quote(run.AA)}
-	s.pull, s.stop = iter.Pull2(r.Deltas())
-	return s
-}
-
-// fields holds the keys of a logged op.
-type fields map[string]jsontext.Value
 
 // step is a logged op, or a member of one that places a model.
 type step struct {
@@ -45,20 +20,22 @@ type step struct {
 	model int64
 	// shared is true if the other side applied the same op before the same frame.
 	shared bool
-	// fields is filled by parse.
-	fields fields
+	// op is filled by decode. It stays nil for a kind that this version lacks.
+	op scene.Op
 }
 
-func (s *step) parse() error {
-	if s.fields != nil || len(s.Fields) == 0 {
-		return nil
+func (s *step) decode() (err error) {
+	if s.op == nil {
+		s.op, err = scenario.DecodeByDigest(s.Kind, s.SHA256, s.Fields)
 	}
-	return json.Unmarshal(s.Fields, &s.fields)
+	return err
 }
 
 // batch is what one side logged before one frame.
 type batch struct {
-	steps      []*step
+	steps []*step
+	// ends holds the index in steps after each applied delta.
+	ends       []int
 	rejections []rejection
 }
 
@@ -117,6 +94,9 @@ func (b *batch) add(side string, d *capture.Delta) error {
 		if err := b.flatten(s, 0); err != nil {
 			return fmt.Errorf("op %d: %w", i, err)
 		}
+	}
+	if d.Rejection == nil {
+		b.ends = append(b.ends, len(b.steps))
 	}
 	return nil
 }

@@ -4,17 +4,16 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+
+	"rendercap/scene"
 )
 
 // maxQuoted is the length of the longest value that a sentence spells out.
 const maxQuoted = 60
 
 // words returns the stable word for a field's gap, and a predicate that says it.
-func words(c class, name string, g gap) (what, text string) {
-	_, posedA := posedBy(g.a)
-	_, posedB := posedBy(g.b)
+func words(name, label string, g gap) (what, text string) {
 	what, rest, _ := strings.Cut(name, ".")
-	label := strings.ReplaceAll(name, ".", " ")
 	switch {
 	case name == existence && g.a == "":
 		return "added", "is only in B"
@@ -22,58 +21,64 @@ func words(c class, name string, g gap) (what, text string) {
 		return "removed", "is only in A"
 	case name == existence:
 		return "kind", "is a " + g.b + " in B"
-	case posedA || posedB:
+	case g.posed:
 		return "animation", "is posed differently"
 	case g.past:
 		return what, "had a different " + label + " earlier"
-	case name == emitterPrefix+"stopped":
+	case name == scene.EmitterStopped:
 		return what, fmt.Sprintf("stopped emitting at %s in A, and at %s in B", cmp.Or(g.a, "no frame"), cmp.Or(g.b, "no frame"))
-	case strings.HasPrefix(name, cellPrefix):
+	case strings.HasPrefix(name, scene.CellPrefix):
 		return what, "changed tiles"
-	case strings.HasPrefix(name, channelPrefix):
+	case strings.HasPrefix(name, scene.ChannelPrefix):
 		return what, "changed the keyframes of " + rest[strings.Index(rest, ".")+1:]
 	case name == "content" || name == "map" || name == "tiles" || name == "flips" || max(len(g.a), len(g.b)) > maxQuoted:
 		return what, "changed " + label
 	}
-	return what, fmt.Sprintf("changed %s from %s to %s", label, spell(c, name, g.a), spell(c, name, g.b))
+	return what, fmt.Sprintf("changed %s from %s to %s", label, spell(g.a, g.b), spell(g.b, g.a))
 }
 
-func spell(c class, name, value string) string {
-	if value = cmp.Or(value, defaults[c][name]); value == "" || value == noAsset {
-		return "none"
+// spell says a value, which may be absent, beside the other side's.
+func spell(value, other string) string {
+	if value == "" && other == "true" {
+		return "false"
 	}
-	return value
+	return cmp.Or(value, "none")
 }
 
-// subject names an entity in a sentence.
+// label names a field in a sentence.
+func (t *Tracker) label(k key, name string) string {
+	return strings.ReplaceAll(name, ".", " ")
+}
+
+// subject names a part in a sentence.
 func (t *Tracker) subject(k key) string {
-	switch k.class {
-	case camera:
+	switch k.Class {
+	case scene.ClassCamera:
 		return "the camera"
-	case environment:
+	case scene.ClassEnvironment:
 		return "the environment"
-	case binding:
+	case scene.ClassBinding:
 		return "the binding"
-	case output:
+	case scene.ClassOutput:
 		return "the output"
-	case layer:
-		return fmt.Sprintf("layer %d of tile scene %d", k.index, k.id)
+	case scene.ClassLayer:
+		return fmt.Sprintf("layer %d of tile scene %d", k.Index, k.ID)
 	}
-	text := fmt.Sprint(t.either(k, existence), " ", k.id)
+	text := fmt.Sprint(t.either(k, existence), " ", k.ID)
 	if name := t.name(k); name != "" {
 		text += " (" + name + ")"
 	}
 	return text
 }
 
-// word returns the stable word for the changes of an entity that is not an object.
+// word returns the stable word for the changes of a part that is not an object.
 func (t *Tracker) word(k key) string {
-	switch k.class {
-	case camera:
+	switch k.Class {
+	case scene.ClassCamera:
 		return "camera"
-	case environment:
+	case scene.ClassEnvironment:
 		return "environment"
-	case binding:
+	case scene.ClassBinding:
 		return "binding"
 	}
 	return strings.ReplaceAll(t.either(k, existence), " ", "_")

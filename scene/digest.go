@@ -1,0 +1,74 @@
+package scene
+
+import "fmt"
+
+// ByDigest makes outline, a new mesh, texture, skin, glyph bank or environment map
+// that lacks its bulk, stand for the asset that has this digest. A scene takes it
+// on trust, and hashes as it would with the whole asset. No engine can draw it.
+func ByDigest[A interface {
+	Asset
+	trust(Hash)
+}](outline A, digest Hash) A {
+	outline.trust(digest)
+	return outline
+}
+
+func (s *sealed) trust(digest Hash)         { s.once.Do(func() { s.digest = digest }) }
+func (m *Mesh) trust(digest Hash)           { m.sealed.trust(digest) }
+func (t *Texture) trust(digest Hash)        { t.sealed.trust(digest) }
+func (k *Skin) trust(digest Hash)           { k.sealed.trust(digest) }
+func (b *GlyphBank) trust(digest Hash)      { b.sealed.trust(digest) }
+func (m *EnvironmentMap) trust(digest Hash) { m.sealed.trust(digest) }
+
+// ClipOutline is a clip with a digest in place of each channel's keyframes.
+type ClipOutline struct {
+	Name string `json:"name,omitzero"`
+	// Duration is in seconds.
+	Duration float64          `json:"duration"`
+	Playback *Playback        `json:"playback,omitzero"`
+	Channels []channelOutline `json:"channels"`
+}
+
+type channelOutline struct {
+	Object ObjectID    `json:"object"`
+	Path   ChannelPath `json:"path"`
+	SHA256 string      `json:"sha256"`
+}
+
+// Outline returns that of a valid clip that has its keyframes.
+func (c *Clip) Outline() ClipOutline {
+	o := ClipOutline{Name: c.Name, Duration: c.Duration(), Playback: c.Playback}
+	for i, ch := range c.Channels {
+		alone := Clip{Channels: c.Channels[i : i+1]}
+		o.Channels = append(o.Channels, channelOutline{ch.Object, ch.Path, alone.Digest().String()})
+	}
+	return o
+}
+
+// ByDigest returns a clip that stands for the one with this digest. It plays and
+// stops, which changes its digest otherwise than the whole clip's, and an
+// [Animator] can give its [Animator.Samples] but not its pose.
+func (o ClipOutline) ByDigest(digest Hash) *Clip {
+	c := &Clip{Name: o.Name, Playback: o.Playback, keyframes: map[string]string{}}
+	end := []float32{float32(o.Duration)}
+	for _, ch := range o.Channels {
+		c.Channels = append(c.Channels, Channel{Object: ch.Object, Path: ch.Path, Times: end})
+		c.keyframes[ChannelField(ch.Object, ch.Path)] = ch.SHA256
+	}
+	c.keys.trust(digest)
+	c.sealed.trust(digest)
+	return c
+}
+
+// channelDigests returns the digest of each channel, by its field.
+func (c *Clip) channelDigests() map[string]string {
+	if known := c.source().keyframes; known != nil {
+		return known
+	}
+	return c.Outline().ByDigest(Hash{}).keyframes
+}
+
+// ChannelField names the field of a clip that holds one channel's keyframes.
+func ChannelField(id ObjectID, path ChannelPath) string {
+	return fmt.Sprint(ChannelPrefix, id, ".", path)
+}
