@@ -1,6 +1,6 @@
 package scene
 
-import "fmt"
+import "strconv"
 
 // ByDigest makes outline, a new mesh, texture, skin, glyph bank or environment map
 // that lacks its bulk, stand for the asset that has this digest. A scene takes it
@@ -70,5 +70,5 @@ func (c *Clip) channelDigests() map[string]string {
 
 // ChannelField names the field of a clip that holds one channel's keyframes.
 func ChannelField(id ObjectID, path ChannelPath) string {
-	return fmt.Sprint(ChannelPrefix, id, ".", path)
+	return ChannelPrefix + strconv.FormatUint(uint64(id), 10) + "." + string(path)
 }

@@ -65,7 +65,7 @@ const (
 // It is empty if there is no such part or field, or the field holds nothing.
 // The scene must keep a journal.
 func (s *Scene) Field(p Part, name string) string {
-	kind, groups := s.describe(p)
+	kind, groups := s.describe(p, name != Existence)
 	if name == Existence {
 		return kind
 	}
@@ -81,13 +81,28 @@ func (s *Scene) Field(p Part, name string) string {
 
 // FieldNames lists the fields that a part may have, but for its existence and its cells.
 func (s *Scene) FieldNames(p Part) (names []string) {
-	_, groups := s.describe(p)
+	_, groups := s.describe(p, true)
 	for _, g := range groups {
 		for _, key := range g.keys() {
 			names = append(names, g.prefix+key)
 		}
 	}
 	return names
+}
+
+// Alike reports whether a part is sure to have the same fields in both scenes. It is
+// much quicker than to read them, and knows only assets, and objects without emitters.
+func (s *Scene) Alike(other *Scene, p Part) bool {
+	switch p.Class {
+	case ClassObject:
+		a, b := s.Object(ObjectID(p.ID)), other.Object(ObjectID(p.ID))
+		return a != nil && b != nil && a.Emitter == nil && s.hasher.object(a) == s.hasher.object(b)
+	case ClassAsset:
+		a, b := s.assets[AssetID(p.ID)], other.assets[AssetID(p.ID)]
+		return a != nil && b != nil && a.noun() == b.noun() && a.Digest() == b.Digest()
+	default:
+		return false
+	}
 }
 
 // fieldGroup is some of a part's fields.
@@ -101,14 +116,16 @@ type fieldSet interface {
 	get(key string) string
 }
 
-// describe says what a part is, and where its fields are.
-func (s *Scene) describe(p Part) (kind string, groups []fieldGroup) {
+// describe says what a part is, and if asked, where its fields are.
+func (s *Scene) describe(p Part, fields bool) (kind string, groups []fieldGroup) {
 	add := func(prefix string, set fieldSet) { groups = append(groups, fieldGroup{prefix, set}) }
 	switch p.Class {
 	case ClassObject:
 		o := s.Object(ObjectID(p.ID))
 		if o == nil {
 			return "", nil
+		} else if !fields {
+			return "object", nil
 		}
 		add("", objectFields{o})
 		if o.Light != nil {
@@ -126,7 +143,7 @@ func (s *Scene) describe(p Part) (kind string, groups []fieldGroup) {
 			return "", nil
 		case *liveTiles: // its layers are parts of their own
 		case *Material:
-			add("", tagged{a})
+			add("", materialFields{a})
 		case *Clip:
 			add("", clipFields{a})
 		case *Skin:
@@ -183,6 +200,24 @@ func (o objectFields) get(key string) string {
 		return strconv.FormatBool(!o.Hidden)
 	}
 	return tagged{o.Object}.get(key)
+}
+
+// materialFields gives the default of a factor that is left out.
+type materialFields struct{ *Material }
+
+func (m materialFields) keys() []string { return tagged{m.Material}.keys() }
+
+func (m materialFields) get(key string) string {
+	text := tagged{m.Material}.get(key)
+	i := slices.IndexFunc(MaterialFactors, func(p *MaterialProperty) bool { return p.Key == key })
+	if text != "" || i < 0 {
+		return text
+	}
+	numbers := m.Factor(MaterialFactors[i])
+	if len(numbers) == 1 {
+		return jsonText(numbers[0])
+	}
+	return jsonText(numbers)
 }
 
 type clipFields struct{ *Clip }

@@ -47,8 +47,8 @@ func (t *Tracker) suspects(k key) (names []string, anew bool) {
 	for _, w := range slices.Concat(t.a.dirty[k], t.b.dirty[k]) {
 		names = append(names, w.name)
 	}
-	switch kind := t.a.get(k, existence); {
-	case kind == "" || kind != t.b.get(k, existence):
+	switch kind := t.a.scene.Field(k, existence); {
+	case kind == "" || kind != t.b.scene.Field(k, existence):
 		return []string{existence}, true
 	case slices.Contains(names, existence):
 		names, anew = slices.Concat(t.a.fieldNames(k), t.b.fieldNames(k)), true
@@ -58,6 +58,10 @@ func (t *Tracker) suspects(k key) (names []string, anew bool) {
 }
 
 func (t *Tracker) comparePart(k key, frame int) {
+	if t.a.kept(k) && t.b.kept(k) && t.a.scene.Alike(t.b.scene, k) {
+		delete(t.gaps, k)
+		return
+	}
 	old := t.gaps[k]
 	var now map[string]gap
 	names, anew := t.suspects(k)

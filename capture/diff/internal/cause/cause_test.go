@@ -152,6 +152,24 @@ func TestWords(t *testing.T) {
 	}
 }
 
+func TestMaterialsAreWordedByTheirTable(t *testing.T) {
+	plain := logged(t, "")
+	for _, p := range scene.MaterialProperties {
+		value := `{"texture":9}`
+		if n := len(p.Default); n > 0 {
+			if value = strings.Repeat(",0.625", n)[1:]; n > 1 {
+				value = "[" + value + "]"
+			}
+		}
+		edit := at(0, `"texture","asset":9,"width":1,"height":1,"pixels":"/////w=="`, fmt.Sprintf(`"material","asset":2,%q:%s`, p.Key, value))
+		got, err := track(t, plain, logged(t, edit)).At(0)
+		testkit.Must(t, err)
+		if c := got.Objects[2]; len(c) != 1 || !strings.Contains(c[0].Text, "changed "+p.Words+" from ") || !strings.HasSuffix(c[0].Text, " to "+value) {
+			t.Errorf("%s: %+v", p.Key, c)
+		}
+	}
+}
+
 func TestTheLogsOfTheReleaseReplay(t *testing.T) {
 	v1 := filepath.Join(testkit.Root(t), "cmd/internal/compat/testdata/v1")
 	got, err := track(t, filepath.Join(v1, "baselines/first-frame"), filepath.Join(v1, "capture")).At(1)

@@ -28,9 +28,15 @@ type side struct {
 	scene    *scene.Scene
 	clock    scene.Clock
 	animator scene.Animator
-	marks    map[key]map[string]mark
+	marks    map[key]partMarks
 	// dirty lists the fields written since the last comparison.
 	dirty map[key][]write
+}
+
+// partMarks holds the op that made a part, and the writes since.
+type partMarks struct {
+	made   *step
+	fields map[string]mark
 }
 
 // mark is the last write of a field.
@@ -53,15 +59,15 @@ func newSide(name string, r *capture.Reader) *side {
 	run := &r.Run.Settings
 	s := &side{
 		name: name, scene: scene.NewWithJournal(run.GlyphSlots), clock: scene.NewClock(run.Time, run.FPS),
-		marks: map[key]map[string]mark{}, dirty: map[key][]write{},
+		marks: map[key]partMarks{}, dirty: map[key][]write{},
 	}
 	// The output begins as the settings of the same names have it.
 	var settings map[string]jsontext.Value
 	if text, err := json.Marshal(run); err == nil && json.Unmarshal(text, &settings) == nil {
 		output := key{Class: scene.ClassOutput}
-		s.marks[output] = map[string]mark{}
+		s.marks[output] = partMarks{fields: map[string]mark{}}
 		for _, name := range s.scene.FieldNames(output) {
-			s.marks[output][name] = mark{value: string(settings[name]), unkept: true}
+			s.marks[output].fields[name] = mark{value: string(settings[name]), unkept: true}
 		}
 	}
 	s.pull, s.stop = iter.Pull2(r.Deltas())
@@ -115,20 +121,39 @@ func (s *side) pose(frame int) {
 }
 
 func (s *side) note(w scene.Write, m mark) {
-	if w.Field == existence || s.marks[w.Part] == nil {
-		s.marks[w.Part] = map[string]mark{}
-	}
 	m.value, m.unkept = w.Value, w.Unkept
-	s.marks[w.Part][w.Field] = m
+	p := s.marks[w.Part]
+	switch {
+	case w.Field == existence:
+		s.marks[w.Part] = partMarks{made: m.by}
+	case p.fields == nil:
+		s.marks[w.Part] = partMarks{p.made, map[string]mark{w.Field: m}}
+	default:
+		p.fields[w.Field] = m
+	}
 	s.dirty[w.Part] = append(s.dirty[w.Part], write{w.Field, m.by})
 }
 
 // mark returns a field's last write, which may be the making of its part.
 func (s *side) mark(k key, name string) mark {
-	if m, ok := s.marks[k][name]; ok {
+	p := s.marks[k]
+	if m, ok := p.fields[name]; ok {
 		return m
 	}
-	return s.marks[k][existence]
+	return mark{by: p.made}
+}
+
+// kept reports whether the scene has the value of each of a part's fields.
+func (s *side) kept(k key) bool {
+	if k.Class > scene.ClassObject {
+		return true // which spares a walk over a layer's cells
+	}
+	for _, m := range s.marks[k].fields {
+		if m.unkept {
+			return false
+		}
+	}
+	return true
 }
 
 // get returns a field's value. That of an emitter's start or stop is when it happened.
@@ -150,5 +175,5 @@ func (s *side) has(k key) bool { return s.scene.Field(k, existence) != "" }
 
 // fieldNames lists all the fields of a part, some of them twice.
 func (s *side) fieldNames(k key) []string {
-	return slices.AppendSeq(s.scene.FieldNames(k), maps.Keys(s.marks[k]))
+	return slices.AppendSeq(s.scene.FieldNames(k), maps.Keys(s.marks[k].fields))
 }

@@ -47,6 +47,13 @@ func spell(value, other string) string {
 
 // label names a field in a sentence.
 func (t *Tracker) label(k key, name string) string {
+	if k.Class == scene.ClassAsset && t.either(k, existence) == "material" {
+		for _, p := range scene.MaterialProperties {
+			if p.Key == name {
+				return p.Words
+			}
+		}
+	}
 	return strings.ReplaceAll(name, ".", " ")
 }
 
