@@ -13,6 +13,14 @@ func ByDigest[A interface {
 	return outline
 }
 
+// KeepByDigest leaves a valid texture with only its size and digest, for all who
+// hold it. Scenes keep their hash. An engine must have made its own copy.
+func (t *Texture) KeepByDigest() {
+	if t.seal() == nil {
+		t.Pixels = nil
+	}
+}
+
 func (s *sealed) trust(digest Hash)         { s.once.Do(func() { s.digest = digest }) }
 func (m *Mesh) trust(digest Hash)           { m.sealed.trust(digest) }
 func (t *Texture) trust(digest Hash)        { t.sealed.trust(digest) }

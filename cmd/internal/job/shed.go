@@ -13,8 +13,7 @@ const shedBytes = 8 << 20
 // the host's copy of the textures, which is half of a textured model's memory.
 //
 // Nothing may read the pixels again: the engine must have made its own copy, no
-// later delta may change a material, and no snapshot may be taken. A texture
-// keeps its digest, so the scene's hash is as before.
+// later delta may change a material, and no snapshot may be taken.
 type shedding struct {
 	scene.Source
 	textures []*scene.Texture // of the delta returned last
@@ -24,7 +23,7 @@ func (s *shedding) Next(frame int) (*scene.Delta, error) {
 	if s.textures != nil {
 		large := s.large()
 		for _, t := range s.textures {
-			t.Pixels = nil
+			t.KeepByDigest()
 		}
 		s.textures = nil
 		if large {
