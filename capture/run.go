@@ -12,6 +12,7 @@ import (
 	"rendercap/adapter"
 	"rendercap/capture/layout"
 	"rendercap/internal/jsonx"
+	"rendercap/scene/scenario"
 )
 
 // FormatVersion is the version of a capture folder's layout. Keys may be added
@@ -61,6 +62,8 @@ type Settings struct {
 	Background mgl32.Vec4         `json:"background" doc:"Linear RGBA with straight alpha."`
 	Validation adapter.Validation `json:"validation" doc:"The mode asked for; device.validating says whether the layer ran."`
 	GlyphSlots int                `json:"glyph_slots,omitzero" schema:"min=1"`
+	// Features are absent at their defaults.
+	scenario.Features
 
 	// The rest are flags, absent unless given.
 	Eye       *mgl32.Vec3 `json:"eye,omitzero" doc:"World space, metres."`

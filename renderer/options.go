@@ -50,7 +50,6 @@ const MaxReference = 4096
 
 const (
 	maxInFlight = 64
-	maxExposure = 64 // stops; keeps exposed light well inside float32
 
 	// By default there is a frame for each CPU to encode and one to draw, within
 	// these bounds, but no more than have pixels that fit the budget.
@@ -89,8 +88,8 @@ func (o Options) check() error {
 		return fmt.Errorf("aa is %q; an export needs taa", o.AA)
 	case o.Reference < 0 || o.Reference > MaxReference:
 		return fmt.Errorf("%d reference samples; want 1 to %d, or 0 for none", o.Reference, MaxReference)
-	case !(o.Exposure >= -maxExposure && o.Exposure <= maxExposure):
-		return fmt.Errorf("exposure is %g; want %d to %d stops", o.Exposure, -maxExposure, maxExposure)
+	case !(o.Exposure >= -scene.MaxExposure && o.Exposure <= scene.MaxExposure):
+		return fmt.Errorf("exposure is %g; want %d to %d stops", o.Exposure, -scene.MaxExposure, scene.MaxExposure)
 	case !(o.FPS >= 1e-6 && o.FPS <= math.MaxFloat64):
 		return fmt.Errorf("fps is %g; want a finite number of at least 0.000001", o.FPS)
 	case math.IsNaN(o.Start) || math.IsInf(o.Start, 0):

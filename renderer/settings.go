@@ -1,6 +1,7 @@
 package renderer
 
 import (
+	"cmp"
 	"fmt"
 	"runtime"
 
@@ -46,9 +47,8 @@ func (r *Renderer) follow(c *scene.Commit) error {
 	if size := c.Output.Size; size != nil {
 		out.Width, out.Height = size[0], size[1]
 	}
-	if aa := c.Output.AA; aa != nil {
-		out.AA = adapter.AA(*aa)
-	}
+	out.AA, out.Tonemap = *cmp.Or((*adapter.AA)(c.Output.AA), &out.AA), *cmp.Or((*adapter.Tonemap)(c.Output.Tonemap), &out.Tonemap)
+	out.Background, out.Exposure = *cmp.Or(c.Output.Background, &out.Background), *cmp.Or(c.Output.Exposure, &out.Exposure)
 	if err := r.SetOutput(out); err != nil {
 		return fmt.Errorf("frame %d: an output op: %w", r.frame, err)
 	}

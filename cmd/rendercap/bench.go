@@ -18,7 +18,7 @@ import (
 )
 
 // notForBench lists the rendering flags that bench has no use for.
-var notForBench = []string{"export", "export-frames", "reference", "input-script"}
+var notForBench = append(job.Flags(job.Exporting), "input-script")
 
 type benchFlags struct {
 	bench.Options

@@ -12,8 +12,7 @@ import (
 )
 
 func captureCommand() *cobra.Command {
-	var settings job.Settings
-	var options job.CaptureOptions
+	var options job.Options
 	var twice bool
 	cmd := &cobra.Command{
 		Use:   "capture [INPUT] -o DIR",
@@ -31,7 +30,7 @@ Flags override a scenario's header, and the header overrides the defaults.`,
   rendercap capture Duck.glb -o icon --size 256x256 --eye 2,2,3 --background 0,0,0,0`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return runCapture(cmd, args, settings, options, twice)
+			return runCapture(cmd, args, options, twice)
 		},
 	}
 	cmd.Flags().StringVarP(&options.Dir, "output", "o", "", "write the capture to `DIR`, which must be new or empty")
@@ -39,32 +38,31 @@ Flags override a scenario's header, and the header overrides the defaults.`,
 	cmd.Flags().BoolVar(&options.Resume, "resume", false, "continue the capture that DIR holds, if any")
 	cmd.Flags().StringVar(&options.Video, "video", "", "have ffmpeg make the frames into `FILE`: .mp4, .mov, .mkv, .webm or .gif")
 	cmd.Flags().BoolVar(&twice, "determinism", false, "run twice, and name the first frame that differs")
-	settings.Bind(cmd.Flags(), job.Defaults())
+	options.Settings.Bind(cmd.Flags(), job.Defaults())
 	return cmd
 }
 
-func runCapture(cmd *cobra.Command, args []string, settings job.Settings, options job.CaptureOptions, twice bool) error {
+func runCapture(cmd *cobra.Command, args []string, options job.Options, twice bool) error {
 	if options.Dir == "" {
 		return errors.New("capture needs a folder to write to: -o DIR")
 	}
 	if options.Overwrite && options.Resume {
 		return errors.New("--resume keeps the capture that DIR holds, so it cannot go with --overwrite")
 	}
-	if err := options.CheckOutputs(settings, args...); err != nil {
+	if err := options.CheckOutputs(args); err != nil {
 		return err
 	}
-	j, err := job.Start(inputArgument(args), settings)
+	j, err := job.Start(inputArgument(args), options)
 	if err != nil {
 		return err
 	}
-	device, frames := j.Renderer.Device(), *j.Settings.Frames
+	device, frames := j.Renderer.Device(), j.Frames
 	run, steps := j.Capture, frames
 	if twice {
 		run, steps = j.CaptureTwice, 2*frames
 	}
 	bar := newProgress(steps, "frames")
-	options.Written = bar.step
-	summary, err := run(cmd.Context(), options)
+	summary, err := run(cmd.Context(), bar.step)
 	bar.clear()
 	if summary.Frames > 0 {
 		cmd.Printf("%s: %d of %s on %s; validation %s\n",

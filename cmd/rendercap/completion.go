@@ -7,28 +7,16 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"rendercap/adapter"
-	"rendercap/capture/enginenative"
-	"rendercap/capture/layout"
 	"rendercap/cmd/internal/job"
 )
 
-// flagWords holds the words that a flag takes, by the flag's name.
+// flagWords holds the words of the flags that are not settings, by the flag's name.
 var flagWords = map[string][]string{
-	"aa":          {"none", "msaa", "taa"},
-	"adapter":     job.Adapters(),
-	"buffers":     append(adapter.AllBuffers.Names(), "none"),
-	"environment": {"studio", "none"},
-	"export":      {enginenative.Name},
-	"game-part":   {"part1", "part2"},
-	"kinds":       append(slices.Clone(layout.OptionalKinds), "all"),
-	"preset":      {"exact", "cross-driver"},
-	"tonemap":     {"none", "neutral"},
-	"validation":  {"auto", "on", "off"},
-	"workload":    {"objects", "triangles", "crowd", "tiles"},
+	"preset":   {"exact", "cross-driver"},
+	"workload": {"objects", "triangles", "crowd", "tiles"},
 }
 
-// completeFlags tells the shells what each flag of cmd takes, from flagWords
+// completeFlags tells the shells what each flag of cmd takes, from its words
 // and from the placeholder in the flag's help.
 func completeFlags(cmd *cobra.Command) {
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
@@ -49,7 +37,7 @@ func completeValue(name, placeholder, typed string) ([]string, cobra.ShellCompDi
 		head = typed[:strings.LastIndexByte(typed, ',')+1]
 	}
 	var words []string
-	for _, word := range flagWords[name] {
+	for _, word := range slices.Concat(job.Words(name), flagWords[name]) {
 		spent := head != "" && (word == "none" || word == "all" || slices.Contains(strings.Split(head, ","), word))
 		if !spent && strings.HasPrefix(head+word, typed) {
 			words = append(words, head+word)

@@ -62,7 +62,7 @@ when it changes. With no INPUT, show the built-in demo. The window lists its key
 	flags.Lookup("size").Usage = "the window's first size in pixels, as `WxH`"
 	flags.Lookup("frames").Usage = "close after `N` frames (default: stay open)"
 	flags.Lookup("orbit").Usage = "circle the scene, once over --frames or else every 12 seconds"
-	for _, name := range []string{"export", "export-frames", "reference", "adapter", "input-script"} {
+	for _, name := range append(job.Flags(job.Exporting), "adapter", "input-script") {
 		flags.Lookup(name).Hidden = true // each is refused with its reason
 	}
 	return cmd

@@ -241,6 +241,14 @@ func (g *Generator) addField(s *Schema, f reflect.StructField, name string, opti
 	}
 }
 
+// Rules returns the words and the bounds that a field's schema tag gives.
+func Rules(f reflect.StructField) (s Schema) {
+	for rule := range strings.FieldsSeq(f.Tag.Get("schema")) {
+		_ = s.constrain(rule) // a Generator reports a bad rule
+	}
+	return s
+}
+
 // constrain applies a rule to the innermost elements of s.
 func (s *Schema) constrain(rule string) (err error) {
 	for _, inner := range []**Schema{&s.Items, &s.Others} {

@@ -68,12 +68,7 @@ func (m *mirror) apply(index int, ops []scene.Op) error {
 	}
 	m.setClock(m.next, commit.Clock)
 	// The values are copied, since the caller may reuse its op.
-	if size := commit.Output.Size; size != nil {
-		m.output.Size = new(*size)
-	}
-	if aa := commit.Output.AA; aa != nil {
-		m.output.AA = new(*aa)
-	}
+	m.output.Merge(&commit.Output)
 	return nil
 }
 

@@ -3,12 +3,14 @@ package scenario
 import (
 	"errors"
 	"fmt"
+	"reflect"
+	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-json-experiment/json"
 
 	"rendercap/internal/limit"
-	"rendercap/scene"
+	"rendercap/internal/schemagen"
 )
 
 // Version is the version of the format that this package reads and writes.
@@ -29,10 +31,13 @@ type Header struct {
 	Buffers    []string    `json:"buffers,omitzero" doc:"The buffers to record."`
 	GamePart   *string     `json:"game_part,omitzero" schema:"enum=part1|part2" doc:"The game_part of the frame records."`
 	Mission    *string     `json:"mission,omitzero" doc:"The mission of the frame records."`
-	GlyphSlots *int        `json:"glyph_slots,omitzero" schema:"min=1 max=256" doc:"How many glyph banks can be resident at once."`
+	Features
+	GlyphSlots *int `json:"glyph_slots,omitzero" schema:"min=1 max=256" doc:"How many glyph banks can be resident at once."`
 }
 
-const maxExposure = 64 // stops
+// Features holds the settings that a header, a command's flags and run.json
+// declare together. Each is a pointer with omitzero, and its schema tag is its check.
+type Features struct{}
 
 // decodeHeader returns an error for explain.
 func decodeHeader(data []byte) (Header, error) {
@@ -82,27 +87,34 @@ func (h *Header) check() error {
 	if c := h.Background; c != nil && !(min(c[0], c[1], c[2], c[3]) >= 0 && max(c[0], c[1], c[2], c[3]) <= 1) {
 		add("/background", errors.New("want numbers from 0 to 1"))
 	}
-	if h.Tonemap != nil {
-		add("/tonemap", oneOf("tonemap", *h.Tonemap, "none", "neutral"))
-	}
-	add("/exposure", within(h.Exposure, -maxExposure, maxExposure))
-	if h.AA != nil {
-		add("/aa", oneOf("aa", *h.AA, "none", "msaa", "taa"))
-	}
 	for i, name := range h.Buffers {
 		add(fmt.Sprint("/buffers/", i), oneOf("buffer", name, bufferNames...))
 	}
-	if h.GamePart != nil {
-		add("/game_part", oneOf("game part", *h.GamePart, "part1", "part2"))
+	v := reflect.ValueOf(h).Elem()
+	for _, f := range reflect.VisibleFields(v.Type()) {
+		if field := v.FieldByIndex(f.Index); field.Kind() == reflect.Pointer && !field.IsNil() {
+			key, _, _ := strings.Cut(f.Tag.Get("json"), ",")
+			add("/"+key, obeys(key, field.Elem(), schemagen.Rules(f)))
+		}
 	}
-	add("/glyph_slots", within(h.GlyphSlots, 1, scene.MaxGlyphSlots))
 	if len(faults) > 0 {
 		return faults[0]
 	}
 	return nil
 }
 
-func within[T int | float32](v *T, least, most T) error {
+// obeys holds a key's value to the words or the two bounds of its schema.
+func obeys(key string, v reflect.Value, rules schemagen.Schema) error {
+	switch {
+	case rules.Enum != nil:
+		return oneOf(strings.ReplaceAll(key, "_", " "), v.String(), rules.Enum...)
+	case rules.Minimum != nil && rules.Maximum != nil && (v.CanInt() || v.CanFloat()):
+		return within(new(v.Convert(reflect.TypeFor[float64]()).Float()), *rules.Minimum, *rules.Maximum)
+	}
+	return nil
+}
+
+func within[T int | float64](v *T, least, most T) error {
 	if v == nil || *v >= least && *v <= most {
 		return nil
 	}

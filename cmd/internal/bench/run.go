@@ -35,7 +35,7 @@ type run struct {
 // measure makes the run.
 func (r *run) measure(ctx context.Context, o *Options) error {
 	r.began, r.warmup = time.Now(), o.Warmup
-	j, err := job.Instruments{Floor: o.Floor, Passes: r.name == runDetail}.Start(o.Input, o.Settings)
+	j, err := job.Start(o.Input, job.Options{Settings: o.Settings, Floor: o.Floor, Profile: r.name == runDetail})
 	if err != nil {
 		return err
 	}
@@ -56,7 +56,7 @@ func (r *run) measure(ctx context.Context, o *Options) error {
 		err = r.play(ctx, j, rec)
 	}
 	r.peakRSS = platform.PeakResident()
-	shutdown, stopErr := j.Close()
+	shutdown, stopErr := j.Stop()
 	err = cmp.Or(err, stopErr)
 	if rec.files != nil {
 		_, closeErr := rec.files.Close(store.End{Shutdown: shutdown, Warnings: j.Warnings, Err: err})
@@ -69,7 +69,7 @@ func (r *run) measure(ctx context.Context, o *Options) error {
 }
 
 // play draws the warm-up, and then the timed frames.
-func (r *run) play(ctx context.Context, j *job.Job, rec *recorder) (err error) {
+func (r *run) play(ctx context.Context, j *job.Run, rec *recorder) (err error) {
 	draw := func(frames int) error { return j.Renderer.Run(ctx, rec, frames, rec) }
 	if r.name == runLatency || r.name == runDetail {
 		j.Renderer.Watch(rec)
@@ -101,7 +101,7 @@ func (r *run) play(ctx context.Context, j *job.Job, rec *recorder) (err error) {
 }
 
 // drawOne applies the next frame's deltas and waits for its pixels, as a live run does.
-func drawOne(ctx context.Context, j *job.Job, rec *recorder) error {
+func drawOne(ctx context.Context, j *job.Run, rec *recorder) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}

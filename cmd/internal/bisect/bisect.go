@@ -27,7 +27,7 @@ type search struct {
 	rows      []*row
 	frames    int               // that both sides have
 	buffers   adapter.BufferSet // that are compared
-	player    *job.Player
+	host      job.Host
 	report    Report
 }
 
@@ -46,10 +46,12 @@ func Run(ctx context.Context, good, bad string, o Options) (_ *Report, err error
 		return nil, fmt.Errorf("--at names frame %d, but the scenarios share frames 0 to %d", *o.At, s.frames-1)
 	}
 	s.report.Frames, s.report.At = s.frames, o.At
-	if s.player, err = job.NewPlayer(s.shared(s.good)); err != nil {
+	if err := s.host.LoadEnvironment(o.Settings); err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(s.explain(ctx, s.differences(), o.At), s.player.Close()); err != nil {
+	err = s.explain(ctx, s.differences(), o.At)
+	_, closeErr := s.host.Close()
+	if err := cmp.Or(err, closeErr); err != nil {
 		return nil, err
 	}
 	return &s.report, nil
@@ -63,11 +65,13 @@ func (s *search) shared(side *script) job.Settings {
 // differences aligns the sides, and returns their edits in order of frame: a
 // group for each setting and for each delta.
 func (s *search) differences() (groups [][]edit) {
-	for i, key := range settings {
-		if good, bad := key.text(s.good.settings), key.text(s.bad.settings); good != bad {
-			s.report.Headers = append(s.report.Headers, Setting{key.key, good, bad})
-			if key.take != nil {
-				groups = append(groups, []edit{{setting: &settings[i]}})
+	for _, trait := range []job.Trait{job.Pixels, job.Extent} {
+		for _, key := range job.HeaderSettings() {
+			if good, bad := key.Text(s.good.settings), key.Text(s.bad.settings); key.Traits&trait != 0 && good != bad {
+				s.report.Headers = append(s.report.Headers, Setting{key.Key(), good, bad})
+				if trait == job.Pixels {
+					groups = append(groups, []edit{{setting: key}})
+				}
 			}
 		}
 	}

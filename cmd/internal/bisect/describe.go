@@ -13,7 +13,7 @@ import (
 
 func (s *search) describe(e edit) Cause {
 	if key := e.setting; key != nil {
-		return Cause{Change: "header", Subject: key.key, Detail: key.text(s.good.settings) + " -> " + key.text(s.bad.settings)}
+		return Cause{Change: "header", Subject: key.Key(), Detail: key.Text(s.good.settings) + " -> " + key.Text(s.bad.settings)}
 	}
 	r := e.row
 	if e.op == nil {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"strings"
+
+	"rendercap/cmd/internal/job"
 )
 
 // row is a delta of GOOD beside its counterpart in BAD.
@@ -16,7 +18,7 @@ type row struct {
 // edit is the smallest step from GOOD towards BAD: a setting of the header, or
 // one op of a row, or else the base of a row.
 type edit struct {
-	setting *setting
+	setting *job.Setting
 	row     *row
 	op      *pair[op]
 }

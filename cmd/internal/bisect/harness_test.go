@@ -78,10 +78,10 @@ func mustExplain(t *testing.T, good, bad string, o Options, frame int, causes ..
 func captured(t *testing.T, path string, s job.Settings, frame int) (*capture.Record, error) {
 	t.Helper()
 	s.Validation = new(adapter.ValidationOff)
-	j, err := job.Start(job.Open(path), s)
-	testkit.Must(t, err)
 	dir := t.TempDir()
-	_, verdict := j.Capture(t.Context(), job.CaptureOptions{Dir: dir})
+	j, err := job.Start(job.Open(path), job.Options{Settings: s, Dir: dir})
+	testkit.Must(t, err)
+	_, verdict := j.Capture(t.Context(), nil)
 	r, err := capture.Open(dir)
 	testkit.Must(t, err)
 	defer r.Close()

@@ -31,7 +31,7 @@ func (s *search) mix(edits []edit, last int) *mix {
 	for _, e := range edits {
 		chosen[e] = true
 		if e.setting != nil {
-			e.setting.take(&m.settings, s.bad.settings)
+			e.setting.Copy(&m.settings, s.bad.settings)
 		}
 	}
 	for _, r := range s.rows {

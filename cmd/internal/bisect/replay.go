@@ -28,11 +28,22 @@ func (p picture) differing(q picture, among adapter.BufferSet) (set adapter.Buff
 	return set
 }
 
-// film is the sink of a replay.
+// film is the last filter and the sink of a replay.
 type film struct {
+	source   scene.Source
 	first    int
 	pictures []picture // from frame first
 	flags    []step    // the deltas that the flags asked for
+}
+
+func (f *film) Next(frame int) (*scene.Delta, error) {
+	d, err := f.source.Next(frame)
+	if d != nil && d.Derived {
+		for _, o := range d.Ops {
+			f.flags = append(f.flags, step{frame: frame, ops: []*op{{Op: o}}})
+		}
+	}
+	return d, err
 }
 
 func (f *film) Delta(int, *scene.Delta, uint64, *adapter.Rejected) error { return nil }
@@ -51,12 +62,20 @@ func (f *film) Frame(r *adapter.Result) error {
 func (s *search) replay(ctx context.Context, m *mix, first, last int) (*film, error) {
 	s.report.Replays++
 	f := &film{first: first, pictures: make([]picture, last-first+1)}
-	return f, s.player.Play(ctx, job.Replay{
-		Settings: m.settings, Source: &playback{steps: m.steps}, First: first, Last: last, Sink: f,
-		Steered: func(frame int, o scene.Op) {
-			f.flags = append(f.flags, step{frame: frame, ops: []*op{{Op: o}}})
-		},
+	settings := m.settings
+	settings.Camera, settings.Animation = nil, nil // a scenario has neither
+	run, err := job.Start(job.Generated("", func(job.Settings) scene.Source { return &playback{steps: m.steps} }), job.Options{
+		Settings: settings, Host: &s.host, Sinks: []adapter.Sink{f},
+		Filters: []job.Filter{func(source scene.Source) scene.Source { f.source = source; return f }},
 	})
+	if err != nil {
+		return f, err
+	}
+	if err = run.Skip(ctx, first); err == nil {
+		err = run.Play(ctx, last+1-first)
+	}
+	_, stopErr := run.Stop()
+	return f, cmp.Or(err, stopErr)
 }
 
 // whole returns a side as it is written.

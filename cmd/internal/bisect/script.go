@@ -59,11 +59,12 @@ func load(path string, given job.Settings) (*script, error) {
 	if err != nil {
 		return nil, err
 	}
-	data, err := assetfs.ReadFile(path, *settings.AssetRoot)
+	root := *cmp.Or(settings.AssetRoot, new(""))
+	data, err := assetfs.ReadFile(path, root)
 	if err != nil {
 		return nil, err
 	}
-	r, err := scenario.NewReader(bytes.NewReader(data), path, scenario.Options{Dir: filepath.Dir(path), AssetRoot: *settings.AssetRoot})
+	r, err := scenario.NewReader(bytes.NewReader(data), path, scenario.Options{Dir: filepath.Dir(path), AssetRoot: root})
 	if err != nil {
 		return nil, err
 	}

@@ -31,7 +31,9 @@ func (r *Report) Save(path string) error {
 		return nil
 	}
 	var text bytes.Buffer
-	if _, err := scenario.NewWriter(&text, header(r.found.settings, *r.Frame)); err != nil {
+	header := r.found.settings.Header()
+	header.Frames = new(*r.Frame + 1)
+	if _, err := scenario.NewWriter(&text, header); err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	for _, s := range r.found.steps {

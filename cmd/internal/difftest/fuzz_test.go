@@ -20,11 +20,11 @@ func tinyCapture(t testing.TB, scenario string, s job.Settings) string {
 	input := filepath.Join(t.TempDir(), "s.json")
 	testkit.Must(t, os.WriteFile(input, []byte(scenario), 0o644))
 	s.Size, s.Validation = &job.Size{8, 8}, new(adapter.ValidationOff)
-	o := job.CaptureOptions{Dir: t.TempDir()}
 	var host job.Host
-	j, err := host.Start(job.Open(input), s)
+	o := job.Options{Settings: s, Host: &host, Dir: t.TempDir()}
+	j, err := job.Start(job.Open(input), o)
 	testkit.Must(t, err)
-	_, err = j.Capture(t.Context(), o)
+	_, err = j.Capture(t.Context(), nil)
 	testkit.Must(t, err)
 	_, err = host.Close()
 	testkit.Must(t, err)

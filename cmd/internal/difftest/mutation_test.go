@@ -46,10 +46,10 @@ func (s *studio) shoot(folder, scenario string) string {
 }
 
 func (s *studio) capture(folder, input string) string {
-	j, err := s.host.Start(job.Open(input), job.Settings{Size: &job.Size{64, 32}, Validation: new(adapter.ValidationOff)})
+	dir, settings := filepath.Join(s.dir, folder), job.Settings{Size: &job.Size{64, 32}, Validation: new(adapter.ValidationOff)}
+	j, err := job.Start(job.Open(input), job.Options{Settings: settings, Host: &s.host, Dir: dir, Overwrite: true})
 	testkit.Must(s.t, err)
-	dir := filepath.Join(s.dir, folder)
-	_, err = j.Capture(s.t.Context(), job.CaptureOptions{Dir: dir, Overwrite: true})
+	_, err = j.Capture(s.t.Context(), nil)
 	testkit.Must(s.t, err)
 	return dir
 }

@@ -34,7 +34,7 @@ func stage(ops []scene.Op, cameras []gltf.Camera, duration float64, s Settings) 
 	}
 	source := &still{&scene.Delta{Ops: append(slices.Clip(ops), camera.Op())}}
 	if *s.Orbit {
-		return &steered{inner: source, op: func(frame int) scene.Op { return orbitCamera(box, s, frame).Op() }}, nil
+		return &extended{inner: source, op: func(frame int) scene.Op { return orbitCamera(box, s, frame).Op() }}, nil
 	}
 	return source, nil
 }

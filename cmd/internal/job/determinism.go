@@ -14,31 +14,31 @@ import (
 	"rendercap/capture/store"
 )
 
-// CaptureTwice is [Job.Capture], followed by a second run of the same job on a
+// CaptureTwice is [Run.Capture], followed by a second run of the same input on a
 // new engine. A *VerdictError names the first frame that differs, and the
 // temporary folder where the second capture is then kept.
-func (j *Job) CaptureTwice(ctx context.Context, o CaptureOptions) (store.Summary, error) {
-	summary, err := j.Capture(ctx, o)
+func (r *Run) CaptureTwice(ctx context.Context, written func()) (store.Summary, error) {
+	summary, err := r.Capture(ctx, written)
 	if !finished(err) {
 		return summary, err
 	}
-	return summary, cmp.Or(j.repeat(ctx, o), err)
+	return summary, cmp.Or(r.repeat(ctx, written), err)
 }
 
 // finished reports whether a run that ended with err drew all its frames.
 func finished(err error) bool { return err == nil || errors.As(err, new(*VerdictError)) }
 
-func (j *Job) repeat(ctx context.Context, first CaptureOptions) error {
+func (r *Run) repeat(ctx context.Context, written func()) error {
 	dir, err := os.MkdirTemp("", "rendercap-second-run")
 	if err != nil {
 		return adapter.Environmentf("cannot make a folder for the second run: %w", err)
 	}
-	second, err := Start(j.Input, j.Settings)
+	second, err := Start(r.Input, Options{Settings: r.Settings, Dir: dir})
 	if err == nil {
-		_, err = second.Capture(ctx, CaptureOptions{Dir: dir, Written: first.Written})
+		_, err = second.Capture(ctx, written)
 	}
 	if finished(err) {
-		err = compareRuns(first.Dir, dir, *j.Settings.Frames)
+		err = compareRuns(r.options.Dir, dir, *r.Settings.Frames)
 	} else {
 		err = fmt.Errorf("the second run: %w", err)
 	}

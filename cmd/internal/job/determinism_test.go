@@ -45,11 +45,11 @@ func TestCaptureTwiceNamesTheFirstFrameThatDiffers(t *testing.T) {
 	defer delete(engines, "drifting")
 
 	in := scenarioInput(t, `{"scenario": 1, "size": [1, 1], "frames": 5, "buffers": ["color"]}`)
-	j, err := Start(in, Settings{Adapter: new("drifting")})
+	j, err := Start(in, Options{Settings: Settings{Adapter: new("drifting")}, Dir: t.TempDir()})
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, err = j.CaptureTwice(t.Context(), CaptureOptions{Dir: t.TempDir()})
+	_, err = j.CaptureTwice(t.Context(), nil)
 	if !errors.As(err, new(*VerdictError)) || !strings.Contains(err.Error(), "frame 2 is the first that differs, in its pixels") {
 		t.Errorf("got %v", err)
 	}

@@ -64,14 +64,14 @@ func examineVulkan(ctx context.Context, report *strings.Builder) error {
 }
 
 func drawTestFrame(ctx context.Context, validation adapter.Validation) error {
-	j, err := Start(Demo(), Settings{Size: &Size{64, 64}, Validation: &validation})
+	var p probe
+	r, err := Start(Demo(), Options{Settings: Settings{Size: &Size{64, 64}, Validation: &validation}, Sinks: []adapter.Sink{&p}})
 	if err != nil {
 		return err
 	}
-	var p probe
-	runErr := j.Renderer.Run(ctx, j.Source, 1, &p)
-	startup := j.Renderer.Device().Startup
-	shutdown, stopErr := j.Close()
+	runErr := r.Play(ctx, 1)
+	startup := r.Renderer.Device().Startup
+	shutdown, stopErr := r.Stop()
 	if err := cmp.Or(runErr, stopErr); err != nil {
 		return err
 	}

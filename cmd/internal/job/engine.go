@@ -1,6 +1,7 @@
 package job
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -57,4 +58,29 @@ func (c engineChoice) open() (adapter.Engine, error) {
 		return nil, fmt.Errorf("%s:%w", c.inputScript, err)
 	}
 	return debug.New(debug.Options{Input: script}), nil
+}
+
+// engine returns that of a run with complete settings s, not yet started.
+func (o Options) engine(s Settings) (adapter.Engine, error) {
+	choice := engineChoice{*s.Adapter, orZero(s.InputScript)}
+	if o.Host != nil {
+		return o.Host.lend(choice)
+	}
+	if o.Engine != nil && choice.adapter != "vulkan" {
+		return nil, errWindowAdapter(choice.adapter)
+	}
+	engine, err := choice.open()
+	switch {
+	case err != nil:
+		return nil, err
+	case o.Floor && choice.adapter != "vulkan":
+		return nil, fmt.Errorf("--floor needs --adapter vulkan, not %s", choice.adapter)
+	case o.Floor:
+		return vulkan.NewFloor(), nil
+	}
+	return cmp.Or(o.Engine, engine), nil
+}
+
+func errWindowAdapter(name string) error {
+	return fmt.Errorf("a window needs --adapter vulkan, not %s", name)
 }

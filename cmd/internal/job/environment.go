@@ -3,7 +3,6 @@ package job
 import (
 	"crypto/sha256"
 	"fmt"
-	"path/filepath"
 
 	"rendercap/internal/assetfs"
 	"rendercap/scene"
@@ -13,7 +12,6 @@ import (
 // environment is what --environment asks for.
 type environment struct {
 	op     *scene.SetEnvironment // nil without the flag
-	name   string                // "studio", "none" or the file's base name
 	sha256 string                // of the file, if there is one
 }
 
@@ -23,9 +21,9 @@ func loadEnvironment(s Settings) (environment, error) {
 	case "":
 		return environment{}, nil
 	case "studio":
-		return environment{name: *flag, op: &scene.SetEnvironment{Studio: true}}, nil
+		return environment{op: &scene.SetEnvironment{Studio: true}}, nil
 	case none:
-		return environment{name: *flag, op: &scene.SetEnvironment{Studio: true, Intensity: new(float32(0))}}, nil
+		return environment{op: &scene.SetEnvironment{Studio: true, Intensity: new(float32(0))}}, nil
 	}
 	data, err := assetfs.ReadFile(*flag, orZero(s.AssetRoot))
 	if err != nil {
@@ -36,20 +34,20 @@ func loadEnvironment(s Settings) (environment, error) {
 		return environment{}, fmt.Errorf("--environment: %s: %w", *flag, err)
 	}
 	return environment{
-		op:   &scene.SetEnvironment{EnvironmentMap: image},
-		name: filepath.Base(*flag), sha256: fmt.Sprintf("%x", sha256.Sum256(data)),
+		op:     &scene.SetEnvironment{EnvironmentMap: image},
+		sha256: fmt.Sprintf("%x", sha256.Sum256(data)),
 	}, nil
 }
 
-// over returns source with the environment set after the deltas of frame 0.
-func (e environment) over(source scene.Source) scene.Source {
-	if e.op == nil {
-		return source
+// filter sets the environment after a frame's deltas whenever *due, which it clears.
+func (e environment) filter(due *bool) Filter {
+	return func(source scene.Source) scene.Source {
+		return &extended{inner: source, op: func(int) scene.Op {
+			if !*due || e.op == nil {
+				return nil
+			}
+			*due = false
+			return e.op
+		}}
 	}
-	return &steered{inner: source, op: func(frame int) scene.Op {
-		if frame > 0 {
-			return nil
-		}
-		return e.op
-	}}
 }

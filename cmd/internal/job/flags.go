@@ -1,135 +1,122 @@
 package job
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
-	"github.com/spf13/pflag"
 
-	"rendercap/adapter"
-	"rendercap/capture/enginenative"
-	"rendercap/capture/layout"
-	"rendercap/capture/store"
 	"rendercap/internal/limit"
-	"rendercap/internal/words"
-	"rendercap/renderer"
-	"rendercap/scene"
+	"rendercap/internal/schemagen"
 )
 
-// Bind adds the rendering flags to fs. Parsing sets only the fields whose flags
-// are given. Help shows the values of defaults.
-func (s *Settings) Bind(fs *pflag.FlagSet, defaults Settings) {
-	d := defaults
-	bind(fs, "size", "image size in pixels, as `WxH`", &s.Size, d.Size, parseSize)
-	bind(fs, "frames", "render `N` frames", &s.Frames, d.Frames, upTo(store.MaxFrames))
-	bind(fs, "fps", "`F` frames to a second of scene time", &s.FPS, d.FPS, between(0.001, 1e6))
-	bind(fs, "time", "the time of frame 0, in `SECONDS`", &s.Time, d.Time, between(0.0, 1e9))
-	bind(fs, "animation", "loop the model's animation `NAME_OR_INDEX`, or none (default: the first)", &s.Animation, d.Animation, parseText)
-
-	bind(fs, "eye", "camera position `X,Y,Z` in metres (default: framed from the bounds)", &s.Eye, d.Eye, parsePoint)
-	bind(fs, "target", "the point `X,Y,Z` looked at (default: the centre of the bounds)", &s.Target, d.Target, parsePoint)
-	bind(fs, "fov", "vertical field of view in `DEGREES` (default 45)", &s.FOV, d.FOV, between[float32](0.01, 179))
-	bind(fs, "camera", "use the model's camera `NAME_OR_INDEX`", &s.Camera, d.Camera, parseText)
-	bind(fs, "orbit", "circle the scene once over the run", &s.Orbit, d.Orbit, strconv.ParseBool)
-	fs.Lookup("orbit").NoOptDefVal = "true"
-
-	bind(fs, "buffers", "`LIST` of "+words.List(adapter.AllBuffers.Names(), "and")+", or none", &s.Buffers, d.Buffers, adapter.ParseBuffers)
-	bind(fs, "tonemap", "tone `CURVE`: none or neutral", &s.Tonemap, d.Tonemap, oneOf(adapter.TonemapNone, adapter.TonemapNeutral))
-	bind(fs, "background", "linear colour `R,G,B[,A]`", &s.Background, d.Background, parseColor)
-	bind(fs, "exposure", "brighten by `STOPS` before the tone curve", &s.Exposure, d.Exposure, between[float32](-64, 64))
-	bind(fs, "aa", "smooth edges by `METHOD`: none, msaa or taa", &s.AA, d.AA, oneOf(adapter.AANone, adapter.AAMSAA, adapter.AATAA))
-	bind(fs, "environment", "light with the .hdr or .exr panorama `FILE`, studio or none (default studio)", &s.Environment, d.Environment, parseText)
-	bind(fs, "kinds", "also record a `LIST` of frame-trace, animation-pose and fx-lifecycle, or all", &s.Kinds, d.Kinds, layout.ParseKinds)
-
-	bind(fs, "export", "also write the buffers of TAA in `FORMAT`: engine-native; implies --aa taa", &s.Export, d.Export, oneOf(enginenative.Name))
-	bind(fs, "export-frames", "export a `LIST` of frames, such as 5,10-20 (default: all that have history)", &s.ExportFrames, d.ExportFrames, enginenative.ParseFrameSet)
-	bind(fs, "reference", "add an `N`-sample reference and its variance to each exported frame", &s.Reference, d.Reference, upTo(renderer.MaxReference))
-
-	bind(fs, "adapter", "the `ENGINE` that draws: "+strings.Join(Adapters(), ", ")+" or a library's path", &s.Adapter, d.Adapter, parseText)
-	bind(fs, "input-script", "the player input that the debug adapter gives serve, as a JSON `FILE`", &s.InputScript, d.InputScript, parseText)
-	bind(fs, "device", "device `NAME_OR_INDEX`, as doctor lists them (default: the best)", &s.Device, d.Device, parseText)
-	bind(fs, "validation", "validation `MODE`: auto, on or off", &s.Validation, d.Validation,
-		oneOf(adapter.ValidationAuto, adapter.ValidationOn, adapter.ValidationOff))
-	bind(fs, "glyph-slots", "keep up to `N` glyph banks resident", &s.GlyphSlots, d.GlyphSlots, upTo(scene.MaxGlyphSlots))
-
-	bind(fs, "game-part", "the records' game_part, a `PART`: part1 or part2", &s.GamePart, d.GamePart, oneOf("part1", "part2"))
-	bind(fs, "mission", "the records' mission `NAME` (default: the input's base name)", &s.Mission, d.Mission, parseText)
-	fs.Func("module", "add a file's SHA-256 to module_hashes, as `NAME=FILE`; repeatable", s.addModule)
-	bind(fs, "asset-root", "let the input name any file under `DIR`, which must hold it too (default: its own folder)", &s.AssetRoot, d.AssetRoot, parseText)
+// syntax is how a flag is written.
+type syntax struct {
+	// set reads and checks text, and stores it in a field of Settings.
+	set func(field reflect.Value, text string) error
+	// words are those that the flag knows, for completion.
+	words []string
 }
 
-// optional is a flag that leaves its field nil until it is given.
-type optional[T any] struct {
-	field **T
-	parse func(string) (T, error)
+// asHeader is the syntax that the schema tag of the header's key describes.
+var asHeader syntax
+
+func parsed[T any](parse func(string) (T, error), words ...string) syntax {
+	return syntax{words: words, set: func(field reflect.Value, text string) error {
+		v, err := parse(text)
+		if err != nil {
+			return err
+		}
+		value := reflect.ValueOf(v)
+		if list := field.Type().Elem(); list == reflect.SliceOf(value.Type()) { // the flag is repeatable
+			value = reflect.Append(cmp.Or(field.Elem(), reflect.Zero(list)), value)
+		}
+		assign(field, value)
+		return nil
+	}}
 }
 
-func bind[T any](fs *pflag.FlagSet, name, usage string, field **T, fallback *T, parse func(string) (T, error)) {
-	fs.VarPF(optional[T]{field, parse}, name, "", usage).DefValue = optional[T]{field: &fallback}.String()
-}
-
-func (o optional[T]) Set(text string) error {
-	v, err := o.parse(text)
-	if err == nil {
-		*o.field = &v
+func tagged(key reflect.StructField) syntax {
+	switch rules, kind := schemagen.Rules(key), key.Type.Elem().Kind(); {
+	case rules.Enum != nil:
+		return oneOf(rules.Enum...)
+	case kind == reflect.Bool:
+		return parsed(strconv.ParseBool)
+	case kind == reflect.Int:
+		return parsed(whole(int(*rules.Minimum), int(*rules.Maximum)))
+	default:
+		return parsed(between(*rules.Minimum, *rules.Maximum))
 	}
-	return err
 }
+
+// flagValue is a flag that leaves its field nil until it is given.
+type flagValue struct {
+	field reflect.Value
+	syntax
+}
+
+func (f flagValue) Set(text string) error { return f.set(f.field, text) }
+func (f flagValue) Type() string          { return f.field.Type().Elem().String() }
 
 // String returns the form that Set reads; it is empty for nil and for false.
-func (o optional[T]) String() string {
-	if *o.field == nil {
+func (f flagValue) String() string {
+	if f.field.IsNil() {
 		return ""
 	}
-	switch v := any(**o.field).(type) {
+	switch v := reflect.Indirect(f.field).Interface().(type) {
 	case bool:
-		if !v {
-			return ""
+		if v {
+			return "true"
 		}
+		return ""
 	case Size:
 		return fmt.Sprintf("%dx%d", v[0], v[1])
 	case mgl32.Vec3, mgl32.Vec4:
 		return strings.ReplaceAll(strings.Trim(fmt.Sprint(v), "[]"), " ", ",")
+	default:
+		return fmt.Sprint(v)
 	}
-	return fmt.Sprint(**o.field)
 }
 
-func (optional[T]) Type() string { return fmt.Sprintf("%T", *new(T)) }
-
-func (s *Settings) addModule(text string) error {
+func addModule(field reflect.Value, text string) error {
+	modules := field.Addr().Interface().(*map[string]string)
 	name, path, _ := strings.Cut(text, "=")
 	if name == "" || path == "" {
 		return errors.New("want NAME=FILE")
 	}
-	if _, twice := s.Modules[name]; twice {
+	if _, twice := (*modules)[name]; twice {
 		return fmt.Errorf("the module %s is given twice", name)
 	}
-	if s.Modules == nil {
-		s.Modules = map[string]string{}
+	if *modules == nil {
+		*modules = map[string]string{}
 	}
-	s.Modules[name] = path
+	(*modules)[name] = path
 	return nil
 }
 
-func parseText(text string) (string, error) {
-	if text == "" {
-		return "", errors.New("it must not be empty")
-	}
-	return text, nil
+// text takes anything but an empty string.
+func text(words ...string) syntax {
+	return parsed(func(text string) (string, error) {
+		if text == "" {
+			return "", errors.New("it must not be empty")
+		}
+		return text, nil
+	}, words...)
 }
 
-func oneOf[T ~string](choices ...T) func(string) (T, error) {
-	return func(text string) (T, error) {
-		if !slices.Contains(choices, T(text)) {
-			return "", fmt.Errorf("want one of %v", choices)
+func oneOf(words ...string) syntax {
+	return parsed(func(text string) (string, error) {
+		if !slices.Contains(words, text) {
+			return "", fmt.Errorf("want one of %v", words)
 		}
-		return T(text), nil
-	}
+		return text, nil
+	}, words...)
 }
 
 func between[T float32 | float64](low, high T) func(string) (T, error) {
@@ -142,11 +129,11 @@ func between[T float32 | float64](low, high T) func(string) (T, error) {
 	}
 }
 
-func upTo(most int) func(string) (int, error) {
+func whole(least, most int) func(string) (int, error) {
 	return func(text string) (int, error) {
 		n, err := strconv.Atoi(text)
-		if err != nil || n < 1 || n > most {
-			return 0, fmt.Errorf("want a whole number from 1 to %d", most)
+		if err != nil || n < least || n > most {
+			return 0, fmt.Errorf("want a whole number from %d to %d", least, most)
 		}
 		return n, nil
 	}

@@ -10,8 +10,8 @@ import (
 	"rendercap/scene"
 )
 
-// Host keeps a device open for jobs that run one after another, so that they
-// share its start-up and its pipelines. Each job finds it empty of assets. The
+// Host keeps a device open for runs that run one after another, so that they
+// share its start-up and its pipelines. Each run finds it empty of assets. The
 // zero value is ready; the caller must Close it.
 type Host struct {
 	choice engineChoice
@@ -19,29 +19,34 @@ type Host struct {
 	config adapter.Config
 	device adapter.Device
 
-	// What stopping engines has given, outside any job.
+	environment environment // that every run shares, if any
+
+	// What stopping engines has given, outside any run.
 	messages []adapter.Message
 	err      error
 }
 
-// Start is [Start] on the host's device. The job before must be closed. The
-// device is opened again only if the settings need another, or a job broke it.
-func (h *Host) Start(in *Input, given Settings) (*Job, error) {
-	return start(in, given, func(choice engineChoice) (adapter.Engine, error) {
-		if choice != h.choice {
-			h.stop()
-		}
-		h.choice = choice
-		l := &lease{Engine: h.engine, host: h, assets: map[scene.AssetID]bool{}}
-		var err error
-		if l.Engine == nil {
-			l.Engine, err = choice.open()
-		}
-		return l, err
-	})
+// lend returns the engine of the next run. The run before must have stopped. The
+// device is opened again only if the settings need another, or a run broke it.
+func (h *Host) lend(choice engineChoice) (_ adapter.Engine, err error) {
+	if choice != h.choice {
+		h.stop()
+	}
+	h.choice = choice
+	e := &hostedEngine{Engine: h.engine, host: h, assets: map[scene.AssetID]bool{}}
+	if e.Engine == nil {
+		e.Engine, err = choice.open()
+	}
+	return e, err
 }
 
-// Close closes the device, and returns the validation messages that belong to no job.
+// LoadEnvironment loads that of s once, for all the host's later runs.
+func (h *Host) LoadEnvironment(s Settings) (err error) {
+	h.environment, err = loadEnvironment(s)
+	return err
+}
+
+// Close closes the device, and returns the validation messages that belong to no run.
 func (h *Host) Close() ([]adapter.Message, error) {
 	h.stop()
 	return h.messages, h.err
@@ -54,8 +59,8 @@ func (h *Host) stop() {
 	}
 }
 
-// lease is one job's use of a host's engine.
-type lease struct {
+// hostedEngine is one run's use of a host's engine.
+type hostedEngine struct {
 	adapter.Engine
 	host   *Host
 	assets map[scene.AssetID]bool
@@ -65,76 +70,76 @@ type lease struct {
 	tainted  atomic.Bool // by an error or a validation message
 }
 
-func (l *lease) Start(c adapter.Config) (adapter.Device, error) {
-	h := l.host
+func (e *hostedEngine) Start(c adapter.Config) (adapter.Device, error) {
+	h := e.host
 	if h.engine != nil {
 		if c.Device == h.config.Device && c.Validation == h.config.Validation && c.HangTimeout == h.config.HangTimeout && c.InFlight <= h.config.InFlight {
 			return h.device, nil
 		}
 		h.stop()
 		var err error
-		if l.Engine, err = h.choice.open(); err != nil {
+		if e.Engine, err = h.choice.open(); err != nil {
 			return adapter.Device{}, err
 		}
 	}
-	device, err := l.Engine.Start(c)
+	device, err := e.Engine.Start(c)
 	if err == nil {
-		h.engine, h.config, h.device = l.Engine, c, device
+		h.engine, h.config, h.device = e.Engine, c, device
 	}
 	return device, err
 }
 
-func (l *lease) Commit(c *scene.Commit) error {
+func (e *hostedEngine) Commit(c *scene.Commit) error {
 	for _, change := range c.Assets {
 		if change.Asset == nil {
-			delete(l.assets, change.ID)
+			delete(e.assets, change.ID)
 		} else {
-			l.assets[change.ID] = true
+			e.assets[change.ID] = true
 		}
 	}
-	return l.note(l.Engine.Commit(c))
+	return e.note(e.Engine.Commit(c))
 }
 
-func (l *lease) Submit(slot int, plan *adapter.Plan) error {
-	l.inFlight.Add(1)
-	return l.note(l.Engine.Submit(slot, plan))
+func (e *hostedEngine) Submit(slot int, plan *adapter.Plan) error {
+	e.inFlight.Add(1)
+	return e.note(e.Engine.Submit(slot, plan))
 }
 
-func (l *lease) Wait(slot int) (*adapter.Frame, error) {
-	defer l.inFlight.Add(-1)
-	frame, err := l.Engine.Wait(slot)
-	// The layer mutes a message that repeats, which would hide it from later jobs.
+func (e *hostedEngine) Wait(slot int) (*adapter.Frame, error) {
+	defer e.inFlight.Add(-1)
+	frame, err := e.Engine.Wait(slot)
+	// The layer mutes a message that repeats, which would hide it from later runs.
 	if err == nil && len(frame.Messages) > 0 {
-		l.tainted.Store(true)
+		e.tainted.Store(true)
 	}
-	return frame, l.note(err)
+	return frame, e.note(err)
 }
 
-func (l *lease) PollInput(frame int) (adapter.Input, error) {
-	source, ok := l.Engine.(adapter.InputSource)
+func (e *hostedEngine) PollInput(frame int) (adapter.Input, error) {
+	source, ok := e.Engine.(adapter.InputSource)
 	if !ok {
 		return nil, nil
 	}
 	input, err := source.PollInput(frame)
-	return input, l.note(err)
+	return input, e.note(err)
 }
 
-func (l *lease) note(err error) error {
+func (e *hostedEngine) note(err error) error {
 	if err != nil {
-		l.tainted.Store(true)
+		e.tainted.Store(true)
 	}
 	return err
 }
 
-// Stop releases the job's assets, and stops the engine only if it is in doubt.
-func (l *lease) Stop() ([]adapter.Message, error) {
+// Stop releases the run's assets, and stops the engine only if it is in doubt.
+func (e *hostedEngine) Stop() ([]adapter.Message, error) {
 	release := &scene.Commit{Delta: &scene.Delta{Index: derivedIndex, Derived: true}, Slots: []scene.AssetID{}}
-	for _, id := range slices.Sorted(maps.Keys(l.assets)) {
+	for _, id := range slices.Sorted(maps.Keys(e.assets)) {
 		release.Assets = append(release.Assets, scene.AssetChange{ID: id})
 	}
-	if !l.tainted.Load() && l.inFlight.Load() == 0 && l.Engine.Commit(release) == nil {
+	if !e.tainted.Load() && e.inFlight.Load() == 0 && e.Engine.Commit(release) == nil {
 		return nil, nil
 	}
-	l.host.engine = nil
-	return l.Engine.Stop()
+	e.host.engine = nil
+	return e.Engine.Stop()
 }

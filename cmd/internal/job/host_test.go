@@ -38,18 +38,18 @@ func TestAHostedJobEqualsOneRunAlone(t *testing.T) {
 	} {
 		in := Open(filepath.Join(testkit.Root(t), "examples", c.input+".json"))
 		s := c.settings.Over(Settings{Size: &Size{64, 64}, Frames: new(2), Validation: new(adapter.ValidationOn)})
-		run := func(start func(*Input, Settings) (*Job, error), s Settings) string {
-			j, err := start(in, s)
-			testkit.Must(t, err)
+		run := func(host *Host, s Settings) string {
 			dir := t.TempDir()
-			_, err = j.Capture(t.Context(), CaptureOptions{Dir: dir})
+			j, err := Start(in, Options{Settings: s, Host: host, Dir: dir})
+			testkit.Must(t, err)
+			_, err = j.Capture(t.Context(), nil)
 			testkit.Must(t, err)
 			return dir
 		}
-		if err := compareRuns(run(Start, s), run(host.Start, Settings{Adapter: new("counted")}.Over(s)), 2); err != nil {
+		if err := compareRuns(run(nil, s), run(&host, Settings{Adapter: new("counted")}.Over(s)), 2); err != nil {
 			t.Errorf("%s: %v", c.input, err)
 		}
-		if _, err := host.Start(Open("absent.glb"), Settings{Adapter: new("counted")}.Over(s)); err == nil {
+		if _, err := Start(Open("absent.glb"), Options{Host: &host, Settings: Settings{Adapter: new("counted")}.Over(s)}); err == nil {
 			t.Error("an absent input started")
 		}
 	}
@@ -63,12 +63,12 @@ func TestAHostedJobGetsItsOwnInputScript(t *testing.T) {
 	for _, action := range []string{"jump", "duck"} {
 		script := filepath.Join(t.TempDir(), "input.json")
 		testkit.Must(t, os.WriteFile(script, []byte(`[{"frame": 0, "actions": {"`+action+`": 1}}]`), 0o600))
-		j, err := host.Start(Demo(), Settings{Adapter: new("debug"), InputScript: &script})
+		j, err := Start(Demo(), Options{Host: &host, Settings: Settings{Adapter: new("debug"), InputScript: &script}})
 		testkit.Must(t, err)
 		if input, err := j.Renderer.PollInput(); err != nil || !maps.Equal(input, adapter.Input{action: 1}) {
 			t.Errorf("got %v, %v; want %s alone", input, err, action)
 		}
-		_, err = j.Close()
+		_, err = j.Stop()
 		testkit.Must(t, err)
 	}
 	_, err := host.Close()

@@ -17,6 +17,8 @@ import (
 type Input struct {
 	// Name is the base name, and the default mission.
 	Name string
+	// Path is that of a file; empty for any other input.
+	Path string
 	// Header, if not nil, returns the settings that the input itself asks for.
 	Header func(given Settings) (Settings, error)
 	// Load returns the deltas from the start, under complete settings.
@@ -25,30 +27,60 @@ type Input struct {
 	// reopen, which a scenario has, reads it from the start and loads nothing ahead.
 	reopen func(Settings) (*scenario.Reader, error)
 
-	ownCamera bool // its deltas place the camera, and Load ignores the camera flags
-	isModel   bool // its first delta stores every asset that it has
+	peer      *Peer // whose deltas come through [Run.Apply]
+	ownCamera bool  // its deltas place the camera, and Load ignores the camera flags
+	isModel   bool  // its first delta stores every asset that it has
 }
 
 // Content is a loaded input.
 type Content struct {
-	Source scene.Source
+	Input *Input
+	// Settings are complete: see [Input.Resolve].
+	Settings Settings
+	Source   scene.Source
 	// SHA256 is that of the input file alone, in hex; empty for the demo.
 	SHA256 string
 	// Warnings name what the input holds that will not be drawn as written.
 	Warnings []string
 
 	reader *scenario.Reader // of a scenario; open until the run ends
+	warned int              // how many of the reader's warnings have been given
 }
 
-// close closes the input's file, and returns the warnings that reading it gave.
-func (c *Content) close() []string {
+// follow keeps a scenario from loading content that world has no room for.
+func (c *Content) follow(world *scene.Scene) {
+	if c.reader != nil {
+		c.reader.Follow(world)
+	}
+}
+
+// lateWarnings returns those that reading a scenario has given since the last call.
+func (c *Content) lateWarnings() []string {
 	if c.reader == nil {
 		return nil
 	}
-	warnings := c.reader.Warnings()
-	_ = c.reader.Close() // only read
-	c.reader = nil
-	return warnings
+	late := c.reader.Warnings()[c.warned:]
+	c.warned += len(late)
+	return late
+}
+
+// Close closes the input's file.
+func (c *Content) Close() {
+	if c.reader != nil {
+		_ = c.reader.Close() // only read
+		c.reader = nil
+	}
+}
+
+// Generated returns an input whose deltas a program makes. Like a scenario, it
+// places its own camera.
+func Generated(name string, source func(Settings) scene.Source) *Input {
+	return &Input{Name: name, ownCamera: true, Load: func(s Settings) (Content, error) {
+		if s.Camera != nil || s.Animation != nil {
+			return Content{}, fmt.Errorf("--camera and --animation choose among a model's, and %s is not a model", name)
+		}
+		return Content{Source: source(s)}, nil
+	}}
 }
 
 // Open returns the input at path: a model if it ends in .gltf or .glb, and
@@ -57,11 +89,12 @@ func Open(path string) *Input {
 	if isModel(path) {
 		return &Input{
 			Name:    filepath.Base(path),
+			Path:    path,
 			Load:    func(s Settings) (Content, error) { return loadModel(path, s) },
 			isModel: true,
 		}
 	}
-	return script{path: path}.input(filepath.Base(path))
+	return script{path: path}.input(filepath.Base(path), path)
 }
 
 // Resolve returns complete settings: given, else the input's, else the defaults.
@@ -89,7 +122,7 @@ func (in *Input) resolve(given Settings) (complete, asked Settings, err error) {
 }
 
 func loadModel(path string, s Settings) (Content, error) {
-	model, err := gltf.Load(path, gltf.Options{AssetRoot: *s.AssetRoot})
+	model, err := gltf.Load(path, gltf.Options{AssetRoot: orZero(s.AssetRoot)})
 	if err != nil {
 		return Content{}, err
 	}

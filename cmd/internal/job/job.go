@@ -2,42 +2,84 @@ package job
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"log/slog"
+	"slices"
 	"sync"
 
 	"rendercap/adapter"
+	"rendercap/capture"
+	"rendercap/capture/store"
 	"rendercap/renderer"
 	"rendercap/scene"
 	"rendercap/scene/scenario"
 )
 
-// Job is a loaded input and a started renderer.
-type Job struct {
-	// Settings are complete: see [Input.Resolve]. Default buffers that the
-	// engine lacks are left out.
+// Options are what a command asks of a run.
+type Options struct {
+	// Settings are those given.
 	Settings Settings
-	Input    *Input
+	// Dir, unless empty, is the folder of the capture.
+	Dir string
+	// Record, unless empty, is the file that gets a peer's run as a scenario.
+	Record string
+	// Video, unless empty, is a file for ffmpeg to make of the finished capture.
+	Video string
+	// Overwrite lets the run replace a capture in Dir, and any file Record or Video.
+	Overwrite bool
+	// Resume continues the capture that Dir holds, if any.
+	Resume bool
+
+	// Host, unless nil, lends its device.
+	Host *Host
+	// Engine, unless nil, is a window's Vulkan engine, not yet started. It draws
+	// in place of the one that --adapter names.
+	Engine adapter.Engine
+	// Floor shades every mesh with one constant colour, and Profile has the engine time its passes.
+	Floor, Profile bool
+
+	// Filters follow those that the settings ask for, and Sinks follow the capture.
+	Filters []Filter
+	Sinks   []adapter.Sink
+}
+
+// Run is a loaded input and a started renderer. The input's deltas pass through
+// a list of filters, and deltas and frames go to a list of sinks. It is not safe
+// for concurrent use.
+type Run struct {
+	// Content has the filtered Source. Its Settings lack the default buffers that the engine lacks.
 	Content
 	Renderer *renderer.Renderer
-	// Modules holds the records' module_hashes.
-	Modules map[string]string
+	// Frames is the frame before which the run ends; 0 if it has no set end.
+	Frames int
 
+	options     Options
+	identity    capture.Run // zero until a peer's run needs it
 	environment environment
+	relight     bool // the scene has yet to get the environment
+
+	sinks     store.Sinks
+	audit     store.Audit
+	capture   *store.Writer   // nil without a folder
+	recording *recording      // nil without a file
+	header    scenario.Header // of the recording
+
+	validationErrors, validationWarnings int
 }
 
 // Start loads the input, starts the engine and hashes the modules, all at once.
-// A fault in the input is reported before one in the environment. After success
-// the caller calls [Job.Capture] or [Job.Close].
+// A fault in the input is reported before one in the environment, and an error
+// leaves no trace. After success the caller ends the run with [Run.Capture],
+// [Run.Close] or [Run.Stop].
 //
 // The scene of a model is only for drawing: its textures may lose their pixels.
-func Start(in *Input, given Settings) (*Job, error) { return start(in, given, engineChoice.open) }
-
-func start(in *Input, given Settings, newEngine func(engineChoice) (adapter.Engine, error)) (*Job, error) {
-	s, asked, err := in.resolve(given)
+func Start(in *Input, o Options) (*Run, error) {
+	s, asked, err := in.resolve(o.Settings)
 	if err != nil {
 		return nil, err
 	}
-	engine, err := newEngine(engineChoice{*s.Adapter, orZero(s.InputScript)})
+	engine, err := o.engine(s)
 	if err != nil {
 		return nil, err
 	}
@@ -45,56 +87,95 @@ func start(in *Input, given Settings, newEngine func(engineChoice) (adapter.Engi
 	if asked.Buffers == nil {
 		s.Buffers = new(*s.Buffers & info.Buffers)
 	}
-	paceCollector()
+	r := &Run{Frames: *s.Frames, options: o, relight: true, header: s.Header()}
+	r.sinks = append(store.Sinks{&r.audit}, o.Sinks...)
+	if asked.Buffers == nil {
+		r.header.Buffers = nil // the default, which depends on the engine that replays
+	}
+	options := s.options()
+	options.Profile = o.Profile
 
-	j := &Job{Settings: s, Input: in}
 	var loadErr, lightErr, hashErr, startErr error
 	var wg sync.WaitGroup
-	wg.Go(func() { j.Content, loadErr = in.Load(s) })
-	wg.Go(func() { j.environment, lightErr = loadEnvironment(s) })
-	wg.Go(func() { j.Modules, hashErr = moduleHashes(info, s.Modules) })
-	j.Renderer, startErr = renderer.New(engine, s.options())
+	wg.Go(func() { r.Content, loadErr = in.Load(s) })
+	if o.Host != nil && o.Host.environment.op != nil {
+		r.environment = o.Host.environment
+	} else {
+		wg.Go(func() { r.environment, lightErr = loadEnvironment(s) })
+	}
+	if p := in.peer; p != nil {
+		wg.Wait() // a peer that is refused must leave a window's engine for the next
+		if err := cmp.Or(info.Require(*s.Buffers, p.Require...), lightErr); err != nil {
+			return nil, err
+		}
+		r.Frames, options.FirstFrame, options.InFlight = p.frames(o.Settings), p.FirstFrame, 1
+	} else {
+		paceCollector()
+		wg.Go(func() { r.identity, hashErr = identify(info, s.Modules) })
+	}
+	r.Renderer, startErr = renderer.New(engine, options)
 	wg.Wait()
+	r.Input, r.Settings = in, s
 	if err := cmp.Or(loadErr, lightErr, hashErr, startErr); err != nil {
 		if startErr == nil {
-			j.abandon()
+			_, _ = r.Stop() // err matters more
 		}
-		j.close()
+		r.Content.Close()
 		return nil, err
 	}
-	// A host's job may be played in a window, which can save the scene.
-	if _, hosted := engine.(*lease); in.isModel && *s.Adapter == "vulkan" && !hosted {
-		j.Source = &shedding{Source: j.Source}
+	// A host's run may be played in a window, which can save the scene.
+	if in.isModel && *s.Adapter == "vulkan" && o.Host == nil {
+		r.Source = &shedding{Source: r.Source}
 	}
-	j.Source = j.steer(j.Source, j.Renderer.Scene())
-	logWarnings(j.Warnings)
-	return j, nil
+	r.Source = r.source(&r.Content, r.Renderer.Scene(), &r.relight)
+	if in.peer != nil {
+		r.Renderer.Watch(watcher{r})
+		r.Note(r.Renderer.Device().Startup)
+	}
+	logWarnings(r.Warnings)
+	return r, nil
 }
 
-// follow keeps a scenario from loading content that world has no room for.
-func follow(source scene.Source, world *scene.Scene) {
-	if reader, ok := source.(*scenario.Reader); ok {
-		reader.Follow(world)
+// CreateFiles begins the capture and the recording that the options ask for.
+func (r *Run) CreateFiles() error { return r.createFiles(nil) }
+
+func (r *Run) createFiles(resume *store.Resume) (err error) {
+	o := r.options
+	if o.Dir != "" {
+		if r.identity.ModuleHashes == nil {
+			if r.identity, err = identify(r.Renderer.Info(), r.Settings.Modules); err != nil {
+				return err
+			}
+		}
+		run := r.Describe()
+		if p := r.Input.peer; p != nil && (!p.Scripted || r.Frames == 0) {
+			run.Settings.Frames = 0 // none is promised
+		}
+		if r.capture, err = store.Create(o.Dir, store.Options{Overwrite: o.Overwrite, Resume: resume, Run: run}); err != nil {
+			return err
+		}
+		r.sinks = slices.Insert(r.sinks, 1, adapter.Sink(r.capture))
 	}
+	if o.Record != "" {
+		r.recording, err = createRecording(o.Record, r.header)
+	}
+	return err
 }
 
-// steer lays the flags over the input's deltas. World is the scene that they go to.
-func (j *Job) steer(source scene.Source, world *scene.Scene) scene.Source {
-	follow(source, world)
-	source = &sweeping{Source: source, world: world}
-	if j.Input.ownCamera {
-		source = override(&overruled{source, j.Settings}, world, j.Settings)
-	}
-	return j.environment.over(source)
+// Play draws the next frames, several at a time, for the sinks.
+func (r *Run) Play(ctx context.Context, frames int) error {
+	return store.Cause(r.Renderer.Run(ctx, r.Source, frames, r.sinks))
 }
 
-// Close closes the input and the Renderer, and returns what the latter does.
-// A scenario's warnings, which come as it is read, are added to Warnings.
-func (j *Job) Close() ([]adapter.Message, error) {
-	late := j.close()
-	logWarnings(late)
-	j.Warnings = append(j.Warnings, late...)
-	return j.Renderer.Close()
+// Skip is Play for frames that nobody will look at. The sinks get their deltas.
+func (r *Run) Skip(ctx context.Context, frames int) error {
+	return store.Cause(r.Renderer.Skip(ctx, r.Source, frames, r.sinks))
+}
+
+// Warn logs what an input holds that will not be drawn as written, and adds it to Warnings.
+func (r *Run) Warn(warnings []string) {
+	logWarnings(warnings)
+	r.Warnings = append(r.Warnings, warnings...)
 }
 
 func logWarnings(warnings []string) {
@@ -103,6 +184,31 @@ func logWarnings(warnings []string) {
 	}
 }
 
-// abandon closes a job that has drawn nothing, because of an error that
-// matters more than any that closing could give.
-func (j *Job) abandon() { _, _ = j.Close() }
+// Stop ends a run that has no files. It closes the input and the Renderer, and
+// returns what the latter does.
+func (r *Run) Stop() ([]adapter.Message, error) {
+	r.Warn(r.lateWarnings())
+	r.Content.Close()
+	return r.Renderer.Close()
+}
+
+// finish stops the run and finishes its files. It returns cause, which is what
+// cut the run short, or else its own error.
+func (r *Run) finish(cause error) (summary store.Summary, err error) {
+	frames := r.Renderer.NextFrame()
+	if errors.As(cause, new(*scene.GlyphMiss)) {
+		frames++ // the frame that could not be drawn
+	}
+	shutdown, err := r.Stop()
+	if r.Input.peer != nil {
+		r.Note(shutdown)
+	}
+	err = cmp.Or(cause, err, r.recording.close(frames, cmp.Or(cause, err)))
+	if r.capture == nil {
+		return summary, err
+	}
+	summary, closeErr := r.capture.Close(store.End{Shutdown: shutdown, Warnings: r.Warnings, Err: err})
+	return summary, cmp.Or(err, closeErr)
+}
+
+func orZero[T any](p *T) T { return *cmp.Or(p, new(T)) }

@@ -3,7 +3,6 @@ package job
 import (
 	"bufio"
 	"io"
-	"maps"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -14,9 +13,27 @@ import (
 
 	"rendercap/capture/enginenative"
 	"rendercap/capture/layout"
+	"rendercap/cmd/internal/video"
 	"rendercap/internal/assetfs"
 	"rendercap/internal/jsonx"
+	"rendercap/internal/outfile"
 )
+
+// CheckOutputs holds the folder, the recording and the video to the rule of [outfile].
+// Inputs are the files that the run reads, beside those that the settings name,
+// and sources the folders in which a peer may name any.
+func (o Options) CheckOutputs(inputs []string, sources ...string) error {
+	return outfile.Plan{
+		Files: []outfile.File{
+			{Flag: "--record", Path: o.Record, Kind: recordingKind},
+			{Flag: "--video", Path: o.Video, Kind: video.Kind, MakesFolders: true},
+		},
+		// A resumed run leaves another's file alone, or checkVideo refuses it.
+		Overwrite: o.Overwrite || o.Resume,
+		Parts:     CaptureParts(o.Dir), Sources: sources,
+		Inputs: func() []string { return o.Settings.Reads(inputs...) },
+	}.Check()
+}
 
 // CaptureParts returns the files and folders that belong to a capture in dir; none if dir is empty.
 func CaptureParts(dir string) (parts []string) {
@@ -32,13 +49,11 @@ func CaptureParts(dir string) (parts []string) {
 // Reads lists the files that a run of these inputs may read under s: the inputs,
 // the files that they name, and those that the flags name.
 func (s Settings) Reads(inputs ...string) []string {
-	files := slices.AppendSeq([]string{orZero(s.InputScript)}, maps.Values(s.Modules))
-	if name := orZero(s.Environment); name != "studio" && name != none {
-		files = append(files, name)
-	}
-	if name := orZero(s.Adapter); engines[name] == nil {
-		files = append(files, name)
-	}
+	var files []string
+	_ = s.MapFiles(func(path string) (string, error) {
+		files = append(files, path)
+		return path, nil
+	})
 	for _, path := range inputs {
 		files = append(append(files, path), namedBy(path)...)
 	}

@@ -6,16 +6,22 @@ import (
 	"rendercap/scene"
 )
 
-// fixed says which keys of an output op the flags overrule. Complete settings
-// carry it, since they no longer show what was given.
-type fixed struct{ size, aa bool }
-
-// fixedBy returns what given settings fix. An export has one size, and needs TAA.
-func fixedBy(given Settings) *fixed {
+// fixedBy returns the flags with which given settings overrule an output op. An
+// export has one size, and needs TAA.
+func fixedBy(given Settings) []string {
 	if given.fixed != nil {
 		return given.fixed
 	}
-	return &fixed{size: given.Size != nil || given.Export != nil, aa: given.AA != nil || given.Export != nil}
+	flags := []string{}
+	if given.Export != nil {
+		flags = append(flags, "size", "aa")
+	}
+	for _, row := range table {
+		if field(&row, &scene.SetOutput{}).IsValid() && !field(&row, &given).IsNil() {
+			flags = append(flags, row.Flag)
+		}
+	}
+	return flags
 }
 
 // Overrule returns op itself, unless it is an output op that sets what the flags
@@ -23,15 +29,12 @@ func fixedBy(given Settings) *fixed {
 // so that flags do not change which deltas are rejected.
 func (s Settings) Overrule(op scene.Op) scene.Op {
 	out, ok := op.(*scene.SetOutput)
-	if !ok || s.fixed == nil || out.Check() != nil {
+	if !ok || out.Check() != nil {
 		return op
 	}
 	rest := *out
-	if s.fixed.size {
-		rest.Size = nil
-	}
-	if s.fixed.aa {
-		rest.AA = nil
+	for _, flag := range s.fixed {
+		field(&Setting{Flag: flag}, &rest).SetZero()
 	}
 	if rest == *out {
 		return op

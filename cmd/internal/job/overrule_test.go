@@ -12,35 +12,36 @@ import (
 
 const visit = `{"scenario": 1, "size": [16, 16], "frames": 4}
 	{"ops": [{"op": "mesh", "asset": 1, "shape": "cube"}, {"op": "spawn", "id": 1, "mesh": 1}, {"op": "fx_create", "id": 2}]}
-	{"frame": 1, "ops": [{"op": "output", "size": [24, 8], "aa": "msaa"}, {"op": "clock", "time": 0.5, "rate": 0}]}
+	{"frame": 1, "ops": [{"op": "output", "size": [24, 8], "aa": "msaa", "exposure": 2, "tonemap": "none", "background": [0, 0, 1]}, {"op": "clock", "time": 0.5, "rate": 0}]}
 	{"frame": 2, "expect": "invalid_value", "ops": [{"op": "output", "size": [0, 0], "aa": "none"}]}
 	{"frame": 3, "ops": [{"op": "clock", "time": 0}]}`
 
 func TestFlagsOverruleOutputOps(t *testing.T) {
 	type output struct {
-		size Size
-		aa   adapter.AA
+		size     Size
+		aa       adapter.AA
+		exposure float32
 	}
 	for flags, want := range map[string]output{
-		"--kinds fx-lifecycle,frame-trace": {Size{24, 8}, adapter.AAMSAA},
-		"--size 16x16":                     {Size{16, 16}, adapter.AAMSAA},
-		"--aa none":                        {Size{24, 8}, adapter.AANone},
-		"--export engine-native":           {Size{16, 16}, adapter.AATAA},
+		"--kinds fx-lifecycle,frame-trace": {Size{24, 8}, adapter.AAMSAA, 2},
+		"--size 16x16":                     {Size{16, 16}, adapter.AAMSAA, 2},
+		"--aa none --exposure -1":          {Size{24, 8}, adapter.AANone, -1},
+		"--export engine-native":           {Size{16, 16}, adapter.AATAA, 2},
 	} {
 		t.Run(flags, func(t *testing.T) {
 			given, err := parse(flags)
 			testkit.Must(t, err)
-			j, err := Start(scenarioInput(t, visit), given)
-			testkit.Must(t, err)
 			dir := t.TempDir()
-			_, err = j.CaptureTwice(t.Context(), CaptureOptions{Dir: dir}) // the second run has only complete settings
+			j, err := Start(scenarioInput(t, visit), Options{Settings: given, Dir: dir})
+			testkit.Must(t, err)
+			_, err = j.CaptureTwice(t.Context(), nil) // the second run has only complete settings
 			testkit.Must(t, err)
 			r, err := capture.Open(dir)
 			testkit.Must(t, err)
 			defer r.Close()
 			last, err := r.Record(3)
 			testkit.Must(t, err)
-			if got := (output{Size{last.PixelArtifact.Width, last.PixelArtifact.Height}, last.Output.AA}); got != want {
+			if got := (output{Size{last.PixelArtifact.Width, last.PixelArtifact.Height}, last.Output.AA, last.Output.Exposure}); got != want {
 				t.Errorf("got %v, want %v", got, want)
 			}
 			report, err := check.Path(dir, check.Options{})
@@ -55,7 +56,7 @@ func TestFlagsOverruleOutputOps(t *testing.T) {
 func TestLiveOverrulesAllButDerivedDeltas(t *testing.T) {
 	given, err := parse("--size 16x16 --adapter null")
 	testkit.Must(t, err)
-	l, err := StartLive(LiveOptions{Settings: given}, Peer{})
+	l, err := Start(Peer{}.Input(), Options{Settings: given})
 	testkit.Must(t, err)
 	ops := []scene.Op{&scene.SetOutput{Size: &[2]int{24, 8}}}
 	testkit.Must(t, l.Apply(&scene.Delta{Ops: ops}))

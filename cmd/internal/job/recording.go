@@ -31,17 +31,6 @@ var recordingKind = outfile.Kind{Name: "a recording", Is: func(content *io.Secti
 	return err == nil && r.Header.GlyphSlots != nil && bytes.Equal(line, first)
 }}
 
-// CheckOutputs holds the folder and the recording to the rule of [outfile].
-// Inputs are the files that the run reads, beside those that the settings name,
-// and sources the folders in which a peer may name any.
-func (o LiveOptions) CheckOutputs(inputs []string, sources ...string) error {
-	return outfile.Plan{
-		Files:     []outfile.File{{Flag: "--record", Path: o.Record, Kind: recordingKind}},
-		Overwrite: o.Overwrite, Parts: CaptureParts(o.Dir), Sources: sources,
-		Inputs: func() []string { return o.Settings.Reads(inputs...) },
-	}.Check()
-}
-
 // recording writes a live run as a scenario. Each delta is in the file before it
 // is answered, so the recording of a run that is killed still replays. The
 // methods do nothing on nil.

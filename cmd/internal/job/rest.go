@@ -9,23 +9,23 @@ import (
 	"rendercap/scene/scenario"
 )
 
-// proofread reads a scenario as the job will, before anything is given up for its
-// sake. It holds one delta at a time, and leaves the job's own reader where it is.
-func (j *Job) proofread() error {
-	if j.reader == nil {
+// proofread reads a scenario as the run will, before anything is given up for its
+// sake. It holds one delta at a time, and leaves the run's own reader where it is.
+func (r *Run) proofread() error {
+	if r.reader == nil {
 		return nil // it is loaded whole
 	}
-	r, err := j.Input.reopen(j.Settings)
+	again, err := r.Input.reopen(r.Settings)
 	if err != nil {
 		return err
 	}
-	defer r.Close()
-	frame, err := r.Skim() // the job has loaded the first delta
-	for err == nil && frame < *j.Settings.Frames {
-		frame, _, err = r.Read()
+	defer again.Close()
+	frame, err := again.Skim() // the run has loaded the first delta
+	for err == nil && frame < *r.Settings.Frames {
+		frame, _, err = again.Read()
 	}
 	if err == nil || errors.Is(err, io.EOF) {
-		_, err = readRest(r, *j.Settings.Frames)
+		_, err = readRest(again, *r.Settings.Frames)
 	}
 	return err
 }
@@ -33,15 +33,13 @@ func (j *Job) proofread() error {
 // finishInput reads what a scenario has after the run's last frame. Text that
 // cannot be read is an error, and deltas that the header cuts off get a warning.
 // Those are no error, since a live run records the deltas after its last frame too.
-func (j *Job) finishInput() error {
-	if j.reader == nil {
+func (r *Run) finishInput() error {
+	if r.reader == nil {
 		return nil
 	}
-	warning, err := readRest(j.reader, *j.Settings.Frames)
+	warning, err := readRest(r.reader, *r.Settings.Frames)
 	if warning != "" {
-		warning = j.Input.Name + ": " + warning
-		logWarnings([]string{warning})
-		j.Warnings = append(j.Warnings, warning)
+		r.Warn([]string{r.Input.Name + ": " + warning})
 	}
 	return err
 }

@@ -1,12 +1,9 @@
 package job
 
 import (
-	"errors"
 	"fmt"
 	"os"
-	"strings"
 
-	"rendercap/adapter"
 	"rendercap/capture/store"
 	"rendercap/examples"
 	"rendercap/internal/buildinfo"
@@ -14,7 +11,7 @@ import (
 )
 
 // Demo returns the built-in scenario.
-func Demo() *Input { return script{path: "demo.json", embedded: true}.input("demo") }
+func Demo() *Input { return script{path: "demo.json", embedded: true}.input("demo", "") }
 
 // script is a scenario on disk, or among the embedded examples.
 type script struct {
@@ -22,8 +19,8 @@ type script struct {
 	embedded bool
 }
 
-func (f script) input(name string) *Input {
-	return &Input{Name: name, Header: f.header, Load: f.load, reopen: f.open, ownCamera: true}
+func (f script) input(name, path string) *Input {
+	return &Input{Name: name, Path: path, Header: f.header, Load: f.load, reopen: f.open, ownCamera: true}
 }
 
 func (f script) open(s Settings) (*scenario.Reader, error) {
@@ -59,35 +56,6 @@ func (f script) header(given Settings) (Settings, error) {
 		s.Frames = &frames
 	}
 	return s, nil
-}
-
-// headerSettings returns what a scenario's header asks for.
-func headerSettings(h scenario.Header) (s Settings, err error) {
-	s = Settings{
-		Size: (*Size)(h.Size), Frames: h.Frames, FPS: h.FPS, Time: h.Time,
-		Background: h.Background, Tonemap: (*adapter.Tonemap)(h.Tonemap), Exposure: h.Exposure, AA: (*adapter.AA)(h.AA),
-		GamePart: h.GamePart, Mission: h.Mission, GlyphSlots: h.GlyphSlots,
-	}
-	if h.Buffers != nil {
-		s.Buffers = new(adapter.BufferSet)
-	}
-	if len(h.Buffers) > 0 {
-		if *s.Buffers, err = adapter.ParseBuffers(strings.Join(h.Buffers, ",")); err != nil {
-			return Settings{}, fmt.Errorf("buffers: %w", err)
-		}
-	}
-	return s, nil
-}
-
-// checkScenario refuses the flags that only a model can use.
-func (s Settings) checkScenario() error {
-	switch {
-	case s.Camera != nil:
-		return errors.New("--camera chooses among a model's cameras, and a scenario has only one")
-	case s.Animation != nil:
-		return errors.New(`--animation chooses among a model's animations; a scenario uses the "play" op`)
-	}
-	return nil
 }
 
 func (f script) load(s Settings) (c Content, err error) {

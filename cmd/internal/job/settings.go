@@ -3,16 +3,22 @@
 package job
 
 import (
-	"cmp"
 	"errors"
-	"maps"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"rendercap/adapter"
 	"rendercap/capture/enginenative"
+	"rendercap/capture/layout"
+	"rendercap/capture/store"
+	"rendercap/internal/words"
 	"rendercap/renderer"
 	"rendercap/scene"
+	"rendercap/scene/scenario"
 )
 
 // Size is a width and a height, in pixels.
@@ -21,6 +27,8 @@ type Size [2]int
 // Settings say how to render an input. A nil field was not given, so that
 // settings can be layered with [Settings.Over]: flags, an input's own, defaults.
 type Settings struct {
+	scenario.Features
+
 	Size   *Size
 	Frames *int
 	FPS    *float64
@@ -66,66 +74,53 @@ type Settings struct {
 	GamePart, Mission *string
 	// Modules holds the paths of files to hash into each record, by name.
 	Modules map[string]string
-	// AssetRoot, unless empty, must hold the input and every file it refers to.
+	// AssetRoot must hold the input and every file it refers to.
 	// Without it, a model or a scenario reads only within its own folder.
 	AssetRoot *string
 
-	fixed *fixed // nil until the settings are complete
+	// fixed lists the flags that overrule an output op. It is nil until the settings
+	// are complete, when they no longer show what was given.
+	fixed []string
 }
 
-// Defaults returns the settings of a run that is told nothing. Those that
-// depend on the input, the camera's, Animation, Environment and Mission, are nil.
-func Defaults() Settings {
-	return Settings{
-		Size: &Size{1280, 720}, Frames: new(1), FPS: new(60.0), Time: new(0.0),
-		Orbit:      new(false),
-		Buffers:    new(adapter.Buffers(adapter.Color, adapter.ID)),
-		Tonemap:    new(adapter.TonemapNeutral),
-		Background: &mgl32.Vec4{0.02, 0.02, 0.02, 1},
-		Exposure:   new(float32(0)),
-		AA:         new(adapter.AANone),
-		Adapter:    new("vulkan"), Device: new(""), Validation: new(adapter.ValidationAuto),
-		GamePart: new("part1"), AssetRoot: new(""), GlyphSlots: new(scene.DefaultGlyphSlots),
-	}
-}
+// table has a row for each field of Settings: its flag, traits, default, syntax and help.
+var table = []Setting{
+	{"size", Pixels | PerInput, "1280x720", parsed(parseSize), "image size in pixels, as `WxH`"},
+	{"frames", Extent, "1", parsed(whole(1, store.MaxFrames)), "render `N` frames"},
+	{"fps", Pixels, "60", parsed(between(0.001, 1e6)), "`F` frames to a second of scene time"},
+	{"time", Pixels, "0", parsed(between(0.0, 1e9)), "the time of frame 0, in `SECONDS`"},
+	{"animation", Pixels | OneInput, "", text(), "loop the model's animation `NAME_OR_INDEX`, or none (default: the first)"},
 
-// Over returns s with base's value wherever s has none.
-func (s Settings) Over(base Settings) Settings {
-	modules := map[string]string{}
-	maps.Copy(modules, base.Modules)
-	maps.Copy(modules, s.Modules)
-	return Settings{
-		fixed:        cmp.Or(s.fixed, base.fixed),
-		Size:         cmp.Or(s.Size, base.Size),
-		Frames:       cmp.Or(s.Frames, base.Frames),
-		FPS:          cmp.Or(s.FPS, base.FPS),
-		Time:         cmp.Or(s.Time, base.Time),
-		Eye:          cmp.Or(s.Eye, base.Eye),
-		Target:       cmp.Or(s.Target, base.Target),
-		FOV:          cmp.Or(s.FOV, base.FOV),
-		Camera:       cmp.Or(s.Camera, base.Camera),
-		Orbit:        cmp.Or(s.Orbit, base.Orbit),
-		Buffers:      cmp.Or(s.Buffers, base.Buffers),
-		Tonemap:      cmp.Or(s.Tonemap, base.Tonemap),
-		Background:   cmp.Or(s.Background, base.Background),
-		Exposure:     cmp.Or(s.Exposure, base.Exposure),
-		AA:           cmp.Or(s.AA, base.AA),
-		Environment:  cmp.Or(s.Environment, base.Environment),
-		Animation:    cmp.Or(s.Animation, base.Animation),
-		Kinds:        cmp.Or(s.Kinds, base.Kinds),
-		Export:       cmp.Or(s.Export, base.Export),
-		ExportFrames: cmp.Or(s.ExportFrames, base.ExportFrames),
-		Reference:    cmp.Or(s.Reference, base.Reference),
-		Adapter:      cmp.Or(s.Adapter, base.Adapter),
-		Device:       cmp.Or(s.Device, base.Device),
-		Validation:   cmp.Or(s.Validation, base.Validation),
-		InputScript:  cmp.Or(s.InputScript, base.InputScript),
-		GlyphSlots:   cmp.Or(s.GlyphSlots, base.GlyphSlots),
-		GamePart:     cmp.Or(s.GamePart, base.GamePart),
-		Mission:      cmp.Or(s.Mission, base.Mission),
-		Modules:      modules,
-		AssetRoot:    cmp.Or(s.AssetRoot, base.AssetRoot),
-	}
+	{"eye", Pixels | OneInput, "", parsed(parsePoint), "camera position `X,Y,Z` in metres (default: framed from the bounds)"},
+	{"target", Pixels | OneInput, "", parsed(parsePoint), "the point `X,Y,Z` looked at (default: the centre of the bounds)"},
+	{"fov", Pixels | PerInput, "", parsed(between[float32](0.01, 179)), "vertical field of view in `DEGREES` (default 45)"},
+	{"camera", Pixels | OneInput, "", text(), "use the model's camera `NAME_OR_INDEX`"},
+	{"orbit", Pixels | PerInput, "false", parsed(strconv.ParseBool), "circle the scene once over the run"},
+
+	{"buffers", Extent, "color,id", parsed(adapter.ParseBuffers, append(adapter.AllBuffers.Names(), none)...),
+		"`LIST` of " + words.List(adapter.AllBuffers.Names(), "and") + ", or none"},
+	{"tonemap", Pixels, "neutral", asHeader, "tone `CURVE`: none or neutral"},
+	{"background", Pixels, "0.02,0.02,0.02,1", parsed(parseColor), "linear colour `R,G,B[,A]`"},
+	{"exposure", Pixels, "0", asHeader, "brighten by `STOPS` before the tone curve"},
+	{"aa", Pixels | PerInput, "none", asHeader, "smooth edges by `METHOD`: none, msaa or taa"},
+	{"environment", Pixels | File, "", text("studio", none), "light with the .hdr or .exr panorama `FILE`, studio or none (default studio)"},
+	{"kinds", 0, "", parsed(layout.ParseKinds, append(slices.Clone(layout.OptionalKinds), "all")...),
+		"also record a `LIST` of frame-trace, animation-pose and fx-lifecycle, or all"},
+
+	{"export", Exporting, "", oneOf(enginenative.Name), "also write the buffers of TAA in `FORMAT`: engine-native; implies --aa taa"},
+	{"export-frames", Exporting, "", parsed(enginenative.ParseFrameSet), "export a `LIST` of frames, such as 5,10-20 (default: all that have history)"},
+	{"reference", Exporting, "", parsed(whole(1, renderer.MaxReference)), "add an `N`-sample reference and its variance to each exported frame"},
+
+	{"adapter", File | Machine | Trusted, "vulkan", text(Adapters()...), "the `ENGINE` that draws: " + strings.Join(Adapters(), ", ") + " or a library's path"},
+	{"input-script", File, "", text(), "the player input that the debug adapter gives serve, as a JSON `FILE`"},
+	{"device", Machine | Trusted, "", text(), "device `NAME_OR_INDEX`, as doctor lists them (default: the best)"},
+	{"validation", Machine, "auto", oneOf("auto", "on", "off"), "validation `MODE`: auto, on or off"},
+	{"glyph-slots", Pixels, strconv.Itoa(scene.DefaultGlyphSlots), asHeader, "keep up to `N` glyph banks resident"},
+
+	{"game-part", 0, "part1", asHeader, "the records' game_part, a `PART`: part1 or part2"},
+	{"mission", 0, "", text(), "the records' mission `NAME` (default: the input's base name)"},
+	{"module", File, "", syntax{set: addModule}, "add a file's SHA-256 to module_hashes, as `NAME=FILE`; repeatable"},
+	{"asset-root", Trusted, "", text(), "let the input name any file under `DIR`, which must hold it too (default: its own folder)"},
 }
 
 // check refuses complete settings that contradict each other.
@@ -142,10 +137,43 @@ func (s Settings) check() error {
 	return s.checkExport()
 }
 
+// checkExport refuses complete settings whose export cannot be made.
+func (s Settings) checkExport() error {
+	switch {
+	case s.Export == nil && s.ExportFrames != nil:
+		return errors.New("--export-frames picks the frames of an export, so it needs --export engine-native")
+	case s.Export == nil && s.Reference != nil:
+		return errors.New("--reference adds images to an export, so it needs --export engine-native")
+	case s.Export == nil:
+		return nil
+	case *s.AA != adapter.AATAA:
+		return fmt.Errorf("--export writes the buffers of TAA, so it cannot go with --aa %s", *s.AA)
+	case *s.Frames < 2:
+		return errors.New("--export needs --frames 2 or more, because the first frame has no history")
+	}
+	for _, r := range orZero(s.ExportFrames) {
+		if r[1] >= *s.Frames {
+			return fmt.Errorf("--export-frames names frame %d, but the run has frames 0 to %d", r[1], *s.Frames-1)
+		}
+	}
+	return nil
+}
+
+// checkScenario refuses the flags that only a model can use.
+func (s Settings) checkScenario() error {
+	switch {
+	case s.Camera != nil:
+		return errors.New("--camera chooses among a model's cameras, and a scenario has only one")
+	case s.Animation != nil:
+		return errors.New(`--animation chooses among a model's animations; a scenario uses the "play" op`)
+	}
+	return nil
+}
+
 // options returns what complete settings ask of the renderer.
 func (s Settings) options() renderer.Options {
 	o := renderer.Options{
-		Output: s.output(), FPS: *s.FPS, Start: *s.Time, Device: *s.Device, Validation: *s.Validation,
+		Output: s.output(), FPS: *s.FPS, Start: *s.Time, Device: orZero(s.Device), Validation: *s.Validation,
 		GlyphSlots: *s.GlyphSlots, Reference: orZero(s.Reference),
 	}
 	if s.ExportFrames != nil {

@@ -2,6 +2,7 @@ package job
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -10,6 +11,7 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/internal/testkit"
+	"rendercap/scene/scenario"
 )
 
 func parse(line string) (Settings, error) {
@@ -32,14 +34,14 @@ func resolve(t *testing.T, in *Input, line string) Settings {
 func TestFlagsBeatTheHeaderWhichBeatsTheDefaults(t *testing.T) {
 	in := &Input{Name: "level", Header: func(Settings) (Settings, error) {
 		return Settings{
-			Frames: new(9), FPS: new(24.0), Orbit: new(true), Modules: map[string]string{"a": "old", "b": "kept"},
+			Frames: new(9), FPS: new(24.0), Orbit: new(true),
 		}, nil
 	}}
 	// The flags repeat default values, which must still count as given.
 	got := resolve(t, in, "--frames 1 --orbit=false --module a=new --background 0,0.5,1")
 	want := Defaults()
 	want.FPS, want.Mission, want.Background = new(24.0), new("level"), &mgl32.Vec4{0, 0.5, 1, 1}
-	want.Modules, want.fixed = map[string]string{"a": "new", "b": "kept"}, &fixed{}
+	want.Modules, want.fixed = map[string]string{"a": "new"}, []string{"background"}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
@@ -59,21 +61,41 @@ func TestExportImpliesTAAAndPicksFrames(t *testing.T) {
 	}
 }
 
-// A field that is added to Settings must get a flag and a line in Over.
-func TestEveryFieldHasAFlagAndIsLayered(t *testing.T) {
-	all, err := parse("--size 3x4 --frames 2 --fps 30 --time 1 --eye -1,2,3 --target 0,0,0 --fov 30 --camera c --orbit " +
-		"--buffers depth --tonemap none --background 0,0,0,0 --exposure -1 --adapter a --input-script i --device d --validation off " +
-		"--game-part part2 --mission m --module n=f --asset-root r --glyph-slots 2 " +
-		"--aa msaa --animation a --environment e --kinds frame-trace --export engine-native --export-frames 1 --reference 4")
-	testkit.Must(t, err)
-	all.fixed = fixedBy(all)
-	for field, value := range reflect.ValueOf(all).Fields() {
-		if value.IsZero() {
-			t.Errorf("no flag set %s", field.Name)
+// A field that is added to Settings must get a row.
+func TestEveryFieldHasARow(t *testing.T) {
+	for _, f := range reflect.VisibleFields(reflect.TypeFor[Settings]()) {
+		rows := 0
+		for _, row := range table {
+			if row.names(f.Name) {
+				rows++
+			}
+		}
+		if f.IsExported() && !f.Anonymous && rows != 1 {
+			t.Errorf("%s has %d rows, want 1", f.Name, rows)
 		}
 	}
-	if !reflect.DeepEqual(all.Over(Defaults()), all) || !reflect.DeepEqual(Settings{}.Over(all), all) {
-		t.Error("Over lost a field")
+}
+
+func TestAHeaderSurvivesTheSettings(t *testing.T) {
+	want := scenario.Header{
+		Version: 1, Size: &[2]int{3, 4}, FPS: new(30.0), Time: new(1.0), Background: &mgl32.Vec4{0, 0, 1, 1},
+		Tonemap: new("none"), Exposure: new(float32(-1)), AA: new("msaa"), Buffers: []string{},
+		GamePart: new("part2"), Mission: new("a/b"), GlyphSlots: new(2),
+	}
+	s, err := headerSettings(want)
+	testkit.Must(t, err)
+	if got := s.Over(Defaults()).Header(); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+func TestAFlagForAListOfFilesRepeats(t *testing.T) {
+	var files *[]string
+	for _, path := range []string{"a", "b"} {
+		testkit.Must(t, text().set(reflect.ValueOf(&files).Elem(), path))
+	}
+	if !slices.Equal(*files, []string{"a", "b"}) {
+		t.Errorf("got %q", *files)
 	}
 }
 

@@ -35,17 +35,17 @@ func texturedTriangle(t *testing.T) string {
 
 func TestSheddingTexturesLeavesTheCaptureAlone(t *testing.T) {
 	in := Open(texturedTriangle(t))
-	run := func(start func(*Input, Settings) (*Job, error)) (dir string, kept int) {
-		j, err := start(in, Settings{Size: &Size{32, 32}, Frames: new(3), Orbit: new(true)})
-		testkit.Must(t, err)
+	run := func(host *Host) (dir string, kept int) {
 		dir = t.TempDir()
-		_, err = j.Capture(t.Context(), CaptureOptions{Dir: dir})
+		j, err := Start(in, Options{Settings: Settings{Size: &Size{32, 32}, Frames: new(3), Orbit: new(true)}, Host: host, Dir: dir})
+		testkit.Must(t, err)
+		_, err = j.Capture(t.Context(), nil)
 		testkit.Must(t, err)
 		return dir, len(j.Renderer.Scene().Asset(1).(*scene.Texture).Pixels)
 	}
-	shed, left := run(Start)
+	shed, left := run(nil)
 	var host Host
-	whole, kept := run(host.Start)
+	whole, kept := run(&host)
 	_, err := host.Close()
 	testkit.Must(t, err)
 	if left != 0 || kept != 8 {

@@ -10,22 +10,10 @@ import (
 	"rendercap/adapter"
 	"rendercap/capture"
 	"rendercap/cmd/internal/video"
-	"rendercap/internal/outfile"
 )
 
-// CheckOutputs holds the folder and the video to the rule of [outfile].
-func (o CaptureOptions) CheckOutputs(s Settings, inputs ...string) error {
-	return outfile.Plan{
-		Files: []outfile.File{{Flag: "--video", Path: o.Video, Kind: video.Kind, MakesFolders: true}},
-		// A resumed run leaves another's file alone, or checkVideo refuses it.
-		Overwrite: o.Overwrite || o.Resume,
-		Parts:     CaptureParts(o.Dir),
-		Inputs:    func() []string { return s.Reads(inputs...) },
-	}.Check()
-}
-
 // checkVideo refuses a video that could not be made of a run with these buffers.
-func (o CaptureOptions) checkVideo(ctx context.Context, buffers adapter.BufferSet) error {
+func (o Options) checkVideo(ctx context.Context, buffers adapter.BufferSet) error {
 	if o.Video == "" {
 		return nil
 	}
@@ -42,7 +30,7 @@ func (o CaptureOptions) checkVideo(ctx context.Context, buffers adapter.BufferSe
 }
 
 // keepsVideo reports whether the video's name is that of a file that may not be replaced.
-func (o CaptureOptions) keepsVideo() bool {
+func (o Options) keepsVideo() bool {
 	info, err := os.Stat(o.Video)
 	return err == nil && info.Size() > 0 && !o.Overwrite && !video.Kind.Holds(o.Video)
 }
@@ -57,7 +45,7 @@ func isComplete(dir string) bool {
 }
 
 // makeVideo encodes the finished capture, if a video is wanted.
-func (o CaptureOptions) makeVideo(ctx context.Context) error {
+func (o Options) makeVideo(ctx context.Context) error {
 	if o.Video == "" {
 		return nil
 	}

@@ -79,7 +79,7 @@ func (p *Player) PollInput(int) (adapter.Input, error) {
 }
 
 // Attend implements [serve.Viewer].
-func (p *Player) Attend(run *job.Live, connected bool) error {
+func (p *Player) Attend(run *job.Run, connected bool) error {
 	if err := p.readEvents(); err != nil {
 		return err
 	}
@@ -94,7 +94,7 @@ func (p *Player) Attend(run *job.Live, connected bool) error {
 }
 
 // Present implements [serve.Viewer].
-func (p *Player) Present(run *job.Live, frame *adapter.Result) error {
+func (p *Player) Present(run *job.Run, frame *adapter.Result) error {
 	p.setConnected(true)
 	p.content.Result = frame
 	p.count(frame.Frame.Messages)
@@ -116,7 +116,7 @@ func (p *Player) setConnected(connected bool) {
 }
 
 // show presents the last frame. If the window cannot take it, the next Attend tries again.
-func (p *Player) show(run *job.Live) error {
+func (p *Player) show(run *job.Run) error {
 	state := p.window.State()
 	if state.Width == 0 || state.Height == 0 {
 		return nil

@@ -24,7 +24,7 @@ func (s *sandbox) frame() error {
 	if err := s.play(advance); err != nil {
 		return err
 	}
-	if err := s.steer(); err != nil {
+	if err := s.adjust(); err != nil {
 		return err
 	}
 	applied := time.Now()
@@ -34,7 +34,7 @@ func (s *sandbox) frame() error {
 	}
 	drawn := time.Now()
 	if advance {
-		s.pace.ticked(began, *s.playback.take.Settings.FPS)
+		s.pace.ticked(began, *s.playback.content.Settings.FPS)
 		s.playback.moving = s.inputMoves()
 	}
 	s.pace.drew(s.result.Plan, changed, advance && s.playback.paused && !s.pace.dirty)
@@ -53,8 +53,8 @@ func (s *sandbox) frame() error {
 	return err
 }
 
-// steer makes the next frame suit the window and the user's choices.
-func (s *sandbox) steer() error {
+// adjust makes the next frame suit the window and the user's choices.
+func (s *sandbox) adjust() error {
 	r := s.live.Renderer
 	var ops []scene.Op
 	var output scene.SetOutput
@@ -96,7 +96,7 @@ func (s *sandbox) resized() bool {
 // buffers returns those of the next frame. A paused frame has what every view
 // needs, so that it can be inspected without being drawn again.
 func (s *sandbox) buffers() adapter.BufferSet {
-	set := s.live.Buffers() | adapter.Buffers(adapter.Color, adapter.ID)
+	set := *s.live.Settings.Buffers | adapter.Buffers(adapter.Color, adapter.ID)
 	for view := range screen.ViewCount {
 		if view == s.display.view || s.playback.paused {
 			set |= view.Needs()

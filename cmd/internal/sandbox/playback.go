@@ -2,7 +2,6 @@ package sandbox
 
 import (
 	"cmp"
-	"log/slog"
 
 	"rendercap/cmd/internal/job"
 	"rendercap/scene"
@@ -11,11 +10,11 @@ import (
 // playback is the input's place. The run's frames always count up, while the
 // playhead stops for a pause and goes back for a restart.
 type playback struct {
-	take, next *job.Take // next replaces take before the next frame
-	source     scene.Source
-	head       int    // the input's next frame
-	base       uint64 // the scene's version when the take began
-	broken     bool   // the source has failed, and is not asked again
+	content, next *job.Preloaded // next replaces content before the next frame
+	source        scene.Source
+	head          int    // the input's next frame
+	base          uint64 // the scene's version when the input began
+	broken        bool   // the source has failed, and is not asked again
 
 	paused bool
 	steps  int  // frames to advance, paused or not
@@ -25,7 +24,7 @@ type playback struct {
 }
 
 func (p *playback) close() {
-	for _, t := range [...]*job.Take{p.take, p.next} {
+	for _, t := range [...]*job.Preloaded{p.content, p.next} {
 		if t != nil {
 			t.Close()
 		}
@@ -56,7 +55,7 @@ func (s *sandbox) play(advance bool) error {
 		p.held = &scene.SetClock{Time: new(r.Time()), Rate: new(r.Rate())}
 		return s.derive(&scene.SetClock{Time: new(s.result.Plan.Time), Rate: new(0.0)})
 	}
-	if p.next == nil && s.loops() && p.head >= p.take.Length {
+	if p.next == nil && s.loops() && p.head >= p.content.Length {
 		s.restart()
 	}
 	var err error
@@ -77,35 +76,36 @@ func (s *sandbox) play(advance bool) error {
 		}
 		err = s.apply(s.transpose(*d))
 	}
-	s.live.Warn(s.unseen(p.take.Warnings()))
+	s.live.Warn(s.unseen(p.content.NewWarnings()))
 	p.head++
 	return err
 }
 
-// begin replaces the scene with the start of the next take.
+// begin replaces the scene with the start of the next input.
 func (s *sandbox) begin() error {
 	p, r := &s.playback, s.live.Renderer
-	old := p.take
-	p.take, p.next, p.head, p.base, p.broken = p.next, nil, 0, r.Scene().Version(), false
+	old := p.content
+	p.content, p.next, p.head, p.base, p.broken = p.next, nil, 0, r.Scene().Version(), false
 	if old != nil {
 		old.Close()
-		clock := &scene.SetClock{Time: p.take.Settings.Time, Rate: new(s.tempo())}
-		output := &scene.SetOutput{AA: (*string)(cmp.Or(s.aa, p.take.Settings.AA))}
+		clock := &scene.SetClock{Time: p.content.Settings.Time, Rate: new(s.tempo())}
+		output := p.content.Settings.OutputOp()
+		output.Size, output.AA = nil, cmp.Or((*string)(s.aa), output.AA) // the window and the user have these
 		if err := s.live.Replace(&scene.Delta{Index: -1, Derived: true, Ops: []scene.Op{clock, output}}); err != nil {
 			return err
 		}
-		s.window.SetTitle(title(p.take))
+		s.window.SetTitle(title(p.content))
 	}
-	p.source = p.take.Source(r.Scene())
-	return s.adoptLook()
+	p.source = p.content.Deltas(r.Scene())
+	return nil
 }
 
-// tempo is the clock's rate at which each frame of the run is one of the take.
+// tempo is the clock's rate at which each frame of the run is one of the input.
 func (s *sandbox) tempo() float64 {
-	return s.live.Renderer.Options().FPS / *s.playback.take.Settings.FPS
+	return s.live.Renderer.Options().FPS / *s.playback.content.Settings.FPS
 }
 
-// transpose returns a delta of the take as the run must have it.
+// transpose returns a delta of the input as the run must have it.
 func (s *sandbox) transpose(d scene.Delta) *scene.Delta {
 	if d.Base != nil {
 		d.Base = new(*d.Base + s.playback.base)
@@ -118,30 +118,15 @@ func (s *sandbox) transpose(d scene.Delta) *scene.Delta {
 	return &d
 }
 
-// adoptLook takes up the take's background, tone curve and exposure. No op
-// changes these, so a recorded visit has to keep its first.
-func (s *sandbox) adoptLook() error {
-	want, was := s.playback.take.Settings, s.live.Renderer.Options().Output
-	out := was
-	out.Background, out.Tonemap, out.Exposure = *want.Background, *want.Tonemap, *want.Exposure
-	if out != was && s.Record != "" {
-		const text = "a recording keeps its first background, tone curve and exposure"
-		slog.Warn(text)
-		s.display.notify(text)
-		return nil
-	}
-	return s.live.Renderer.SetOutput(out)
-}
-
 func (s *sandbox) loops() bool {
-	take := s.playback.take
-	return *cmp.Or(s.Loop, new(take.Path == "")) && take.Length > 1 && s.display.fault == ""
+	content := s.playback.content
+	return *cmp.Or(s.Loop, new(content.Input.Path == "")) && content.Length > 1 && s.display.fault == ""
 }
 
 // inputMoves reports whether a delta, a clip or an emitter can still change the picture.
 func (s *sandbox) inputMoves() bool {
 	p, world, plan := &s.playback, s.live.Renderer.Scene(), s.result.Plan
-	if !p.broken && p.head < p.take.Length || s.loops() {
+	if !p.broken && p.head < p.content.Length || s.loops() {
 		return true
 	}
 	if s.live.Renderer.Rate() == 0 {

@@ -48,7 +48,7 @@ func (w *watch) changed(now time.Time) bool {
 	return w.seen == before && w.seen != w.loaded
 }
 
-// unseen returns the warnings that no earlier take has given.
+// unseen returns the warnings that no earlier input has given.
 func (s *sandbox) unseen(warnings []string) []string {
 	warnings = slices.DeleteFunc(warnings, func(w string) bool { return slices.Contains(s.watch.warnings, w) })
 	s.watch.warnings = append(s.watch.warnings, warnings...)
@@ -65,14 +65,17 @@ func (s *sandbox) reload() {
 	}
 }
 
-// loadTake reads the input at path, and watches it from now on.
-func (s *sandbox) loadTake(path string, given job.Settings) (*job.Take, error) {
-	run := job.LiveOptions{Settings: given, Record: s.Record, Overwrite: s.Overwrite}
+// preload reads the input at path, and watches it from now on.
+func (s *sandbox) preload(path string, given job.Settings) (*job.Preloaded, error) {
+	run := job.Options{Settings: given, Record: s.Record, Overwrite: s.Overwrite}
 	if err := run.CheckOutputs([]string{path}); err != nil {
 		return nil, err
 	}
 	s.watch.start(path)
-	return job.LoadTake(path, given, Defaults())
+	if path == "" {
+		return job.Demo().Preload(given, Defaults())
+	}
+	return job.Open(path).Preload(given, Defaults())
 }
 
 // load has the input at path follow the present one, unless it is broken. Either
@@ -81,27 +84,27 @@ func (s *sandbox) load(path string) bool {
 	p, given := &s.playback, s.Settings
 	other := path != s.Path
 	if other { // these flags were about the first input
-		given.Eye, given.Target, given.Camera, given.Animation = nil, nil, nil, nil
+		given = given.Without(job.OneInput)
 	}
 	o := s.live.Renderer.Options()
 	given.Size, given.GlyphSlots = &job.Size{o.Width, o.Height}, &o.GlyphSlots
 	s.display.fault, s.display.stale = "", true
 
-	take, err := s.loadTake(path, given)
-	if err == nil && take.Flaw != nil && p.take != nil && p.take.Flaw == nil {
-		err = take.Flaw
-		take.Close()
+	content, err := s.preload(path, given)
+	if err == nil && content.Flaw != nil && p.content != nil && p.content.Flaw == nil {
+		err = content.Flaw
+		content.Close()
 	}
 	if err != nil {
 		s.failed(err)
 		return false
 	}
-	if p.take == nil || p.take.Path != path {
+	if p.content == nil || p.content.Input.Path != path {
 		s.pilot.camera, s.display.picked = nil, 0
 	}
 	if p.next != nil {
 		p.next.Close()
 	}
-	p.next = take
+	p.next = content
 	return true
 }

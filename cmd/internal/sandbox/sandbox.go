@@ -1,5 +1,5 @@
 // Package sandbox is the window in which a person looks at an input. All that
-// the person does to a frame reaches the scene as a delta, through a [job.Live],
+// the person does to a frame reaches the scene as a delta, through a [job.Run],
 // so a recording of the visit replays exactly.
 package sandbox
 
@@ -54,7 +54,7 @@ type sandbox struct {
 	Options
 	window    screen.Window
 	presenter screen.Presenter
-	live      *job.Live
+	live      *job.Run
 	hud       *hud.HUD
 
 	playback playback
@@ -73,26 +73,26 @@ type sandbox struct {
 // Run shows the input until the window closes, ctx is done or the last frame is
 // drawn; none of these is an error. The Summary holds even with an error.
 func Run(ctx context.Context, o Options, open Opener) (Summary, error) {
-	run := job.LiveOptions{Settings: o.Settings, Record: o.Record, Overwrite: o.Overwrite}
-	if err := run.CheckForTakes(); err != nil {
-		return Summary{}, err
-	}
-	s := &sandbox{Options: o, aa: o.Settings.AA, display: display{quiet: !o.HUD, help: true}}
-	take, err := s.loadTake(o.Path, o.Settings)
+	run, err := job.Options{Settings: o.Settings, Record: o.Record, Overwrite: o.Overwrite}.ForWindow()
 	if err != nil {
 		return Summary{}, err
 	}
-	s.playback = playback{next: take, paused: o.Paused, steps: 1}
+	s := &sandbox{Options: o, aa: o.Settings.AA, display: display{quiet: !o.HUD, help: true}}
+	content, err := s.preload(o.Path, o.Settings)
+	if err != nil {
+		return Summary{}, err
+	}
+	s.playback = playback{next: content, paused: o.Paused, steps: 1}
 	defer s.playback.close()
 	if s.hud, err = hud.New(); err != nil {
 		return Summary{}, err
 	}
-	if s.window, s.presenter, err = open(title(take), *take.Settings.Size); err != nil {
+	if s.window, s.presenter, err = open(title(content), *content.Settings.Size); err != nil {
 		return Summary{}, err
 	}
 	defer s.window.Close()
 	run.Engine = s.presenter
-	if s.live, err = take.StartLive(run); err != nil {
+	if s.live, err = job.Start(job.Peer{Header: content.Settings.Header()}.Input(), run); err != nil {
 		return Summary{}, err
 	}
 	if err = s.live.CreateFiles(); err == nil {
@@ -104,7 +104,7 @@ func Run(ctx context.Context, o Options, open Opener) (Summary, error) {
 	return summary, err
 }
 
-func title(t *job.Take) string { return t.Name() + " - rendercap" }
+func title(t *job.Preloaded) string { return t.Input.Name + " - rendercap" }
 
 // loop sleeps until there is an event or work is due, and does one round of work.
 func (s *sandbox) loop(ctx context.Context) error {

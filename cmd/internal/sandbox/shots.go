@@ -56,7 +56,7 @@ func (s *sandbox) screenshot() error {
 // capture writes the frame as a capture and as a scenario, and says how to draw it again.
 func (s *sandbox) capture() error {
 	plan, dir := s.result.Plan, s.freeName("", ".json")
-	if err := s.live.Excerpt(s.result, s.playback.take, dir, dir+".json"); err != nil {
+	if err := s.live.Excerpt(s.result, &s.playback.content.Content, dir, dir+".json"); err != nil {
 		return err
 	}
 	s.display.notify("captured " + dir)
@@ -68,7 +68,7 @@ func (s *sandbox) capture() error {
 	if len(plan.Particles) > 0 {
 		lacks = append(lacks, "live particles")
 	}
-	if s.live.Buffers().Has(adapter.Motion) {
+	if s.live.Settings.Buffers.Has(adapter.Motion) {
 		lacks = append(lacks, "motion")
 	}
 	if lacks != nil {

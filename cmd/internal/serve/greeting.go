@@ -69,7 +69,7 @@ func (s *server) admit(g greeting) error {
 	}
 	if s.live == nil {
 		s.header = p.Header
-		s.live, err = job.StartLive(s.LiveOptions, p)
+		s.live, err = job.Start(p.Input(), s.Options.Options)
 		if err != nil && (g.Header != nil || g.Require != nil || g.Frame != 0) {
 			return &peerError{wire.ErrorIncompatible, err} // another peer may ask for less
 		} else if err != nil {

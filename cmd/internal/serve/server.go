@@ -20,7 +20,7 @@ import (
 
 // Options are what the user asks of a server.
 type Options struct {
-	job.LiveOptions
+	job.Options
 	// Viewer, if not nil, shows each frame and supplies the input in the engine's place.
 	Viewer Viewer
 }
@@ -28,7 +28,7 @@ type Options struct {
 // server is the state that outlives a peer.
 type server struct {
 	Options
-	live       *job.Live // nil until a peer is admitted
+	live       *job.Run // nil until a peer is admitted
 	header     scenario.Header
 	applied    int // deltas given to the scene, rejected ones too
 	rejections int

@@ -25,9 +25,9 @@ func (*closingViewer) PollInput(frame int) (adapter.Input, error) {
 	return adapter.Input{"jump": 1}, nil
 }
 
-func (*closingViewer) Attend(*job.Live, bool) error { return nil }
+func (*closingViewer) Attend(*job.Run, bool) error { return nil }
 
-func (v *closingViewer) Present(_ *job.Live, r *adapter.Result) error {
+func (v *closingViewer) Present(_ *job.Run, r *adapter.Result) error {
 	if v.shown++; r.Plan.Frame == 2 {
 		return errViewerClosed
 	}
@@ -53,7 +53,7 @@ type leavingViewer struct {
 	attended int
 }
 
-func (v *leavingViewer) Attend(*job.Live, bool) error {
+func (v *leavingViewer) Attend(*job.Run, bool) error {
 	if v.attended++; v.attended == 3 {
 		return ErrViewerClosed
 	}

@@ -14,10 +14,10 @@ import (
 type Viewer interface {
 	adapter.InputSource
 	// Present shows a frame of run, which is valid until the next is drawn.
-	Present(run *job.Live, frame *adapter.Result) error
+	Present(run *job.Run, frame *adapter.Result) error
 	// Attend handles what the player has done, without waiting. It is called
 	// many times a second, whatever the peer does. Run is nil until there is one.
-	Attend(run *job.Live, connected bool) error
+	Attend(run *job.Run, connected bool) error
 }
 
 // ErrViewerClosed is how a [Viewer] says that the player has left.

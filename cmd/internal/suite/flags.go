@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
-	"slices"
 
 	"github.com/spf13/pflag"
 
@@ -16,7 +14,7 @@ import (
 func BindMachine(fs *pflag.FlagSet, s *job.Settings) {
 	all := pflag.NewFlagSet("", pflag.ContinueOnError)
 	s.Bind(all, job.Defaults())
-	for _, name := range []string{"adapter", "device", "validation"} {
+	for _, name := range job.Flags(job.Machine) {
 		fs.AddFlag(all.Lookup(name))
 	}
 }
@@ -35,7 +33,7 @@ func parseFlags(args []string, p place) (s job.Settings, err error) {
 		return s, fmt.Errorf("%q is neither a flag nor a flag's value", fs.Arg(0))
 	}
 	// A suite must not choose what code is loaded, or lift its own confinement.
-	for _, name := range []string{"adapter", "device", "asset-root"} {
+	for _, name := range job.Flags(job.Trusted) {
 		if fs.Changed(name) {
 			return s, fmt.Errorf("--%s holds for the whole run; give it to rendercap test", name)
 		}
@@ -43,18 +41,5 @@ func parseFlags(args []string, p place) (s job.Settings, err error) {
 	if s.InputScript != nil {
 		return s, errors.New("--input-script is for rendercap serve; a case takes no player input")
 	}
-	if e := s.Environment; e != nil && *e != "studio" && *e != "none" {
-		if *e, err = p.resolve(*e); err != nil {
-			return s, fmt.Errorf("--environment: %w", err)
-		}
-		if *e == "studio" || *e == "none" {
-			*e = "./" + *e // still a file
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(s.Modules)) {
-		if s.Modules[name], err = p.resolve(s.Modules[name]); err != nil {
-			return s, fmt.Errorf("--module %s: %w", name, err)
-		}
-	}
-	return s, nil
+	return s, s.MapFiles(p.resolve)
 }

@@ -111,17 +111,17 @@ func (r *runner) run(ctx context.Context, c testCase) (Result, error) {
 
 // capture captures a case into its folder among the results.
 func (r *runner) capture(ctx context.Context, c testCase, result *Result) error {
-	j, err := r.host.Start(job.Open(c.input), r.Machine.Over(c.settings))
-	if err != nil {
-		return err
-	}
-	result.Device = j.Renderer.Device()
 	actual := casePath(r.Output, c.name, actualDir)
 	dir := actual
 	if exists(actual) { // it holds the user's files, and a capture starts only in an empty folder
 		dir = casePath(r.Output, c.name, asideDir)
 	}
-	_, err = j.Capture(ctx, job.CaptureOptions{Dir: dir})
+	j, err := job.Start(job.Open(c.input), job.Options{Settings: r.Machine.Over(c.settings), Host: &r.host, Dir: dir})
+	if err != nil {
+		return err
+	}
+	result.Device = j.Renderer.Device()
+	_, err = j.Capture(ctx, nil)
 	result.Warnings = slices.Clone(j.Warnings)
 	if dir != actual {
 		err = cmp.Or(cannotWrite(moveCapture(actual, dir)), err)

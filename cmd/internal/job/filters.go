@@ -10,8 +10,31 @@ import (
 // derivedIndex is the Index of a delta that has no place in the input.
 const derivedIndex = -1
 
-// steered follows each frame's deltas with a derived one that the flags ask for.
-type steered struct {
+// Filter stands between a source and the renderer, and may change or add deltas.
+type Filter func(scene.Source) scene.Source
+
+// source returns the deltas of c behind the run's filters. World is the scene that they go to.
+func (r *Run) source(c *Content, world *scene.Scene, relight *bool) scene.Source {
+	var filters []Filter
+	if r.Input.peer == nil {
+		filters = append(filters, func(s scene.Source) scene.Source { return &sweeping{Source: s, world: world} })
+	}
+	if r.Input.ownCamera {
+		filters = append(filters,
+			func(s scene.Source) scene.Source { return &overruled{s, r.Settings} },
+			func(s scene.Source) scene.Source { return override(s, world, r.Settings) })
+	}
+	filters = append(filters, r.environment.filter(relight))
+	c.follow(world)
+	source := c.Source
+	for _, filter := range append(filters, r.options.Filters...) {
+		source = filter(source)
+	}
+	return source
+}
+
+// extended follows each frame's deltas with a derived one that the flags ask for.
+type extended struct {
 	inner scene.Source
 	// op gives a frame's op, or nil to leave the scene alone.
 	op     func(frame int) scene.Op
@@ -19,7 +42,7 @@ type steered struct {
 	delta  scene.Delta
 }
 
-func (s *steered) Next(frame int) (*scene.Delta, error) {
+func (s *extended) Next(frame int) (*scene.Delta, error) {
 	if frame < s.placed {
 		return nil, nil
 	}
@@ -42,14 +65,14 @@ func override(source scene.Source, world *scene.Scene, s Settings) scene.Source 
 	case *s.Orbit:
 		// The first bounds stay, or moving objects would shake the camera.
 		box := renderer.Bounds(world)
-		return &steered{inner: source, op: func(frame int) scene.Op {
+		return &extended{inner: source, op: func(frame int) scene.Op {
 			if box.Empty() {
 				box = renderer.Bounds(world)
 			}
 			return orbitCamera(box, s, frame).Op()
 		}}
 	case s.Eye != nil || s.Target != nil || s.FOV != nil:
-		return &steered{inner: source, op: func(int) scene.Op { return aim(world.Camera(), s) }}
+		return &extended{inner: source, op: func(int) scene.Op { return aim(world.Camera(), s) }}
 	}
 	return source
 }

@@ -11,10 +11,10 @@ import (
 	"rendercap/scene"
 )
 
-func scenarioInput(t *testing.T, text string) *Input {
+func scenarioInput(t *testing.T, content string) *Input {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "level.json")
-	testkit.Must(t, os.WriteFile(path, []byte(text), 0o600))
+	testkit.Must(t, os.WriteFile(path, []byte(content), 0o600))
 	return Open(path)
 }
 
@@ -30,7 +30,7 @@ func scenarioCameras(t *testing.T, flags string) []scene.Camera {
 	s := resolve(t, in, flags)
 	content, err := in.Load(s)
 	testkit.Must(t, err)
-	defer content.close()
+	defer content.Close()
 
 	world := scene.New()
 	source := override(content.Source, world, s)
