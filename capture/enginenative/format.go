@@ -16,8 +16,6 @@ const (
 	// FormatVersion is the one that it replays, though its docs give another.
 	FormatVersion = "dsfb_external_capture_v1"
 	SourceKind    = "engine_native"
-	// EnginePending, as an engine type, marks a manifest without data.
-	EnginePending = "pending"
 )
 
 // DepthNormalized is the encoding (z - near) / (far - near), with 1 for the sky.
