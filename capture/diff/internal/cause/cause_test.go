@@ -125,6 +125,8 @@ func TestBlame(t *testing.T) {
 		{"a clip started late", at(0, clip) + at(2, play), at(0, clip, pause) + at(2, play), "time b1.1, 3:animation b1.1"},
 		{"a size outlives a clear", at(2, `"clear"`), at(1, `"output","size":[4,4]`) + at(2, `"clear"`), "output b1.0"},
 		{"the header's aa", "", at(1, `"output","aa":"none"`), ""},
+		{"the header's exposure", "", at(1, `"output","exposure":0`), ""},
+		{"a new look", "", at(1, `"output","exposure":1`, `"output","tonemap":"neutral"`, `"output","background":[1,0,0]`), "output b1.2, output b1.0, output b1.1"},
 		{"a past cut", "", at(2, `"cut"`), ""},
 		{"a cut", at(3, `"cut"`), "", "cut a1.0"},
 	} {
