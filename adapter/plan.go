@@ -73,6 +73,16 @@ type Plan struct {
 	Effects []Effect
 }
 
+// View is a camera, with the draws that it may see. They are ordered and batched as a Plan's are.
+type View struct {
+	Camera  Camera
+	Draws   []Draw
+	Batches []Batch
+}
+
+// Main returns the view that the frame shows.
+func (p *Plan) Main() View { return View{p.Camera, p.Draws, p.Batches} }
+
 // Camera is a frame's point of view. Matrices are column-major and unjittered.
 type Camera struct {
 	// View takes world space to view space: x right, y up, looking along -z.

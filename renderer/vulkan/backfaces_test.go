@@ -63,15 +63,15 @@ func TestEqualMeshesShareOneCopyUntilTheLastGoes(t *testing.T) {
 	e := New()
 	r := rt.New(t, e, rt.Options(8, 8, adapter.ID))
 	r.Do(rt.Shape(t, 1, "cube"), rt.Shape(t, 2, "cube"), rt.Unlit(3, white, scene.AlphaOpaque))
-	if len(e.shapes) != 1 {
-		t.Fatalf("the device has %d meshes", len(e.shapes))
+	if len(e.geometry) != 1 {
+		t.Fatalf("the device has %d meshes", len(e.geometry))
 	}
 	r.Shoot(&scene.Release{Asset: 1})
 	r.Shoot()
 	if id := r.Shoot(rt.Spawn(7, 2, 3, origin, 2)).ID(4, 4); id != 7 {
 		t.Errorf("the centre has id %d", id)
 	}
-	if r.Do(&scene.Remove{ID: 7}, &scene.Release{Asset: 2}); len(e.shapes) != 0 {
-		t.Errorf("the device keeps %d meshes", len(e.shapes))
+	if r.Do(&scene.Remove{ID: 7}, &scene.Release{Asset: 2}); len(e.geometry) != 0 {
+		t.Errorf("the device keeps %d meshes", len(e.geometry))
 	}
 }

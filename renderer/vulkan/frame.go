@@ -27,7 +27,8 @@ type pass struct {
 	// With a program, the pass runs it for each pixel, in this mode besides the frame's.
 	program *program
 	mode    shaders.Mode
-	// Without one, it draws the batches from one phase to another, inclusive.
+	// Without one, it draws a view's batches from one phase to another, inclusive.
+	view     adapter.View
 	from, to adapter.Phase
 }
 
@@ -147,7 +148,7 @@ func (f *frame) composites() bool {
 func (f *frame) multisamples() bool { return f.plan.AA == adapter.AAMSAA && f.composites() }
 
 func (f *frame) addScene() {
-	p := pass{name: "scene", depth: output{target: targetZ, load: vk.Clear}, from: adapter.PhaseOpaque, to: adapter.PhaseDebug}
+	p := pass{name: "scene", depth: output{target: targetZ, load: vk.Clear}, view: f.plan.Main(), from: adapter.PhaseOpaque, to: adapter.PhaseDebug}
 	f.write(&p, ^colorBuffers)
 	switch {
 	case f.multisamples():
@@ -166,7 +167,7 @@ func (f *frame) addScene() {
 
 func (f *frame) addMultisample() {
 	if f.multisamples() {
-		p := pass{name: "multisample", depth: output{target: targetZSamples, load: vk.Clear}, resolve: targetScene, from: adapter.PhaseOpaque, to: adapter.PhaseDebug}
+		p := pass{name: "multisample", depth: output{target: targetZSamples, load: vk.Clear}, resolve: targetScene, view: f.plan.Main(), from: adapter.PhaseOpaque, to: adapter.PhaseDebug}
 		p.writes[adapter.Color] = f.onto(targetSceneSamples)
 		f.add(p)
 	}
@@ -178,7 +179,7 @@ func (f *frame) addLayers(name string, phase adapter.Phase, color target) {
 	if len(draws) == 0 || draws[0].Phase != phase && draws[len(draws)-1].Phase != phase {
 		return
 	}
-	p := pass{name: name, from: phase, to: phase}
+	p := pass{name: name, view: f.plan.Main(), from: phase, to: phase}
 	if f.write(&p, adapter.Buffers(adapter.Motion, adapter.ID)); f.composites() {
 		p.writes[adapter.Color] = f.onto(color)
 	}

@@ -70,7 +70,7 @@ func (r *recorder) run(index int) error {
 	defer r.commands.EndPass()
 	switch {
 	case p.program == nil:
-		return r.drawBatches(p.from, p.to)
+		return r.drawBatches(p)
 	case !p.depth.target.exists():
 		return r.drawScreen(p.program, pipelineKey{mode: p.mode}, reads)
 	}
@@ -170,11 +170,11 @@ func (r *recorder) drawScreen(p *program, k pipelineKey, reads drawSet) error {
 	return err
 }
 
-// drawBatches runs the plan's batches from one phase to another, inclusive.
-func (r *recorder) drawBatches(from, to adapter.Phase) (err error) {
-	for i, b := range r.plan.Batches {
-		switch d := &r.plan.Draws[b.First]; {
-		case d.Phase < from || d.Phase > to:
+// drawBatches runs the batches of a pass.
+func (r *recorder) drawBatches(p *pass) (err error) {
+	for i, b := range p.view.Batches {
+		switch d := &p.view.Draws[b.First]; {
+		case d.Phase < p.from || d.Phase > p.to:
 		case d.Key.Has(adapter.KeyLayer):
 			err = r.drawLayer(i, d)
 		case d.Key.Has(adapter.KeyParticles):

@@ -54,7 +54,7 @@ func (p *Planner) Fill(plan *adapter.Plan, s *scene.Scene) error {
 	p.fillDraws(plan)
 	p.fillEffects(plan)
 	plan.Draws = append(plan.Draws, p.layers.front...)
-	fillBatches(plan)
+	plan.Batches = appendBatches(plan.Batches[:0], plan.Draws)
 	plan.Resources = plan.Resources[:0]
 	for i, id := range p.assets {
 		if p.used[i] {
@@ -151,15 +151,15 @@ func (p *Planner) describe(d *adapter.Draw, plan *adapter.Plan, i, joints int) {
 	}
 }
 
-func fillBatches(plan *adapter.Plan) {
-	plan.Batches = plan.Batches[:0]
+func appendBatches(batches []adapter.Batch, draws []adapter.Draw) []adapter.Batch {
 	var first *adapter.Draw
-	for i := range plan.Draws {
-		if d := &plan.Draws[i]; first == nil || d.Key != first.Key || d.Mesh != first.Mesh || d.Material != first.Material || d.Key.Has(adapter.KeyLayer|adapter.KeyParticles) {
-			plan.Batches, first = append(plan.Batches, adapter.Batch{First: i}), d
+	for i := range draws {
+		if d := &draws[i]; first == nil || d.Key != first.Key || d.Mesh != first.Mesh || d.Material != first.Material || d.Key.Has(adapter.KeyLayer|adapter.KeyParticles) {
+			batches, first = append(batches, adapter.Batch{First: i}), d
 		}
-		plan.Batches[len(plan.Batches)-1].Count++
+		batches[len(batches)-1].Count++
 	}
+	return batches
 }
 
 // resize returns s with length n. New elements may hold stale values.
