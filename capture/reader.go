@@ -1,8 +1,8 @@
 package capture
 
 import (
-	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -10,12 +10,13 @@ import (
 	"iter"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 
 	"rendercap/adapter"
 	"rendercap/capture/layout"
+	"rendercap/internal/assetfs"
 	"rendercap/internal/jsonx"
-	"rendercap/internal/limit"
 )
 
 // Reader reads a capture, finished or not. It is safe for concurrent use.
@@ -127,19 +128,11 @@ func readRecords[T any](r *Reader, name string, decode func([]byte) (*T, error))
 		}
 		record, err := decode(line)
 		if err != nil {
-			return nil, r.dir.Fail(name, onLine(n, err))
+			return nil, r.dir.Fail(name, jsonx.OnLine(n, err))
 		}
 		records = append(records, record)
 	}
 	return records, nil
-}
-
-// onLine places an error from decoding one line in its file.
-func onLine(n int, err error) error {
-	if e, ok := errors.AsType[*jsonx.Error](err); ok {
-		e.Line = n
-	}
-	return err
 }
 
 // Image decodes one buffer of a record's frame. It checks the image's size
@@ -188,24 +181,13 @@ func (r *Reader) readLog(yield func(*Delta) bool) error {
 		return err
 	}
 	defer file.Close()
-	lines := bufio.NewScanner(file)
-	lines.Buffer(nil, int(limit.FileBytes.Max))
-	lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
-		return bufio.ScanLines(data, atEOF && r.Run.Complete)
-	})
-	for n := 1; lines.Scan(); n++ {
-		if len(bytes.TrimSpace(lines.Bytes())) == 0 {
-			continue
-		}
+	var fault error
+	err = layout.EachLine(file, r.Run.Complete, func(n int, line []byte) bool {
 		d := new(Delta)
-		if err := jsonx.Unmarshal(lines.Bytes(), d); err != nil {
-			return onLine(n, err)
-		}
-		if !yield(d) {
-			return nil
-		}
-	}
-	return lines.Err()
+		fault = jsonx.OnLine(n, jsonx.Unmarshal(line, d))
+		return fault == nil && yield(d)
+	})
+	return cmp.Or(fault, err)
 }
 
 // ReadFile returns a file of the capture as it is on disk.
@@ -220,4 +202,44 @@ func (r *Reader) OpenFile(name string) (io.ReadCloser, error) {
 		return nil, err
 	}
 	return file, nil
+}
+
+// reach is follow with an error that names the file.
+func reach[T any](r *Reader, name string, use func(layout.Folder, string) (T, error)) (T, error) {
+	v, err := follow(r, name, use)
+	if err != nil {
+		return v, r.dir.Fail(name, err)
+	}
+	return v, nil
+}
+
+// follow uses a file of the capture, or if that is allowed one that lies outside.
+func follow[T any](r *Reader, name string, use func(layout.Folder, string) (T, error)) (T, error) {
+	v, err := use(r.dir, name)
+	switch {
+	case err == nil:
+		return v, nil
+	case !r.allowOutside && r.escapes(name):
+		return v, fmt.Errorf("it escapes by a link that %w", ErrOutside)
+	case !r.allowOutside:
+		return v, err
+	}
+	if !filepath.IsAbs(name) {
+		name = filepath.Join(r.dir.Name(), name)
+	}
+	target, unresolved := filepath.EvalSymlinks(name)
+	if unresolved != nil {
+		return v, err
+	}
+	root, err := os.OpenRoot(filepath.Dir(target))
+	if err != nil {
+		return v, err
+	}
+	defer root.Close()
+	return use(layout.Folder{Root: root}, filepath.Base(target))
+}
+
+// escapes only words an error: the folder does the confining.
+func (r *Reader) escapes(name string) bool {
+	return assetfs.Escapes(filepath.Join(r.dir.Name(), name), r.dir.Name())
 }

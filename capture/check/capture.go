@@ -1,17 +1,14 @@
 package check
 
 import (
-	"bufio"
-	"bytes"
-	"errors"
 	"fmt"
+	"io"
 
 	"rendercap/adapter"
 	"rendercap/capture"
 	"rendercap/capture/enginenative"
 	"rendercap/capture/layout"
 	"rendercap/internal/jsonx"
-	"rendercap/internal/limit"
 	"rendercap/internal/words"
 	"rendercap/scene"
 )
@@ -157,7 +154,7 @@ func (f *folder) readFrame(frame int) {
 		return
 	}
 	if f.record, f.err = capture.ParseRecord(f.data); f.err != nil {
-		f.err = fmt.Errorf("%s:%w", f.name, f.err)
+		f.err = jsonx.In(f.name, f.err)
 		return
 	}
 	f.envelope = &f.record.Envelope
@@ -176,41 +173,24 @@ func (d *document) parseDelta() error {
 // walkLines makes a document of each line of a file. It goes on past a bad
 // line, so that it hides no later one.
 func (f *folder) walkLines(file document, parse func(*document) error, step func()) {
-	file.err = f.eachLine(file.name, func(n int, line []byte) {
-		f.document = file
-		f.name, f.data = fmt.Sprintf("%s:%d", file.name, n), line
-		if err := parse(&f.document); err != nil {
-			if e, ok := errors.AsType[*jsonx.Error](err); ok {
-				e.Line = n
-			}
-			f.err = fmt.Errorf("%s:%w", file.name, err)
+	var text io.ReadCloser
+	if text, file.err = f.OpenFile(file.name); file.err == nil {
+		defer text.Close()
+		err := layout.EachLine(text, true, func(n int, line []byte) bool {
+			f.document = file
+			f.name, f.data = fmt.Sprintf("%s:%d", file.name, n), line
+			f.err = jsonx.In(file.name, jsonx.OnLine(n, parse(&f.document)))
+			step()
+			return true
+		})
+		if err != nil {
+			file.err = fmt.Errorf("%s: %w", file.name, err)
 		}
-		step()
-	})
+	}
 	if file.err != nil {
 		f.document = file
 		step()
 	}
-}
-
-// eachLine visits the lines that are not blank.
-func (f *folder) eachLine(name string, visit func(n int, line []byte)) error {
-	file, err := f.OpenFile(name)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	lines := bufio.NewScanner(file)
-	lines.Buffer(nil, int(limit.FileBytes.Max))
-	for n := 1; lines.Scan(); n++ {
-		if line := jsonx.TrimBOM(lines.Bytes()); len(bytes.TrimSpace(line)) > 0 {
-			visit(n, line)
-		}
-	}
-	if err := lines.Err(); err != nil {
-		return fmt.Errorf("%s: %w", name, err)
-	}
-	return nil
 }
 
 // readable reports whether the document can be judged, and notes it if not.

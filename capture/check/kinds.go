@@ -8,6 +8,7 @@ import (
 
 	"rendercap/capture"
 	"rendercap/capture/layout"
+	"rendercap/internal/jsonx"
 	"rendercap/internal/words"
 )
 
@@ -37,9 +38,7 @@ func (f *folder) walkKinds(step func()) {
 			continue
 		}
 		if f.read(file); f.err == nil {
-			if err := f.parseKind(); err != nil {
-				f.err = fmt.Errorf("%s:%w", f.name, err)
-			}
+			f.err = jsonx.In(f.name, f.parseKind())
 		}
 		trace = f.trace
 		step()

@@ -1,7 +1,6 @@
 package check
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -9,13 +8,12 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"rendercap/capture"
 	"rendercap/capture/check/internal/export"
 	"rendercap/capture/enginenative"
 	"rendercap/capture/layout"
 	"rendercap/internal/assetfs"
+	"rendercap/internal/jsonx"
 	"rendercap/scene/scenario"
 )
 
@@ -87,11 +85,7 @@ func isManifest(path string) bool {
 		return false
 	}
 	defer file.Close()
-	text := bufio.NewReader(file)
-	if first, _, _ := text.ReadRune(); first != '\ufeff' {
-		_ = text.UnreadRune() // fails only if the file is empty
-	}
-	d := jsontext.NewDecoder(text)
+	d := jsonx.NewDecoder(file)
 	for token, err := d.ReadToken(); err == nil && d.StackDepth() == 1; token, err = d.ReadToken() {
 		switch token.String() {
 		case "{":

@@ -7,8 +7,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
+	"rendercap/internal/jsonx"
 )
 
 // Status is a rule's outcome.
@@ -80,15 +79,11 @@ func (r *Report) Write(w io.Writer, f Format) error {
 		_, err := io.WriteString(w, r.text(f))
 		return err
 	}
-	data, err := json.Marshal(struct {
+	return jsonx.WriteIndented(w, struct {
 		OK     bool `json:"ok"`
 		Strict bool `json:"strict"`
 		*Report
-	}{r.OK(f.Strict), f.Strict, r}, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
-	if err == nil {
-		_, err = w.Write(append(data, '\n'))
-	}
-	return err
+	}{r.OK(f.Strict), f.Strict, r})
 }
 
 func (r *Report) text(f Format) string {

@@ -14,12 +14,15 @@ import (
 // maxContext bounds the context, to which every frame may add.
 const maxContext = 64
 
-func (r *Report) note(lines ...string) {
+func (r *Report) note(lines ...string) { r.Context = addDistinct(r.Context, lines) }
+
+func addDistinct(list, lines []string) []string {
 	for _, line := range lines {
-		if len(r.Context) < maxContext && !slices.Contains(r.Context, line) {
-			r.Context = append(r.Context, line)
+		if len(list) < maxContext && !slices.Contains(list, line) {
+			list = append(list, line)
 		}
 	}
+	return list
 }
 
 func differs(what, a, b string) string {
@@ -161,4 +164,55 @@ func without[T comparable](a, b []T) (only []T) {
 		}
 	}
 	return only
+}
+
+// Names lists the parts for people, as in "the depth buffer".
+func (p *Parts) Names() (names []string) {
+	for _, buffer := range p.Buffers {
+		names = append(names, "the "+buffer+" buffer")
+	}
+	for _, kind := range p.Kinds {
+		names = append(names, "the "+kind+" records")
+	}
+	if p.Export {
+		names = append(names, "the export")
+	}
+	if p.Reference {
+		names = append(names, "the export's reference")
+	}
+	return names
+}
+
+// only returns the parts that a side has to itself.
+func (r *Report) only(s *source) *Parts {
+	if s.side == "A" {
+		return &r.OnlyInA
+	}
+	return &r.OnlyInB
+}
+
+// pairs lists each side with its opposite.
+func (c *comparison) pairs() [2][2]*source { return [2][2]*source{{c.a, c.b}, {c.b, c.a}} }
+
+// cover adds what a frame left out.
+func (r *Report) cover(e *evidence) {
+	r.OnlyInA.Buffers = union(r.OnlyInA.Buffers, e.onlyInA)
+	r.OnlyInB.Buffers = union(r.OnlyInB.Buffers, e.onlyInB)
+	r.leaveOut(e.leftOut...)
+}
+
+func (r *Report) leaveOut(things ...string) { r.NotCompared = addDistinct(r.NotCompared, things) }
+
+// caveat ends the verdict line with all that the verdict does not cover.
+func (r *Report) caveat() string {
+	var parts []string
+	for i, p := range []*Parts{&r.OnlyInA, &r.OnlyInB} {
+		if names := p.Names(); names != nil {
+			parts = append(parts, strings.Join(names, ", ")+" (only in "+"AB"[i:i+1]+")")
+		}
+	}
+	if parts = append(parts, r.NotCompared...); len(parts) == 0 {
+		return ""
+	}
+	return "; not compared: " + strings.Join(parts, ", ")
 }

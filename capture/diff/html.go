@@ -2,6 +2,7 @@ package diff
 
 import (
 	"bufio"
+	"cmp"
 	"crypto/sha256"
 	"embed"
 	"encoding/base64"
@@ -56,16 +57,10 @@ type pageCase struct {
 }
 
 func writePage(w io.Writer, data pageData, cases []Case, budget imageBudget) error {
-	style, err := joinPageFiles("style.css")
-	if err != nil {
-		return err
-	}
-	script, err := joinPageFiles("dom.js", "pixels.js", "paint.js", "viewer.js", "timeline.js", "details.js", "main.js")
-	if err != nil {
-		return err
-	}
-	body, err := joinPageFiles("body.html")
-	if err != nil {
+	style, styleErr := joinPageFiles("style.css")
+	script, scriptErr := joinPageFiles("dom.js", "pixels.js", "paint.js", "viewer.js", "timeline.js", "details.js", "main.js")
+	body, bodyErr := joinPageFiles("body.html")
+	if err := cmp.Or(styleErr, scriptErr, bodyErr); err != nil {
 		return err
 	}
 	shots := takeShots(cases, budget)

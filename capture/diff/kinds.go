@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -89,14 +90,7 @@ func (e *evidence) compareKind(rules jsondiff.Rules, k *otherKind, a, b map[stri
 	}
 }
 
-func compareRecords(rules jsondiff.Rules, a, b jsondiff.Object) (first *jsondiff.Difference) {
-	for _, key := range jsondiff.Keys(a, b) {
-		if key != "matrix_hash" && !slices.Contains(envelopeKeys, key) {
-			first = jsondiff.Worse(first, rules.Member(key, a, b))
-		}
-	}
-	if first == nil { // a hash has no tolerance, so it counts only where its numbers are equal
-		return rules.Member("matrix_hash", a, b)
-	}
-	return first
+func compareRecords(rules jsondiff.Rules, a, b jsondiff.Object) *jsondiff.Difference {
+	// A hash has no tolerance, so it counts only where its numbers are equal.
+	return cmp.Or(rules.Except(a, b, append([]string{"matrix_hash"}, envelopeKeys...)...), rules.Member("matrix_hash", a, b))
 }

@@ -78,12 +78,9 @@ func (r *Report) plainSummary() string {
 	if f == nil {
 		return text
 	}
-	for i, c := range f.Findings {
-		if i == 0 {
-			text += ": " + c.Text
-		} else {
-			text += "; " + c.Text
-		}
+	joint := ": "
+	for _, c := range f.Findings {
+		text, joint = text+joint+c.Text, "; "
 	}
 	for _, b := range f.Buffers {
 		text += "; " + b.sentence()

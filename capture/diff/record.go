@@ -18,6 +18,7 @@ import (
 	"rendercap/capture"
 	"rendercap/capture/diff/internal/jsondiff"
 	"rendercap/capture/layout"
+	"rendercap/internal/assetfs"
 	"rendercap/internal/jsonx"
 )
 
@@ -54,7 +55,7 @@ func (s *source) records(at slot) (list []jsondiff.Object, file string, err erro
 		if err := json.UnmarshalDecode(dec, &keys); errors.Is(err, io.EOF) {
 			return list, file, nil
 		} else if err != nil {
-			return nil, file, fmt.Errorf("%s:%w", s.path(file), jsonx.Explain(err, data))
+			return nil, file, jsonx.In(s.path(file), jsonx.Explain(err, data))
 		}
 		frame := jsondiff.As[*int](keys["frame_id"])
 		if frame == nil || *frame != at.frame || jsondiff.As[string](keys["capture_kind"]) != at.kind ||
@@ -120,18 +121,12 @@ func (r *record) picture(b adapter.Buffer) (*picture, error) {
 	return &picture{path: r.from.path(name), data: data, buffer: b}, err
 }
 
-// lfsPointer starts the file that Git leaves in place of one that Git LFS holds.
-const lfsPointer = "version https://git-lfs."
-
 // hollow says why a file holds no content, if a checkout or a full disk is the likely cause.
 func hollow(data []byte) error {
-	switch {
-	case len(data) == 0:
+	if len(data) == 0 {
 		return errors.New("the file is empty")
-	case bytes.HasPrefix(data, []byte(lfsPointer)):
-		return errors.New(`the file is a Git LFS pointer, not the content; run "git lfs pull"`)
 	}
-	return nil
+	return assetfs.LFSPointer(data)
 }
 
 func (p *picture) decode() (*capture.Image, error) {
@@ -147,12 +142,7 @@ func (p *picture) decode() (*capture.Image, error) {
 
 // sealed reports whether a file is the one that was written with the record.
 func (a *artifact) sealed(file []byte) bool {
-	if a.Seal == "" {
-		return false
-	}
-	seal := layout.NewSeal(a.SHA256, a.Width, a.Height)
-	_, _ = seal.Write(file) // a hash never fails
-	return seal.String() == a.Seal
+	return a.Seal != "" && layout.NewSeal(a.SHA256, a.Width, a.Height).End(file) == a.Seal
 }
 
 // mismatch says how a decoded file is not the image that the record describes; it is empty if it is.

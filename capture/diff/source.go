@@ -14,8 +14,10 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"rendercap/adapter"
 	"rendercap/capture"
 	"rendercap/capture/diff/internal/jsondiff"
+	"rendercap/capture/diff/internal/pixel"
 	"rendercap/capture/layout"
 	"rendercap/internal/assetfs"
 	"rendercap/internal/jsonx"
@@ -134,7 +136,7 @@ func (s *source) indexFile(name string) error {
 		if errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
-			return fmt.Errorf("%s:%w", s.path(name), jsonx.Explain(err, data))
+			return jsonx.In(s.path(name), jsonx.Explain(err, data))
 		}
 		keys := jsondiff.As[jsondiff.Object](value)
 		if jsondiff.As[string](keys["schema_version"]) != capture.SchemaVersion {
@@ -205,4 +207,51 @@ func union[T int | string | uint64](a, b []T) []T {
 	all := slices.Concat(a, b)
 	slices.Sort(all)
 	return slices.Compact(all)
+}
+
+// view is what one side shows of a frame. An absent or unreadable image is nil.
+type view struct{ color, id *capture.Image }
+
+// viewer reads the images that a report is about. It is safe for concurrent use.
+type viewer struct {
+	paths [2]string
+	// sources are nil for plain images.
+	sources [2]*source
+}
+
+// viewer opens both sides again. The caller must close it.
+func (r *Report) viewer() (*viewer, error) {
+	v := &viewer{paths: [2]string{r.A, r.B}}
+	for i, path := range v.paths {
+		plain, err := isImage(path)
+		if err == nil && !plain {
+			v.sources[i], err = openSource("AB"[i:i+1], path, r.AllowOutside)
+		}
+		if err != nil {
+			v.close()
+			return nil, err
+		}
+	}
+	return v, nil
+}
+
+func (v *viewer) close() {
+	for _, s := range v.sources {
+		if s != nil {
+			s.close()
+		}
+	}
+}
+
+func (v *viewer) images(frame int) (a, b view) { return v.side(0, frame), v.side(1, frame) }
+
+func (v *viewer) side(i, frame int) view {
+	if s := v.sources[i]; s != nil {
+		if r, err := s.record(frame); err == nil {
+			return view{r.image(adapter.Color), r.image(adapter.ID)}
+		}
+	} else if img, err := pixel.LoadColor(v.paths[i]); err == nil {
+		return view{color: img}
+	}
+	return view{}
 }

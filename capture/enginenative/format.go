@@ -2,6 +2,8 @@
 // dsfb-computer-graphics tools replay. docs/temporal.md describes it.
 package enginenative
 
+import "path"
+
 // Name is the export's name in a run's settings.
 const Name = "engine-native"
 
@@ -59,25 +61,28 @@ type Capture struct {
 }
 
 // Buffers names a capture's files. An absent one is nil.
-type Buffers struct {
-	CurrentColor   *Entry `json:"current_color,omitzero"`
-	HistoryColor   *Entry `json:"history_color,omitzero"`
-	MotionVectors  *Entry `json:"motion_vectors,omitzero"`
-	CurrentDepth   *Entry `json:"current_depth,omitzero"`
-	HistoryDepth   *Entry `json:"history_depth,omitzero"`
-	CurrentNormals *Entry `json:"current_normals,omitzero"`
-	HistoryNormals *Entry `json:"history_normals,omitzero"`
-	Metadata       *Entry `json:"metadata,omitzero"`
+type Buffers = BuffersOf[Entry]
+
+// BuffersOf is [Buffers] for a reader that has its own type of entry.
+type BuffersOf[E any] struct {
+	CurrentColor   *E `json:"current_color,omitzero"`
+	HistoryColor   *E `json:"history_color,omitzero"`
+	MotionVectors  *E `json:"motion_vectors,omitzero"`
+	CurrentDepth   *E `json:"current_depth,omitzero"`
+	HistoryDepth   *E `json:"history_depth,omitzero"`
+	CurrentNormals *E `json:"current_normals,omitzero"`
+	HistoryNormals *E `json:"history_normals,omitzero"`
+	Metadata       *E `json:"metadata,omitzero"`
 
 	// Other engines may use these in place of the three history keys.
-	ReprojectedHistory *Entry `json:"reprojected_history,omitzero"`
-	ReprojectedDepth   *Entry `json:"reprojected_depth,omitzero"`
-	ReprojectedNormals *Entry `json:"reprojected_normals,omitzero"`
+	ReprojectedHistory *E `json:"reprojected_history,omitzero"`
+	ReprojectedDepth   *E `json:"reprojected_depth,omitzero"`
+	ReprojectedNormals *E `json:"reprojected_normals,omitzero"`
 
-	OptionalMask        *Entry `json:"optional_mask,omitzero"`
-	OptionalReference   *Entry `json:"optional_reference,omitzero"`
-	OptionalGroundTruth *Entry `json:"optional_ground_truth,omitzero"`
-	OptionalVariance    *Entry `json:"optional_variance,omitzero"`
+	OptionalMask        *E `json:"optional_mask,omitzero"`
+	OptionalReference   *E `json:"optional_reference,omitzero"`
+	OptionalGroundTruth *E `json:"optional_ground_truth,omitzero"`
+	OptionalVariance    *E `json:"optional_variance,omitzero"`
 }
 
 // Entry names one file.
@@ -135,4 +140,35 @@ type Camera struct {
 	View [16]float32 `json:"view"`
 	// Projection takes view space to clip space: y up, z/w from 1 (near) to 0 (far).
 	Projection [16]float32 `json:"projection"`
+}
+
+// Written is all that a manifest needs to know of an exported frame.
+type Written struct {
+	Frame     int
+	Reference bool
+}
+
+// NewManifest lists frames, in the order given, of the named scene.
+func NewManifest(sceneName, toolVersion string, frames []Written) *Manifest {
+	m := &Manifest{
+		FormatVersion: FormatVersion,
+		Description:   "rendercap's TAA inputs for " + sceneName,
+		Source:        Source{Kind: SourceKind, EngineType: "custom", EngineVersion: toolVersion, CaptureTool: "rendercap"},
+		Normalization: Normalization{
+			Color:         "scene-linear HDR, pre-tonemap",
+			MotionVectors: "pixels, current to previous, +x right, +y down, free of jitter",
+			Depth:         "linear, (z - near) / (far - near); 1 for the sky",
+			Normals:       "view space, unit length, x right, y up, +z towards the camera; (0, 0, 1) for the sky",
+		},
+		Notes: []string{"History colour, depth and normals are reprojected onto the current frame."},
+	}
+	for _, f := range frames {
+		c := Capture{Label: FrameDir(f.Frame)}
+		for image := range Images(f.Reference) {
+			*image.entry(&c.Buffers) = &Entry{Path: path.Join(c.Label, image.File), Format: image.format(), Semantic: image.semantic}
+		}
+		c.Buffers.Metadata = &Entry{Path: path.Join(c.Label, MetadataFile), Format: "json_metadata", Semantic: "the frame's size, cameras and jitter"}
+		m.Captures = append(m.Captures, c)
+	}
+	return m
 }

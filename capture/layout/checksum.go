@@ -1,7 +1,6 @@
 package layout
 
 import (
-	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
@@ -10,7 +9,7 @@ import (
 	"io"
 	"path"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"rendercap/internal/jsonx"
 )
 
 // Checksum is a running CRC-32C. It tells damage, not forgery, and unlike a
@@ -23,12 +22,14 @@ func NewChecksum() Checksum { return Checksum{crc32.New(crc32.MakeTable(crc32.Ca
 // String returns 8 hex digits.
 func (c Checksum) String() string { return fmt.Sprintf("%08x", c.Sum32()) }
 
-// ChecksumOf returns the checksum of some bytes.
-func ChecksumOf(data []byte) string {
-	c := NewChecksum()
+// End adds the last bytes, and returns the checksum.
+func (c Checksum) End(data []byte) string {
 	_, _ = c.Write(data) // never fails
 	return c.String()
 }
+
+// ChecksumOf returns the checksum of some bytes.
+func ChecksumOf(data []byte) string { return NewChecksum().End(data) }
 
 // NewSeal begins the seal of pixels with this hash and size. The file is then written
 // to it. A seal ties an image's file to what its record says of the pixels, so that a
@@ -48,11 +49,7 @@ func FileChecksum(name string, content io.Reader) (string, error) {
 		_, err := io.Copy(c, content)
 		return c.String(), err
 	}
-	text := bufio.NewReader(content)
-	if first, _, _ := text.ReadRune(); first != '\ufeff' {
-		_ = text.UnreadRune() // fails only if the file is empty
-	}
-	for dec := jsontext.NewDecoder(text); ; {
+	for dec := jsonx.NewDecoder(content); ; {
 		value, err := dec.ReadValue()
 		if errors.Is(err, io.EOF) {
 			return c.String(), nil
@@ -85,6 +82,5 @@ func RecordChecksum(record []byte) string { return NewChecksum().EndRecord(recor
 // EndRecord is [RecordChecksum] for a record whose start has been written to c.
 // The diagnostics must be in rest.
 func (c Checksum) EndRecord(rest []byte) string {
-	_, _ = c.Write(rest[:max(0, bytes.LastIndex(rest, []byte(`,"diagnostics":`)))]) // never fails
-	return c.String()
+	return c.End(rest[:max(0, bytes.LastIndex(rest, []byte(`,"diagnostics":`)))])
 }

@@ -19,7 +19,7 @@ type Folder struct{ *os.Root }
 func (f Folder) Fail(name string, err error) error {
 	name = filepath.Join(f.Name(), name)
 	if _, ok := errors.AsType[*jsonx.Error](err); ok {
-		return fmt.Errorf("%s:%w", name, err)
+		return jsonx.In(name, err)
 	}
 	if e, ok := errors.AsType[*fs.PathError](err); ok {
 		err = e.Err

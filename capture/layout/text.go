@@ -1,10 +1,16 @@
 package layout
 
 import (
+	"bufio"
+	"bytes"
+	"io"
 	"regexp"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"rendercap/internal/jsonx"
+	"rendercap/internal/limit"
 )
 
 // The first branch is a JSON pointer after "line:column: ", which stays.
@@ -17,3 +23,18 @@ func WithoutPaths(text string) string { return folders.ReplaceAllString(text, "$
 // Encoding makes equal values equal bytes, and lets a name that is not UTF-8
 // through with U+FFFD in place of its bad bytes.
 var Encoding = json.JoinOptions(json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+
+// EachLine visits the lines that are not blank, less any byte-order mark, until
+// visit returns false. Unless the text is complete, it leaves out a last line
+// that was cut short.
+func EachLine(text io.Reader, complete bool, visit func(n int, line []byte) bool) error {
+	lines := bufio.NewScanner(text)
+	lines.Buffer(nil, int(limit.FileBytes.Max))
+	lines.Split(func(data []byte, atEOF bool) (int, []byte, error) { return bufio.ScanLines(data, atEOF && complete) })
+	for n := 1; lines.Scan(); n++ {
+		if line := jsonx.TrimBOM(lines.Bytes()); len(bytes.TrimSpace(line)) > 0 && !visit(n, line) {
+			return nil
+		}
+	}
+	return lines.Err()
+}

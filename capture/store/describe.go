@@ -2,6 +2,7 @@ package store
 
 import (
 	"cmp"
+	"errors"
 	"iter"
 	"slices"
 	"time"
@@ -123,4 +124,26 @@ func envelope(r *capture.Run, kind string, frame int) capture.Envelope {
 		SchemaVersion: capture.SchemaVersion, Kind: kind, GamePart: r.GamePart, Mission: r.Mission,
 		FrameID: frame, Tick: frame, ModuleHashes: r.ModuleHashes, ToolVersion: r.ToolVersion, Notes: r.Notes,
 	}
+}
+
+// glyphMiss returns the miss that err reports, or nil.
+func glyphMiss(err error) *capture.GlyphMiss {
+	m, ok := errors.AsType[*scene.GlyphMiss](err)
+	if !ok {
+		return nil
+	}
+	out := &capture.GlyphMiss{Phase: m.Phase, Frame: m.Frame, Scene: m.Scene, Layer: m.Layer, Missing: m.Missing}
+	for _, r := range m.Resident {
+		out.Resident = append(out.Resident, capture.Slot{Slot: r.Slot, Asset: r.Asset})
+	}
+	return out
+}
+
+// layerSlots returns where each drawn layer found its bank.
+func layerSlots(layers []adapter.Layer) []capture.Slot {
+	var slots []capture.Slot
+	for i := range layers {
+		slots = append(slots, capture.Slot{Slot: layers[i].Slot, Asset: layers[i].Glyphs})
+	}
+	return slots
 }

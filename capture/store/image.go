@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"io"
 	"math"
+	"os"
 	"time"
 
 	"rendercap/adapter"
@@ -39,13 +40,6 @@ func (e *encoder) encode(w timedFile, b adapter.Buffer, width, height int, pixel
 	return e.exr.EncodeAt(w, width, height, b.PixelBytes(), pixels, layout.Channels(b))
 }
 
-// sum adds to c a file that has just been written. It reads the file back, since
-// EXR's parts are not written in order.
-func (e *encoder) sum(c layout.Checksum, w timedFile) (string, error) {
-	_, err := io.CopyBuffer(c, io.NewSectionReader(w.file, 0, math.MaxInt64), e.scratch[:])
-	return c.String(), err
-}
-
 // hash returns the hash that an engine's pixels will have once decoded.
 func (e *encoder) hash(b adapter.Buffer, pixels []byte) capture.SHA256 {
 	size, stride := len(b.Spec().Channels)*b.Spec().Sample.Bytes(), b.PixelBytes()
@@ -65,4 +59,39 @@ func (e *encoder) hash(b adapter.Buffer, pixels []byte) capture.SHA256 {
 		h.Write(e.scratch[:n])
 	}
 	return scene.Hash(h.Sum(nil)).String()
+}
+
+// timedFile adds the time of its writes to a total.
+type timedFile struct {
+	file *os.File
+	took *time.Duration
+}
+
+func (f timedFile) Write(p []byte) (int, error) {
+	defer addSince(f.took, time.Now())
+	return f.file.Write(p)
+}
+
+func (f timedFile) WriteAt(p []byte, offset int64) (int, error) {
+	defer addSince(f.took, time.Now())
+	return f.file.WriteAt(p, offset)
+}
+
+func addSince(total *time.Duration, began time.Time) { *total += time.Since(began) }
+
+// put is [folder.put] for an image. It adds the time spent in the file system to
+// e.writing, and the file to sum: by reading it back, since EXR's parts are not
+// written in order.
+func (e *encoder) put(dir folder, name string, sum layout.Checksum, encode func(timedFile) error) (string, error) {
+	defer addSince(&e.writing, time.Now())
+	err := dir.put(name, func(file *os.File) error {
+		began := time.Now()
+		err := encode(timedFile{file, &e.writing})
+		if err == nil {
+			_, err = io.CopyBuffer(sum, io.NewSectionReader(file, 0, math.MaxInt64), e.scratch[:])
+		}
+		e.writing -= time.Since(began)
+		return err
+	})
+	return sum.String(), err
 }

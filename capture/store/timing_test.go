@@ -16,11 +16,12 @@ func TestEncodingIsNotCountedAsWriting(t *testing.T) {
 	const encoding = 2 * time.Millisecond
 	var e encoder
 	began := time.Now()
-	testkit.Must(t, e.put(folder{layout.Folder{Root: root}}, "file", func(f timedFile) error {
+	_, err = e.put(folder{layout.Folder{Root: root}}, "file", layout.NewChecksum(), func(f timedFile) error {
 		time.Sleep(encoding)
 		_, err := f.Write([]byte("pixels"))
 		return err
-	}))
+	})
+	testkit.Must(t, err)
 	if all := time.Since(began); e.writing <= 0 || e.writing > all-encoding {
 		t.Errorf("writing took %v of %v, of which %v was encoding", e.writing, all, encoding)
 	}

@@ -1,3 +1,5 @@
+// Package store writes a capture folder, in the formats of package capture, and
+// resumes one that was cut short.
 package store
 
 import (
@@ -21,6 +23,43 @@ import (
 	"rendercap/capture/layout"
 	"rendercap/scene"
 )
+
+// Options configure [Create].
+type Options struct {
+	// Overwrite allows a folder that holds a capture, and deletes that capture.
+	Overwrite bool
+	// Resume, if not nil, continues the capture that the folder holds, if any.
+	Resume *Resume
+	Run    capture.Run
+	// Timed, if not nil, is told at the end of each [Writer.Frame] how long the
+	// file system took over the images and records, and how long the rest did.
+	Timed func(frame int, encode, write time.Duration)
+}
+
+// End says how a run ended.
+type End struct {
+	// Shutdown holds the messages that the engine's Stop returned.
+	Shutdown []adapter.Message
+	// Warnings, unless nil, replace those that the run began with.
+	Warnings []string
+	// Err is why the run ended early, or nil.
+	Err error
+}
+
+// Summary counts what a run recorded.
+type Summary struct {
+	Frames int
+	// Kept counts those of Frames that an earlier run wrote.
+	Kept int
+	// Exported counts the frames that the export's manifest lists.
+	Exported int
+	// The validation counts include start-up and shutdown.
+	ValidationErrors, ValidationWarnings int
+	// UnexpectedRejections counts rejected deltas that did not declare it.
+	UnexpectedRejections int
+	// MissedRejections counts deltas that declared a rejection, but applied.
+	MissedRejections int
+}
 
 // Writer records a run in a folder. Whenever the process stops, every record
 // there has its images and deltas, and run.json says whether the run finished.
@@ -210,12 +249,9 @@ func (w *Writer) writeFrame(enc *encoder, res *adapter.Result) error {
 				p.Frame, len(pixels), b, p.Width, p.Height, want)
 		}
 		a := capture.Artifact{FrameID: p.Frame, Path: layout.ImageName(p.Frame, b), Width: p.Width, Height: p.Height, SHA256: enc.hash(b, pixels)}
-		err := enc.put(w.dir, layout.ImagePath(p.Frame, b), func(file timedFile) error {
-			err := enc.encode(file, b, p.Width, p.Height, pixels)
-			if err == nil {
-				a.Seal, err = enc.sum(layout.NewSeal(a.SHA256, a.Width, a.Height), file)
-			}
-			return err
+		var err error
+		a.Seal, err = enc.put(w.dir, layout.ImagePath(p.Frame, b), layout.NewSeal(a.SHA256, a.Width, a.Height), func(file timedFile) error {
+			return enc.encode(file, b, p.Width, p.Height, pixels)
 		})
 		if err != nil {
 			return err
@@ -285,7 +321,10 @@ func (w *Writer) Close(end End) (Summary, error) {
 	}
 	w.summary.count(end.Shutdown)
 
-	w.run.Checksums = w.checksums()
+	w.run.Checksums = map[string]string{layout.DeltasPath: w.logSum.String()}
+	if w.export.checksum != "" {
+		w.run.Checksums[layout.ManifestPath] = w.export.checksum
+	}
 	slices.Sort(w.run.Frames)
 	if end.Warnings != nil {
 		w.run.Warnings = eachWithoutPaths(end.Warnings)
@@ -300,13 +339,4 @@ func (w *Writer) Close(end End) (Summary, error) {
 		w.run.Complete = true
 	}
 	return w.summary, cmp.Or(ownErr, w.dir.putRun(&w.run))
-}
-
-// checksums returns those of the files that belong to no frame.
-func (w *Writer) checksums() map[string]string {
-	sums := map[string]string{layout.DeltasPath: w.logSum.String()}
-	if w.export.checksum != "" {
-		sums[layout.ManifestPath] = w.export.checksum
-	}
-	return sums
 }

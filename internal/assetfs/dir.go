@@ -143,8 +143,13 @@ func pathless(err error) error {
 
 var errIrregular = errors.New("not a regular file")
 
-// lfsPointer starts the file that Git leaves in place of one that Git LFS holds.
-const lfsPointer = "version https://git-lfs."
+// LFSPointer returns an error if data is the file that Git leaves in place of one that Git LFS holds.
+func LFSPointer(data []byte) error {
+	if bytes.HasPrefix(data, []byte("version https://git-lfs.")) {
+		return errors.New(`the file is a Git LFS pointer, not the content; run "git lfs pull"`)
+	}
+	return nil
+}
 
 func read(path, root string) ([]byte, error) {
 	f, err := open(path, root)
@@ -153,8 +158,8 @@ func read(path, root string) ([]byte, error) {
 	}
 	defer f.Close()
 	data, err := ReadAll(f)
-	if bytes.HasPrefix(data, []byte(lfsPointer)) {
-		return nil, errors.New(`the file is a Git LFS pointer, not the content; run "git lfs pull"`)
+	if err := LFSPointer(data); err != nil {
+		return nil, err
 	}
 	return data, err
 }

@@ -3,6 +3,7 @@
 package jsonx
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
@@ -48,6 +49,40 @@ func Strict(data []byte, v any, opts ...json.Options) error {
 
 // TrimBOM drops a leading UTF-8 byte-order mark.
 func TrimBOM(data []byte) []byte { return bytes.TrimPrefix(data, []byte("\ufeff")) }
+
+// NewDecoder reads a stream, less a UTF-8 byte-order mark.
+func NewDecoder(r io.Reader) *jsontext.Decoder {
+	text := bufio.NewReader(r)
+	if first, _, _ := text.ReadRune(); first != '\ufeff' {
+		_ = text.UnreadRune() // fails only if the stream is empty
+	}
+	return jsontext.NewDecoder(text)
+}
+
+// WriteIndented writes a report that people read too, and nothing if v cannot be encoded.
+func WriteIndented(w io.Writer, v any) error {
+	data, err := json.Marshal(v, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
+	if err == nil {
+		_, err = w.Write(append(data, '\n'))
+	}
+	return err
+}
+
+// In puts a file's name before an error from decoding it. It keeps nil.
+func In(file string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s:%w", file, err)
+}
+
+// OnLine places an error from decoding line n alone in its file. It keeps nil.
+func OnLine(n int, err error) error {
+	if e, ok := errors.AsType[*Error](err); ok {
+		e.Line = n
+	}
+	return err
+}
 
 // Explain turns an error from decoding data into an *Error. Any other error,
 // and nil, comes back as it is.

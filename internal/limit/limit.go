@@ -2,7 +2,11 @@
 // before they allocate for it.
 package limit
 
-import "fmt"
+import (
+	"fmt"
+
+	"rendercap/internal/platform"
+)
 
 // Limit is a named upper bound.
 type Limit struct {
@@ -68,3 +72,9 @@ func Image(width, height int) error {
 	}
 	return ImagePixels.Check(width * height)
 }
+
+// SceneMemory bounds all of a scene's content where the address space is capped,
+// since Go cannot recover from an allocation that fails. The rest of the cap is
+// for the device's copy, for what a delta replaces, and for the 2 GiB or so that
+// Go and a driver reserve.
+var SceneMemory = Limit{"bytes in a scene, an eighth of the cap on the address space (ulimit -v)", platform.MemoryCap() / 8}

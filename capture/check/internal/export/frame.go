@@ -79,17 +79,17 @@ func (m *Manifest) Load(c Capture) *Frame {
 		optional     bool
 		into         **Image
 	}{
-		{"current_color", b.Color, nil, colorKind, false, &f.Color},
-		{"history_color", b.HistoryColor, b.ReprojectedColor, colorKind, false, &f.HistoryColor},
-		{"motion_vectors", b.Motion, nil, motionKind, false, &f.Motion},
-		{"current_depth", b.Depth, nil, scalarKind, false, &f.Depth},
+		{"current_color", b.CurrentColor, nil, colorKind, false, &f.Color},
+		{"history_color", b.HistoryColor, b.ReprojectedHistory, colorKind, false, &f.HistoryColor},
+		{"motion_vectors", b.MotionVectors, nil, motionKind, false, &f.Motion},
+		{"current_depth", b.CurrentDepth, nil, scalarKind, false, &f.Depth},
 		{"history_depth", b.HistoryDepth, b.ReprojectedDepth, scalarKind, false, &f.HistoryDepth},
-		{"current_normals", b.Normals, nil, normalKind, false, &f.Normals},
+		{"current_normals", b.CurrentNormals, nil, normalKind, false, &f.Normals},
 		{"history_normals", b.HistoryNormals, b.ReprojectedNormals, normalKind, false, &f.HistoryNormals},
-		{"optional_mask", b.Mask, nil, maskKind, true, new(*Image)},
-		{"optional_reference", b.Reference, nil, colorKind, true, &f.Reference},
-		{"optional_ground_truth", b.GroundTruth, nil, colorKind, true, &f.Reference},
-		{"optional_variance", b.Variance, nil, scalarKind, true, &f.Variance},
+		{"optional_mask", b.OptionalMask, nil, maskKind, true, new(*Image)},
+		{"optional_reference", b.OptionalReference, nil, colorKind, true, &f.Reference},
+		{"optional_ground_truth", b.OptionalGroundTruth, nil, colorKind, true, &f.Reference},
+		{"optional_variance", b.OptionalVariance, nil, scalarKind, true, &f.Variance},
 	} {
 		var err error
 		switch entry := cmp.Or(s.entry, s.alias); {

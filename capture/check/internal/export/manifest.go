@@ -8,12 +8,10 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"rendercap/capture/enginenative"
 	"rendercap/internal/assetfs"
 	"rendercap/internal/jsonx"
 )
-
-// Version is the only format_version that the consumer replays.
-const Version = "dsfb_external_capture_v1"
 
 // Manifest lists an export's files. A nil field was absent or null.
 type Manifest struct {
@@ -55,24 +53,8 @@ func (c *captures) UnmarshalJSON(data []byte) error {
 	return jsonx.Unmarshal(data, (*[]Capture)(c))
 }
 
-// Buffers is a buffer set. Reprojected is another name for History.
-type Buffers struct {
-	Color              *Entry `json:"current_color"`
-	HistoryColor       *Entry `json:"history_color"`
-	ReprojectedColor   *Entry `json:"reprojected_history"`
-	Motion             *Entry `json:"motion_vectors"`
-	Depth              *Entry `json:"current_depth"`
-	HistoryDepth       *Entry `json:"history_depth"`
-	ReprojectedDepth   *Entry `json:"reprojected_depth"`
-	Normals            *Entry `json:"current_normals"`
-	HistoryNormals     *Entry `json:"history_normals"`
-	ReprojectedNormals *Entry `json:"reprojected_normals"`
-	Metadata           *Entry `json:"metadata"`
-	Mask               *Entry `json:"optional_mask"`
-	Reference          *Entry `json:"optional_reference"`
-	GroundTruth        *Entry `json:"optional_ground_truth"`
-	Variance           *Entry `json:"optional_variance"`
-}
+// Buffers names a capture's files.
+type Buffers = enginenative.BuffersOf[Entry]
 
 // Entry names a file. Its sizes matter only for a raw one.
 type Entry struct {
@@ -103,8 +85,8 @@ func (m *Manifest) Faults() []error {
 		key{"normalization.color", n.Color != nil}, key{"normalization.motion_vectors", n.MotionVectors != nil},
 		key{"normalization.depth", n.Depth != nil}, key{"normalization.normals", n.Normals != nil},
 		key{"notes", m.Notes != nil}, key{"captures or buffers", len(m.Captures) > 0 || m.Buffers != nil})
-	if m.FormatVersion != nil && *m.FormatVersion != Version {
-		faults = append(faults, fmt.Errorf("format_version is %q, not %q", *m.FormatVersion, Version))
+	if m.FormatVersion != nil && *m.FormatVersion != enginenative.FormatVersion {
+		faults = append(faults, fmt.Errorf("format_version is %q, not %q", *m.FormatVersion, enginenative.FormatVersion))
 	}
 	for i, c := range m.Captures {
 		at := fmt.Sprintf("captures[%d].", i)
@@ -140,10 +122,7 @@ func decodeJSON[T any](name string, data []byte, v *T) error {
 	if len(jsonx.TrimBOM(data)) != len(data) {
 		return fmt.Errorf("%s: the consumer does not read JSON that starts with a byte-order mark", name)
 	}
-	if err := jsonx.Unmarshal(data, v); err != nil {
-		return fmt.Errorf("%s:%w", name, err)
-	}
-	return nil
+	return jsonx.In(name, jsonx.Unmarshal(data, v))
 }
 
 type key struct {

@@ -5,6 +5,8 @@ import (
 	"math"
 
 	"github.com/go-gl/mathgl/mgl64"
+
+	"rendercap/capture/enginenative"
 )
 
 // Finding is the outcome of a measurement. With neither field set, the frame
@@ -21,7 +23,7 @@ const minVotes = 16
 func (f *Frame) Lacks() (keys []string) {
 	for _, k := range []key{
 		{"camera", f.Camera != nil}, {"previous_camera", f.PreviousCamera != nil},
-		{"near", f.Near != nil}, {"far", f.Far != nil}, {`depth_encoding "normalized"`, f.DepthEncoding == "normalized"},
+		{"near", f.Near != nil}, {"far", f.Far != nil}, {`depth_encoding "normalized"`, f.DepthEncoding == enginenative.DepthNormalized},
 	} {
 		if !k.present {
 			keys = append(keys, k.name)

@@ -114,14 +114,14 @@ func (r Rules) Compare(path string, a, b jsontext.Value) (first *Difference) {
 	case '{':
 		x, y := As[Object](a), As[Object](b)
 		for _, key := range Keys(x, y) {
-			if first = Worse(first, r.member(path+"."+key, key, x, y)); first.Beyond() {
+			if first = worse(first, r.member(path+"."+key, key, x, y)); first.Beyond() {
 				break
 			}
 		}
 	case '[':
 		x, y := As[[]jsontext.Value](a), As[[]jsontext.Value](b)
 		for i := 0; i < max(len(x), len(y)) && !first.Beyond(); i++ {
-			first = Worse(first, r.Compare(fmt.Sprintf("%s[%d]", path, i), at(x, i), at(y, i)))
+			first = worse(first, r.Compare(fmt.Sprintf("%s[%d]", path, i), at(x, i), at(y, i)))
 		}
 		if first != nil && max(len(x), len(y)) <= 4 && !bytes.ContainsRune(slices.Concat(a, b), '{') {
 			whole.Within = first.Within
@@ -141,8 +141,8 @@ func at(list []jsontext.Value, i int) jsontext.Value {
 // Beyond reports whether d, which may be nil, is past the tolerance.
 func (d *Difference) Beyond() bool { return d != nil && !d.Within }
 
-// Worse returns first, unless next is the graver. Either may be nil.
-func Worse(first, next *Difference) *Difference {
+// worse returns first, unless next is the graver. Either may be nil.
+func worse(first, next *Difference) *Difference {
 	if first == nil || first.Within && next.Beyond() {
 		return next
 	}
@@ -162,4 +162,14 @@ func (r Rules) numbers(d *Difference) *Difference {
 	}
 	d.Within = math.Abs(*x-*y) <= r.Numeric*max(math.Abs(*x), math.Abs(*y), 1)
 	return d
+}
+
+// Except is [Rules.Compare] for the members of two objects, but for some keys.
+func (r Rules) Except(a, b Object, but ...string) (first *Difference) {
+	for _, key := range Keys(a, b) {
+		if !slices.Contains(but, key) {
+			first = worse(first, r.Member(key, a, b))
+		}
+	}
+	return first
 }

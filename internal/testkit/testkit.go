@@ -4,7 +4,10 @@ package testkit
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"testing"
+
+	"rendercap/internal/limit"
 )
 
 // Data returns the path of a public test file, under the folder that
@@ -44,3 +47,18 @@ func Must(t testing.TB, err error) {
 		t.Fatal(err)
 	}
 }
+
+// Lower sets a limit until the test ends, so that small input reaches it. The
+// test must not run in parallel with others.
+func Lower(t testing.TB, l *limit.Limit, to int64) {
+	old := l.Max
+	l.Max = to
+	t.Cleanup(func() { l.Max = old })
+}
+
+// SwiftShader, in a process's environment, makes Debian's SwiftShader (package
+// chromium-common) its only Vulkan driver, and Lavapipe does so for Mesa's.
+var (
+	SwiftShader = "VK_ICD_FILENAMES=/usr/lib/chromium/vk_swiftshader_icd.json"
+	Lavapipe    = "VK_ICD_FILENAMES=/usr/share/vulkan/icd.d/lvp_icd." + map[string]string{"amd64": "x86_64", "arm64": "aarch64"}[runtime.GOARCH] + ".json"
+)
