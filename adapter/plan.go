@@ -156,3 +156,56 @@ type Draw struct {
 // Batch is a run of draws with one key, mesh and material: one instanced call.
 // A layer or an emitter is a batch of its own.
 type Batch struct{ First, Count int }
+
+// Layer is the part of a glyph layer that a frame shows: a window of its cells.
+// Pixel coordinates have x right and y down, with (0, 0) at the frame's top left
+// corner. A pixel takes the one texel under its centre.
+type Layer struct {
+	// Slot is where the bank Glyphs is resident in this frame. An engine finds
+	// the bank through the table in the last [scene.Commit] that had one.
+	Glyphs scene.AssetID
+	Slot   int
+	// First is where the window's Columns x Rows cells start in Plan.Cells.
+	First, Columns, Rows int
+	// Wrap repeats the window to the right and downwards.
+	Wrap bool
+	// Origin is the window's top left corner, in pixels.
+	Origin mgl32.Vec2
+	// Zoom is in pixels to a texel.
+	Zoom float32
+	// Min and Max bound the pixels whose centres the layer covers; Max is outside.
+	Min, Max [2]int
+	// Color multiplies the texels. It is linear, with straight alpha.
+	Color mgl32.Vec4
+	// The motion of the point p is p*MotionScale + MotionOffset, in pixels.
+	MotionScale  float32
+	MotionOffset mgl32.Vec2
+}
+
+// Particle is a soft, unlit disc that faces the camera.
+type Particle struct {
+	// Position is in world space, and Size is the diameter, both in metres.
+	Position mgl32.Vec3
+	Size     float32
+	// Previous and PreviousSize held one frame ago; a new particle has its present ones.
+	Previous     mgl32.Vec3
+	PreviousSize float32
+	// Color is linear and premultiplied. An alpha of 0 adds light and hides nothing.
+	Color mgl32.Vec4
+}
+
+// Effect says what one emitter, drawn or not, has done since the frame before.
+type Effect struct {
+	Object scene.ObjectID
+	// Instance counts the emitters that the object's id has had, from 1.
+	Instance int
+	// Time is the emitter's age, in seconds.
+	Time float64
+	// Events lists the kinds of the ops that reached it, in order.
+	Events []string
+	// Emitted counts the particles born, and RandomCalls the numbers drawn for them.
+	Emitted, RandomCalls int
+	Alive                int
+	// RandomState is the generator's state afterwards.
+	RandomState uint64
+}

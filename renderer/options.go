@@ -75,21 +75,18 @@ func (o Options) resolve() (Options, error) {
 func (o Options) check() error {
 	badChannel := func(v float32) bool { return !(v >= 0 && v <= math.MaxFloat32) }
 	validations := []adapter.Validation{adapter.ValidationAuto, adapter.ValidationOn, adapter.ValidationOff}
+	lookErr := (&scene.SetOutput{AA: (*string)(&o.AA), Tonemap: (*string)(&o.Tonemap), Exposure: &o.Exposure}).Check()
 	switch {
 	case o.Buffers>>adapter.BufferCount != 0:
 		return fmt.Errorf("the buffer set %#x holds an unknown buffer", uint32(o.Buffers))
 	case slices.ContainsFunc(o.Background[:], badChannel) || o.Background[3] > 1:
 		return errors.New("background must be finite and not negative, with an alpha of at most 1")
-	case o.Tonemap != adapter.TonemapNone && o.Tonemap != adapter.TonemapNeutral:
-		return fmt.Errorf("tonemap is %q; want none or neutral", o.Tonemap)
-	case o.AA != adapter.AANone && o.AA != adapter.AAMSAA && o.AA != adapter.AATAA:
-		return fmt.Errorf("aa is %q; want none, msaa or taa", o.AA)
+	case lookErr != nil:
+		return lookErr
 	case o.Export && o.AA != adapter.AATAA:
 		return fmt.Errorf("aa is %q; an export needs taa", o.AA)
 	case o.Reference < 0 || o.Reference > MaxReference:
 		return fmt.Errorf("%d reference samples; want 1 to %d, or 0 for none", o.Reference, MaxReference)
-	case !(o.Exposure >= -scene.MaxExposure && o.Exposure <= scene.MaxExposure):
-		return fmt.Errorf("exposure is %g; want %d to %d stops", o.Exposure, -scene.MaxExposure, scene.MaxExposure)
 	case !(o.FPS >= 1e-6 && o.FPS <= math.MaxFloat64):
 		return fmt.Errorf("fps is %g; want a finite number of at least 0.000001", o.FPS)
 	case math.IsNaN(o.Start) || math.IsInf(o.Start, 0):

@@ -3,8 +3,12 @@
 package renderer
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"log/slog"
+	"maps"
+	"runtime"
 	"time"
 
 	"rendercap/adapter"
@@ -41,19 +45,6 @@ type Renderer struct {
 	applied  int
 	rejected []adapter.Rejected
 	applying time.Duration
-}
-
-// slot holds one frame from its planning to the end of its use.
-type slot struct {
-	index     int
-	plan      adapter.Plan
-	result    adapter.Result
-	poses     []scene.Pose
-	weights   []float32 // backs the Weights of poses
-	submitted time.Time
-
-	reference adapter.Reference
-	messages  []adapter.Message // those that drawing the reference caused
 }
 
 // New checks the options, checks that the engine offers what they ask for, and
@@ -190,40 +181,66 @@ func (r *Renderer) fail(err error) error {
 	return err
 }
 
-// submit poses and plans the next frame in s, and hands it to the engine. Sink,
-// which may be nil, is given the pose's delta. An unseen frame yields no pixels
-// unless it feeds TAA.
-func (r *Renderer) submit(s *slot, sink adapter.DeltaSink, unseen bool) error {
-	if err := r.pose(s, sink); err != nil {
+// PollInput returns the player's input before the next frame. It is neutral for
+// an engine without adapter.CapPlayerInput.
+func (r *Renderer) PollInput() (adapter.Input, error) {
+	source, ok := r.engine.(adapter.InputSource)
+	if r.refusal != nil || !ok || !r.info.Has(adapter.CapPlayerInput) {
+		return nil, r.refusal
+	}
+	input, err := source.PollInput(r.frame)
+	if err != nil {
+		return nil, r.fail(err)
+	}
+	if err := input.Check(); err != nil {
+		return nil, r.fail(adapter.Environmentf("adapter %s returned bad input for frame %d: %w", r.info.Name, r.frame, err))
+	}
+	maps.DeleteFunc(input, func(_ string, strength float32) bool { return strength == 0 })
+	return input, nil
+}
+
+// Time returns the time of the next frame, in seconds.
+func (r *Renderer) Time() float64 { return r.clock.At(r.frame) }
+
+// Rate returns how fast time runs: 1 until a [scene.SetClock] says otherwise, and 0 while paused.
+func (r *Renderer) Rate() float64 { return r.clock.Rate() }
+
+// SetOutput changes the output from the next frame on. It is checked as in [New],
+// and an error changes nothing. A new size, AA or exposure resets the history.
+func (r *Renderer) SetOutput(out adapter.Output) error {
+	if r.refusal != nil {
+		return r.refusal
+	}
+	o := r.options
+	o.Output = out
+	o, err := o.resolve()
+	if err == nil {
+		err = o.fit(r.info)
+	}
+	if err != nil {
 		return err
 	}
-	start := time.Now()
-	spare := s.result.Rejected[:0]
-	s.result = adapter.Result{
-		Plan: &s.plan, SceneVersion: r.scene.Version(), SceneHash: r.scene.Hash(),
-		Rejected: r.rejected, Deltas: r.applied, Poses: s.poses,
+	r.options = o
+	if r.budgeted {
+		r.usable = defaultInFlight(o, runtime.GOMAXPROCS(0))
 	}
-	hashed := time.Now()
+	return nil
+}
 
-	s.plan.Frame, s.plan.Output = r.frame, r.options.Output
-	s.plan.Time = r.Time()
-	if err := r.planner.Fill(&s.plan, r.scene); err != nil {
-		return r.fail(err)
+// follow takes up the clock and the output that an accepted delta sets.
+func (r *Renderer) follow(c *scene.Commit) error {
+	r.clock.Set(r.frame, c.Clock)
+	if c.Output == (scene.SetOutput{}) {
+		return nil
 	}
-	s.plan.Temporal = !unseen && r.options.exports(&s.plan)
-	if unseen && s.plan.AA != adapter.AATAA {
-		s.plan.Buffers = 0
+	out := r.options.Output
+	if size := c.Output.Size; size != nil {
+		out.Width, out.Height = size[0], size[1]
 	}
-	planned := time.Now()
-
-	if err := r.drawReference(s); err != nil {
-		return r.fail(err)
+	out.AA, out.Tonemap = *cmp.Or((*adapter.AA)(c.Output.AA), &out.AA), *cmp.Or((*adapter.Tonemap)(c.Output.Tonemap), &out.Tonemap)
+	out.Background, out.Exposure = *cmp.Or(c.Output.Background, &out.Background), *cmp.Or(c.Output.Exposure, &out.Exposure)
+	if err := r.SetOutput(out); err != nil {
+		return fmt.Errorf("frame %d: an output op: %w", r.frame, err)
 	}
-	err := r.engine.Submit(s.index, &s.plan)
-	s.submitted = time.Now()
-	s.result.Timings = adapter.Timings{
-		Apply: r.applying + hashed.Sub(start), Plan: planned.Sub(hashed), Submit: s.submitted.Sub(planned),
-	}
-	r.frame, r.applied, r.rejected, r.applying = r.frame+1, 0, spare, 0
-	return r.fail(err)
+	return nil
 }

@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -75,7 +76,7 @@ func (c *Channel) check() error {
 	if c.Object == 0 || c.Path == "" || len(c.Times) == 0 {
 		return errors.New("it needs an object, a path and at least one keyframe")
 	}
-	if err := firstError(oneOf("path", c.Path, PathTranslation, PathRotation, PathScale, PathWeights),
+	if err := cmp.Or(oneOf("path", c.Path, PathTranslation, PathRotation, PathScale, PathWeights),
 		oneOf("interpolation", c.Interpolation, Step, Linear, CubicSpline)); err != nil {
 		return err
 	}
@@ -99,12 +100,6 @@ func (c *Channel) check() error {
 		}
 	}
 	return nil
-}
-
-// rotates reports whether q can safely be scaled to unit length.
-func rotates(q mgl32.Vec4) bool {
-	n := q.Dot(q)
-	return n > 1e-12 && n < 1e12
 }
 
 // sample writes the value at t seconds to out, whose length is c.width().

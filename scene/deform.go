@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -33,7 +34,7 @@ func (m *Mesh) checkDeformation() error {
 		}
 	}
 	for i, t := range m.Targets {
-		if err := firstError(checkAttribute("positions", t.Positions, n), checkAttribute("normals", t.Normals, n),
+		if err := cmp.Or(checkAttribute("positions", t.Positions, n), checkAttribute("normals", t.Normals, n),
 			checkAttribute("tangents", t.Tangents, n)); err != nil {
 			return fmt.Errorf("target %d: %w", i, err)
 		}

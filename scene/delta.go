@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -121,7 +122,7 @@ func (s *Scene) run(d *Delta) error {
 			return &Rejection{d.Index, i, CodeInvalidValue, "the op is nil"}
 		}
 		if err := s.do(op); err != nil {
-			return rejection(d.Index, i, fmt.Errorf("%s: %w", op.Kind(), err), op.Kind())
+			return rejection(d.Index, i, err, op.Kind())
 		}
 	}
 	for _, p := range s.tx.pinChecks {
@@ -142,7 +143,49 @@ func rejection(delta, op int, err error, kind string) *Rejection {
 		return &Rejection{delta, op, r.Code, kind + ": " + r.Message}
 	}
 	if _, ok := errors.AsType[*limit.Error](err); ok {
-		return &Rejection{delta, op, CodeLimit, err.Error()}
+		return &Rejection{delta, op, CodeLimit, kind + ": " + err.Error()}
 	}
-	return &Rejection{delta, op, CodeInvalidValue, err.Error()}
+	return &Rejection{delta, op, CodeInvalidValue, kind + ": " + err.Error()}
+}
+
+// Source feeds a run with deltas.
+type Source interface {
+	// Next returns the next delta to apply before frame is drawn, or nil when
+	// the frame has no more. Frames are asked for in order. The delta need
+	// only stay valid until the next call.
+	Next(frame int) (*Delta, error)
+}
+
+// Group is several ops that count as one in reports, such as those that place
+// a model.
+type Group struct {
+	// Name is the op's name in a scenario; it defaults to "group".
+	Name string
+	// ID and File say what the group stands for. They only describe it.
+	ID   ObjectID
+	File string
+	// Fresh lists assets that must not exist yet, so that Ops cannot replace
+	// another's by accident.
+	Fresh []AssetID
+	Ops   []Op
+}
+
+// Kind returns the group's name.
+func (op *Group) Kind() string { return cmp.Or(op.Name, "group") }
+
+func (op *Group) apply(s *Scene) error {
+	for _, id := range op.Fresh {
+		if a := s.assets[id]; a != nil {
+			return reject(CodeAssetExists, "it needs asset id %d, which a %s already has", id, a.noun())
+		}
+	}
+	for i, part := range op.Ops {
+		if part == nil {
+			return fmt.Errorf("its op %d is nil", i)
+		}
+		if err := s.do(part); err != nil {
+			return rejection(0, i, err, part.Kind())
+		}
+	}
+	return nil
 }

@@ -59,12 +59,8 @@ func (op *SetEnvironment) apply(s *Scene) error {
 		s.putAsset(EnvironmentAsset, nil)
 	}
 	set := &environmentSettings{intensity: e.Intensity, rotation: e.Rotation}
-	if op.Intensity != nil {
-		set.intensity = *op.Intensity
-	}
-	if op.Rotation != nil {
-		set.rotation = *op.Rotation
-	}
+	assign(&set.intensity, op.Intensity)
+	assign(&set.rotation, op.Rotation)
 	switch {
 	case set.intensity == e.Intensity && set.rotation == e.Rotation:
 		return nil

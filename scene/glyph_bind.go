@@ -2,7 +2,6 @@ package scene
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 )
 
@@ -22,12 +21,8 @@ func (*BindScene) Kind() string { return "bind_scene" }
 func (*UnbindScene) Kind() string { return "unbind_scene" }
 
 func (op *BindScene) apply(s *Scene) error {
-	if _, err := findAsset[*liveTiles](s, op.Asset); err != nil {
-		return err
-	}
 	s.tx.binds = true
-	s.bind(op.Asset)
-	return nil
+	return (*RestoreBinding)(op).apply(s)
 }
 
 func (*UnbindScene) apply(s *Scene) error {
@@ -114,24 +109,20 @@ func (m *GlyphMiss) Error() string {
 		m.Missing, m.Phase, m.Frame, m.Scene, m.Layer, strings.Join(resident, ", "))
 }
 
-// glyphOps returns the ops that rebuild the banks, tile scenes and binding.
-func (s *Scene) glyphOps() []Op {
-	var ops []Op
-	for _, r := range s.Resident() {
-		ops = append(ops, &SetGlyphBank{r.Asset, &r.Slot, s.assets[r.Asset].(*GlyphBank)})
+// RestoreBinding is [BindScene] without the check that the banks are resident,
+// which is then left to the draw. A snapshot uses it for a tile scene that has
+// lost a bank since it was bound.
+type RestoreBinding struct {
+	Asset AssetID `json:"asset"`
+}
+
+// Kind returns "restore_binding".
+func (*RestoreBinding) Kind() string { return "restore_binding" }
+
+func (op *RestoreBinding) apply(s *Scene) error {
+	if _, err := findAsset[*liveTiles](s, op.Asset); err != nil {
+		return err
 	}
-	var scenes []AssetID
-	for id, a := range s.assets {
-		if _, ok := a.(*liveTiles); ok {
-			scenes = append(scenes, id)
-		}
-	}
-	slices.Sort(scenes)
-	for _, id := range scenes {
-		ops = append(ops, s.assets[id].op(id))
-	}
-	if s.bound != NoAsset {
-		ops = append(ops, &BindScene{s.bound})
-	}
-	return ops
+	s.bind(op.Asset)
+	return nil
 }

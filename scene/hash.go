@@ -162,7 +162,16 @@ func digest(write func(*digester)) Hash {
 // padding. Every supported machine is little-endian.
 func hashSlice[T any](d *digester, values []T) {
 	d.Write(binary.LittleEndian.AppendUint64(nil, uint64(len(values))))
-	d.Write(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(*new(T)))))
+	d.Write(memoryOf(values))
+}
+
+// appendSlice appends what hashSlice would hash.
+func appendSlice[T any](b []byte, values []T) []byte {
+	return append(binary.LittleEndian.AppendUint64(b, uint64(len(values))), memoryOf(values)...)
+}
+
+func memoryOf[T any](values []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), sizeOf(values))
 }
 
 // json hashes a small struct that has passed validation.

@@ -1,10 +1,8 @@
 package scene
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
-	"unsafe"
 
 	"github.com/go-gl/mathgl/mgl32"
 )
@@ -153,10 +151,4 @@ func (l *Layer) appendContent(b []byte) []byte {
 	b = appendSlice(b, l.Color[:])
 	b = appendSlice(b, []byte(l.Name))
 	return appendSlice(b, l.cellsSum[:])
-}
-
-// appendSlice appends what hashSlice would hash.
-func appendSlice[T any](b []byte, values []T) []byte {
-	b = binary.LittleEndian.AppendUint64(b, uint64(len(values)))
-	return append(b, unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(*new(T))))...)
 }

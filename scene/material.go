@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -162,7 +163,7 @@ func (m *Material) check() error {
 			return err
 		}
 	}
-	return firstError(checkName(m.Name), oneOf("alpha", m.Alpha, AlphaOpaque, AlphaMask, AlphaBlend))
+	return cmp.Or(checkName(m.Name), oneOf("alpha", m.Alpha, AlphaOpaque, AlphaMask, AlphaBlend))
 }
 
 func (m *Map) check() error {
@@ -174,7 +175,7 @@ func (m *Map) check() error {
 	case !finite([]float32{m.Rotation, m.Offset[0], m.Offset[1]}) || m.Scale != nil && !finite(m.Scale[:]):
 		return errors.New("a map's scale, rotation and offset must be finite")
 	}
-	return firstError(
+	return cmp.Or(
 		oneOf("mag", m.Mag, FilterLinear, FilterNearest), oneOf("min", m.Min, FilterLinear, FilterNearest),
 		oneOf("mip", m.Mip, FilterLinear, FilterNearest, FilterNone),
 		oneOf("wrap_u", m.WrapU, WrapRepeat, WrapClamp, WrapMirror),

@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -119,7 +120,7 @@ func (m *Mesh) check() error {
 	if i := slices.IndexFunc(m.Indices, func(v uint32) bool { return int(v) >= n }); i >= 0 {
 		return fmt.Errorf("index %d is %d, but there are only %d vertices", i, m.Indices[i], n)
 	}
-	err := firstError(limit.Vertices.Check(n), limit.Indices.Check(len(m.Indices)),
+	err := cmp.Or(limit.Vertices.Check(n), limit.Indices.Check(len(m.Indices)),
 		checkAttribute("positions", m.Positions, n), checkAttribute("normals", m.Normals, n),
 		checkAttribute("tangents", m.Tangents, n), checkAttribute("colors", m.Colors, n),
 		checkAttribute("uv0", m.UV0, n), checkAttribute("uv1", m.UV1, n), m.checkDeformation())

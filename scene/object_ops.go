@@ -205,7 +205,7 @@ func (p *Props) setPose(o *Object) error {
 		if !finite(o.Position[:]) || !finite(o.Scale[:]) {
 			return errors.New("position and scale must be finite")
 		}
-		if n := o.Rotation.Dot(o.Rotation); !(n > 1e-12 && n < 1e12) {
+		if !rotates(o.Rotation) {
 			return errors.New("rotation must be a quaternion x, y, z, w of about unit length")
 		}
 	}
@@ -241,4 +241,29 @@ func (s *Scene) checkParent(n *node, id ObjectID) error {
 		return nil // which spares a walk over all below n
 	}
 	return limit.Nesting.Check(depth + int(n.height()))
+}
+
+// finder speeds up the search for the objects that a delta updates. Successive
+// deltas tend to name the same objects in the same order, and a large map misses
+// the cache at every look-up, so it first tries where the last delta's were.
+type finder struct {
+	places []int32 // in Scene.dense, for each update of a delta in turn
+	next   int
+}
+
+// find is Scene.node for the next update.
+func (f *finder) find(s *Scene, id ObjectID) (*node, error) {
+	if f.next == len(f.places) {
+		f.places = append(f.places, 0)
+	}
+	place := &f.places[f.next]
+	f.next++
+	if int(*place) < len(s.dense) && s.dense[*place].ID == id {
+		return s.dense[*place], nil
+	}
+	n, err := s.node(id)
+	if err == nil {
+		*place = int32(n.index)
+	}
+	return n, err
 }

@@ -38,7 +38,7 @@ func (*Clear) apply(s *Scene) error {
 // [Clear]. Later deltas do not change them.
 func (s *Scene) Snapshot() []Op {
 	ops := []Op{&Clear{}}
-	var materials, late []Op
+	var materials, late, tiles []Op
 	misfits := s.misfitMeshes()
 	for _, id := range slices.Sorted(maps.Keys(s.assets)) {
 		switch a := s.assets[id].(type) {
@@ -51,7 +51,9 @@ func (s *Scene) Snapshot() []Op {
 			} else {
 				ops = append(ops, a.op(id))
 			}
-		case *GlyphBank, *TileScene, *liveTiles: // glyphOps has these
+		case *liveTiles:
+			tiles = append(tiles, a.op(id))
+		case *GlyphBank: // below, in the order of their slots
 		default: // after the objects that they may name
 			late = append(late, a.op(id))
 		}
@@ -67,40 +69,16 @@ func (s *Scene) Snapshot() []Op {
 	ops = appendTrees(ops, roots)
 	ops = append(ops, late...)
 	ops = append(ops, s.camera.Op())
-	ops = append(ops, s.glyphOps()...)
-	if s.lacksGlyphs() {
-		ops[len(ops)-1] = &RestoreBinding{s.bound} // in place of the BindScene
+	for _, r := range s.Resident() {
+		ops = append(ops, &SetGlyphBank{r.Asset, &r.Slot, s.assets[r.Asset].(*GlyphBank)})
+	}
+	ops = append(ops, tiles...)
+	if s.checkBinding() != nil {
+		ops = append(ops, &RestoreBinding{s.bound})
+	} else if s.bound != NoAsset {
+		ops = append(ops, &BindScene{s.bound})
 	}
 	return ops
-}
-
-// RestoreBinding is [BindScene] without the check that the banks are resident,
-// which is then left to the draw. A snapshot uses it for a tile scene that has
-// lost a bank since it was bound.
-type RestoreBinding struct {
-	Asset AssetID `json:"asset"`
-}
-
-// Kind returns "restore_binding".
-func (*RestoreBinding) Kind() string { return "restore_binding" }
-
-func (op *RestoreBinding) apply(s *Scene) error {
-	if _, err := findAsset[*liveTiles](s, op.Asset); err != nil {
-		return err
-	}
-	s.bind(op.Asset)
-	return nil
-}
-
-// lacksGlyphs reports whether a bound layer's bank is not resident.
-func (s *Scene) lacksGlyphs() bool {
-	_, layers := s.Bound()
-	for i := range layers {
-		if _, _, err := s.ResolveGlyphs(i); err != nil {
-			return true
-		}
-	}
-	return false
 }
 
 // misfitMeshes finds the meshes that use more joints than an object's skin has.

@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -71,7 +72,7 @@ func (t *TileScene) cells() (n int) {
 }
 
 func (t *TileScene) build() error {
-	if err := firstError(limit.Layers.Check(len(t.Layers)), limit.SceneCells.Check(t.cells())); err != nil {
+	if err := cmp.Or(limit.Layers.Check(len(t.Layers)), limit.SceneCells.Check(t.cells())); err != nil {
 		return err
 	}
 	for i := range t.Layers {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"unicode/utf8"
+
+	"github.com/go-gl/mathgl/mgl32"
 )
 
 // assign copies an optional value.
@@ -48,11 +50,8 @@ func checkName(name string) error {
 	return nil
 }
 
-func firstError(errs ...error) error {
-	for _, err := range errs {
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+// rotates reports whether q can safely be scaled to unit length.
+func rotates(q mgl32.Vec4) bool {
+	n := q.Dot(q)
+	return n > 1e-12 && n < 1e12
 }

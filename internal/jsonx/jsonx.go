@@ -233,3 +233,9 @@ func place(data []byte, offset int, pointer, cause string) *Error {
 		Cause:   cause,
 	}
 }
+
+// WriteReport writes v indented, on lines of its own, with U+FFFD for any byte of
+// a text that is not UTF-8.
+func WriteReport(w io.Writer, v any) error {
+	return json.MarshalEncode(jsontext.NewEncoder(w, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true)), v)
+}

@@ -160,3 +160,6 @@ func CountFrames(path string) (int, error) {
 		last = frame
 	}
 }
+
+// Follow is [Decoder.Follow].
+func (r *Reader) Follow(s *scene.Scene) { r.decoder.Follow(s) }

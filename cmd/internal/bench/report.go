@@ -8,13 +8,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
 	"rendercap/adapter"
 	"rendercap/capture"
 	"rendercap/cmd/internal/job"
 	"rendercap/internal/buildinfo"
+	"rendercap/internal/jsonx"
 	"rendercap/internal/words"
 )
 
@@ -178,6 +176,4 @@ func (r *Report) Verdict() error {
 }
 
 // WriteJSON writes the report as one JSON object.
-func (r *Report) WriteJSON(w io.Writer) error {
-	return json.MarshalEncode(jsontext.NewEncoder(w, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true)), r)
-}
+func (r *Report) WriteJSON(w io.Writer) error { return jsonx.WriteReport(w, r) }

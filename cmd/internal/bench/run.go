@@ -128,3 +128,10 @@ func (r *run) fps() float64 { return float64(len(r.samples)) / r.elapsed.Seconds
 
 // faults are what would fail a capture of the same frames.
 type faults struct{ validationErrors, surprises int64 }
+
+// allocations counts the objects that Go has put on the heap so far.
+func allocations() uint64 {
+	var m runtime.MemStats
+	runtime.ReadMemStats(&m)
+	return m.Mallocs
+}

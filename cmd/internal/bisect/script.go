@@ -121,13 +121,7 @@ func (s *script) rehearse() {
 	}
 }
 
-func sceneOps(ops []*op) []scene.Op {
-	list := make([]scene.Op, len(ops))
-	for i, o := range ops {
-		list[i] = o.Op
-	}
-	return list
-}
+func sceneOps(ops []*op) []scene.Op { return mapped(ops, func(o *op) scene.Op { return o.Op }) }
 
 // cursor walks a scenario's text behind its reader, which has checked it.
 type cursor struct {

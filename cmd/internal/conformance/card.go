@@ -1,6 +1,8 @@
 package conformance
 
 import (
+	"slices"
+
 	"github.com/go-gl/mathgl/mgl32"
 
 	"rendercap/scene"
@@ -67,13 +69,7 @@ func (c card) mesh() *scene.SetMesh {
 }
 
 // repeat returns v for each vertex of m.
-func repeat[T any](v T, m *scene.Mesh) []T {
-	list := make([]T, len(m.Positions))
-	for i := range list {
-		list[i] = v
-	}
-	return list
-}
+func repeat[T any](v T, m *scene.Mesh) []T { return slices.Repeat([]T{v}, len(m.Positions)) }
 
 func (c card) material() *scene.SetMaterial {
 	m := scene.NewMaterial()

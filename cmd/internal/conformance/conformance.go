@@ -5,6 +5,7 @@ package conformance
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 
 	"rendercap/adapter"
@@ -24,19 +25,19 @@ var rules = []rule{
 	{"describe", "the description is complete and steady", "the description is wrong", judgeDescription},
 	{"restart", "it starts again after a stop", "it cannot be started and stopped twice", judgeRestart},
 	{"buffers", "each buffer comes alone, with the others, or not at all", "a choice of buffers is not met", judgeBuffers},
-	{"background", "an empty scene shows the background", "an empty scene is drawn wrongly", judgeBackground},
-	{"geometry", "surfaces lie where the camera sees them", "a surface is drawn wrongly", judgeGeometry},
-	{"occlusion", "the nearest surface wins", "a hidden surface shows", judgeOcclusion},
-	{"culling", "faces are culled as their keys say", "the wrong faces are drawn", judgeCulling},
-	{"clipping", "surfaces end at the near and far planes", "a surface that crosses a plane is drawn wrongly", judgeClipping},
-	{"alpha", "masks cut and blends mix", "an alpha mode is drawn wrongly", judgeAlpha},
-	{"poses", "morphs and skins move vertices", "a posed mesh is drawn wrongly", judgePoses},
+	{"background", "an empty scene shows the background", "an empty scene is drawn wrongly", drawing(judgeBackground)},
+	{"geometry", "surfaces lie where the camera sees them", "a surface is drawn wrongly", drawing(judgeGeometry)},
+	{"occlusion", "the nearest surface wins", "a hidden surface shows", drawing(judgeOcclusion)},
+	{"culling", "faces are culled as their keys say", "the wrong faces are drawn", drawing(judgeCulling)},
+	{"clipping", "surfaces end at the near and far planes", "a surface that crosses a plane is drawn wrongly", drawing(judgeClipping)},
+	{"alpha", "masks cut and blends mix", "an alpha mode is drawn wrongly", drawing(judgeAlpha)},
+	{"poses", "morphs and skins move vertices", "a posed mesh is drawn wrongly", drawing(judgePoses)},
 	{"glyphs", "layers follow their banks from slot to slot", "a glyph layer is drawn wrongly", judgeGlyphs},
 	{"motion", "motion points to the frame before", "motion is wrong", judgeMotion},
-	{"assets", "replaced and released assets are forgotten", "a stale asset is drawn", judgeAssets},
-	{"resize", "the size can change between frames", "a change of size is not followed", judgeResize},
+	{"assets", "replaced and released assets are forgotten", "a stale asset is drawn", drawing(judgeAssets)},
+	{"resize", "the size can change between frames", "a change of size is not followed", drawing(judgeResize)},
 	{"slots", "frames in flight keep their own pixels", "frames in flight disturb each other", judgeSlots},
-	{"instances", "two engines run side by side", "two engines share state", judgeInstances},
+	{"instances", "two engines run side by side", "two engines share state", drawing(judgeInstances)},
 	{"plans", "every kind of draw is accepted", "a valid plan is refused, or yields no number", judgePlans},
 	{"determinism", "two runs give the same bytes", "two runs differ", judgeDeterminism},
 	{"read-only", "plans and assets are left alone", "it writes to what the host owns", judgeReadOnly},
@@ -103,3 +104,9 @@ func failure(rule, message string, faults ...string) check.Result {
 		Details: faults[:min(len(faults), maxDetails)], Faults: len(faults),
 	}
 }
+
+var libraryName = regexp.MustCompile(`\.so(\.\d+)*$`)
+
+// IsLibrary reports whether path is named as a shared library is. The content is
+// not consulted: a file with the name of a scenario must never be run.
+func IsLibrary(path string) bool { return libraryName.MatchString(path) }

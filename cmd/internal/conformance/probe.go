@@ -76,10 +76,12 @@ func (p *probe) offers(buffers ...adapter.Buffer) bool {
 // surfaceBuffers are those in which a still surface shows.
 var surfaceBuffers = []adapter.Buffer{adapter.Color, adapter.HDR, adapter.Depth, adapter.Normal, adapter.ID}
 
-// drawing is with, for a rule that needs one of the surfaceBuffers.
-func (p *probe) drawing(body func(*stage)) {
-	if p.offers(surfaceBuffers...) {
-		p.with(p.options(), body)
+// drawing makes a rule of body, which needs one of the surfaceBuffers.
+func drawing(body func(*stage)) func(*probe) {
+	return func(p *probe) {
+		if p.offers(surfaceBuffers...) {
+			p.with(p.options(), body)
+		}
 	}
 }
 

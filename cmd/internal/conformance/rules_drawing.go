@@ -27,71 +27,57 @@ func judgeBuffers(p *probe) {
 	})
 }
 
-func judgeBackground(p *probe) {
-	p.drawing(func(s *stage) {
-		s.show("opaque")
-		s.output(func(o *adapter.Output) { o.Background = mgl32.Vec4{0.7, 0.4, 0.1, 0.6} })
-		s.show("translucent")
-	})
+func judgeBackground(s *stage) {
+	s.show("opaque")
+	s.output(func(o *adapter.Output) { o.Background = mgl32.Vec4{0.7, 0.4, 0.1, 0.6} })
+	s.show("translucent")
 }
 
-func judgeGeometry(p *probe) {
-	p.drawing(func(s *stage) {
-		s.show("three cards",
-			cardAt(1, red, -2, 1.5, -4),
-			cardAt(2, green, 1, -0.5, -3).then(mgl32.HomogRotate3DY(-0.9)).then(mgl32.HomogRotate3DZ(0.3)),
-			cardAt(1<<24+1, blue, 6, 5, -8).then(mgl32.Scale3D(2, 1, 1))) // an id that no float32 holds
-	})
+func judgeGeometry(s *stage) {
+	s.show("three cards",
+		cardAt(1, red, -2, 1.5, -4),
+		cardAt(2, green, 1, -0.5, -3).then(mgl32.HomogRotate3DY(-0.9)).then(mgl32.HomogRotate3DZ(0.3)),
+		cardAt(1<<24+1, blue, 6, 5, -8).then(mgl32.Scale3D(2, 1, 1))) // an id that no float32 holds
 }
 
-func judgeOcclusion(p *probe) {
-	p.drawing(func(s *stage) {
-		// They pass through each other, so no order of drawing hides the right parts.
-		s.show("crossed cards",
-			cardAt(1, red, 0, 0.2, -3).then(mgl32.HomogRotate3DY(0.7)),
-			cardAt(2, green, 0, -0.2, -3).then(mgl32.HomogRotate3DY(-0.7)))
-	})
+func judgeOcclusion(s *stage) {
+	// They pass through each other, so no order of drawing hides the right parts.
+	s.show("crossed cards",
+		cardAt(1, red, 0, 0.2, -3).then(mgl32.HomogRotate3DY(0.7)),
+		cardAt(2, green, 0, -0.2, -3).then(mgl32.HomogRotate3DY(-0.7)))
 }
 
-func judgeCulling(p *probe) {
-	p.drawing(func(s *stage) {
-		away := mgl32.HomogRotate3DY(math.Pi)
-		both := cardAt(2, green, 0, 0, -4).then(away)
-		both.doubleSided = true
-		s.show("a back, a double-sided back and a mirrored front",
-			cardAt(1, red, -3, 0, -4).then(away), both, cardAt(3, blue, 3, 0, -4).then(mgl32.Scale3D(-1, 1, 1)))
-	})
+func judgeCulling(s *stage) {
+	away := mgl32.HomogRotate3DY(math.Pi)
+	both := cardAt(2, green, 0, 0, -4).then(away)
+	both.doubleSided = true
+	s.show("a back, a double-sided back and a mirrored front",
+		cardAt(1, red, -3, 0, -4).then(away), both, cardAt(3, blue, 3, 0, -4).then(mgl32.Scale3D(-1, 1, 1)))
 }
 
-func judgeClipping(p *probe) {
-	p.drawing(func(s *stage) {
-		floor := cardAt(1, green, 0, -0.3, 0).then(mgl32.HomogRotate3DX(-math.Pi / 2))
-		ceiling := cardAt(2, blue, 0, 5, 0).then(mgl32.HomogRotate3DX(math.Pi / 2))
-		floor.half, ceiling.half = 2, 2*far
-		s.show("a floor and a ceiling from behind the camera", floor, ceiling)
-	})
+func judgeClipping(s *stage) {
+	floor := cardAt(1, green, 0, -0.3, 0).then(mgl32.HomogRotate3DX(-math.Pi / 2))
+	ceiling := cardAt(2, blue, 0, 5, 0).then(mgl32.HomogRotate3DX(math.Pi / 2))
+	floor.half, ceiling.half = 2, 2*far
+	s.show("a floor and a ceiling from behind the camera", floor, ceiling)
 }
 
-func judgeAlpha(p *probe) {
-	p.drawing(func(s *stage) {
-		with := func(c card, mode scene.AlphaMode, alpha float32) card {
-			c.alpha, c.color[3] = mode, alpha
-			return c
-		}
-		s.show("opaque, masked and blended cards",
-			with(cardAt(1, red, 0, 0, -4), scene.AlphaOpaque, 0.2),
-			with(cardAt(2, green, -3, 0, -4), scene.AlphaMask, 0.2),
-			with(cardAt(3, green, 3, 0, -4), scene.AlphaMask, 0.8),
-			with(cardAt(4, blue, 0, 1, -3), scene.AlphaBlend, 0.4),
-			with(cardAt(5, green, 0, -1, -5), scene.AlphaBlend, 0.6))
-	})
+func judgeAlpha(s *stage) {
+	with := func(c card, mode scene.AlphaMode, alpha float32) card {
+		c.alpha, c.color[3] = mode, alpha
+		return c
+	}
+	s.show("opaque, masked and blended cards",
+		with(cardAt(1, red, 0, 0, -4), scene.AlphaOpaque, 0.2),
+		with(cardAt(2, green, -3, 0, -4), scene.AlphaMask, 0.2),
+		with(cardAt(3, green, 3, 0, -4), scene.AlphaMask, 0.8),
+		with(cardAt(4, blue, 0, 1, -3), scene.AlphaBlend, 0.4),
+		with(cardAt(5, green, 0, -1, -5), scene.AlphaBlend, 0.6))
 }
 
-func judgePoses(p *probe) {
-	p.drawing(func(s *stage) {
-		cards, ops := posed()
-		s.expect("a morphed and a skinned card", picture{cards: cards}, ops...)
-	})
+func judgePoses(s *stage) {
+	cards, ops := posed()
+	s.expect("a morphed and a skinned card", picture{cards: cards}, ops...)
 }
 
 func judgeGlyphs(p *probe) {
@@ -125,30 +111,26 @@ func judgeMotion(p *probe) {
 	})
 }
 
-func judgeAssets(p *probe) {
-	p.drawing(func(s *stage) {
-		c := cardAt(1, red, 0, 0, -4)
-		s.show("a card", c)
-		c.half = 2
-		s.expect("its mesh replaced", picture{cards: []card{c}}, c.mesh())
-		c.color = green
-		s.expect("its material replaced", picture{cards: []card{c}}, c.material())
-		s.expect("both released", picture{}, &scene.Remove{ID: c.id}, &scene.Release{Asset: 1}, &scene.Release{Asset: -1})
-		s.show("their ids used again", cardAt(1, blue, 1, 0, -4))
-		c.half = 3
-		s.expect("a snapshot", picture{cards: []card{c}}, append([]scene.Op{&scene.Clear{}, camera()}, spawn(c)...)...)
-	})
+func judgeAssets(s *stage) {
+	c := cardAt(1, red, 0, 0, -4)
+	s.show("a card", c)
+	c.half = 2
+	s.expect("its mesh replaced", picture{cards: []card{c}}, c.mesh())
+	c.color = green
+	s.expect("its material replaced", picture{cards: []card{c}}, c.material())
+	s.expect("both released", picture{}, &scene.Remove{ID: c.id}, &scene.Release{Asset: 1}, &scene.Release{Asset: -1})
+	s.show("their ids used again", cardAt(1, blue, 1, 0, -4))
+	c.half = 3
+	s.expect("a snapshot", picture{cards: []card{c}}, append([]scene.Op{&scene.Clear{}, camera()}, spawn(c)...)...)
 }
 
-func judgeResize(p *probe) {
-	p.drawing(func(s *stage) {
-		c := cardAt(1, red, -0.5, 0.5, -3)
-		s.show("the first size", c)
-		for _, size := range [][2]int{{1, 1}, {97, 53}, {13, 31}} {
-			s.output(func(o *adapter.Output) { o.Width, o.Height = size[0], size[1] })
-			s.expect(fmt.Sprintf("%dx%d", size[0], size[1]), picture{cards: []card{c}})
-		}
-	})
+func judgeResize(s *stage) {
+	c := cardAt(1, red, -0.5, 0.5, -3)
+	s.show("the first size", c)
+	for _, size := range [][2]int{{1, 1}, {97, 53}, {13, 31}} {
+		s.output(func(o *adapter.Output) { o.Width, o.Height = size[0], size[1] })
+		s.expect(fmt.Sprintf("%dx%d", size[0], size[1]), picture{cards: []card{c}})
+	}
 }
 
 // judgeSlots draws a frame in each slot, each with a new mesh and material under

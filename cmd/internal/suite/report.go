@@ -6,13 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
 	"rendercap/adapter"
 	"rendercap/capture/diff"
 	"rendercap/cmd/internal/job"
 	"rendercap/internal/buildinfo"
+	"rendercap/internal/jsonx"
 	"rendercap/internal/words"
 )
 
@@ -107,10 +105,4 @@ func (r *Report) Err() error {
 }
 
 // WriteJSON writes the report as report.json holds it.
-func (r *Report) WriteJSON(w io.Writer) error {
-	if err := json.MarshalWrite(w, r, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true)); err != nil {
-		return err
-	}
-	_, err := io.WriteString(w, "\n")
-	return err
-}
+func (r *Report) WriteJSON(w io.Writer) error { return jsonx.WriteReport(w, r) }

@@ -171,3 +171,49 @@ func extend[T any](s *[]T) *T {
 	*s = resize(*s, n+1)
 	return &(*s)[n]
 }
+
+// Bounds returns the box in world space around the visible meshes of s, as
+// posed. It is empty if there are none, or if Fill would refuse to pose them.
+func Bounds(s *scene.Scene) scene.Box {
+	var p Planner
+	var scratch adapter.Plan
+	all := scene.EmptyBox()
+	if p.build(s) != nil {
+		return all
+	}
+	p.now.fit(&p.layout)
+	p.readPoses()
+	for i := range p.drawn {
+		scratch.Joints = scratch.Joints[:0]
+		if box, ok := p.place(&scratch, i); ok && finite(box.Min[:]) && finite(box.Max[:]) {
+			all = all.Union(box)
+		}
+	}
+	return all
+}
+
+// fillLights lists the lights that are shown. A scene with no lights gets a
+// sun. As a plan needs a light, one that has switched its own off, or that has
+// an environment map, gets a dark one.
+func (p *Planner) fillLights(plan *adapter.Plan) {
+	plan.Lights = plan.Lights[:0]
+	for _, i := range p.lights {
+		if !p.now.state[i].shown() {
+			continue
+		}
+		world := &p.now.world[i]
+		light := adapter.Light{Light: *p.items[i].object.Light, Position: world.Col(3).Vec3()}
+		local := widen(light.Direction).Normalize()
+		light.Direction = narrow(unitOr(axes(world).Mul3x1(local), local))
+		plan.Lights = append(plan.Lights, light)
+	}
+	if len(plan.Lights) > 0 {
+		return
+	}
+	sun := scene.NewLight(scene.Directional)
+	sun.Direction, sun.Intensity = mgl32.Vec3{-1, -2, -2}.Normalize(), 2
+	if len(p.lights) > 0 || plan.Environment.Map != nil {
+		sun.Intensity = 0
+	}
+	plan.Lights = append(plan.Lights, adapter.Light{Light: sun})
+}
