@@ -2,6 +2,8 @@ package gltf
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 
 	"rendercap/scene"
 	"rendercap/scene/internal/memo"
@@ -155,4 +157,93 @@ func attribute[V vector](r *attributes, name string, f *format, cache *memo.Map[
 		values, r.err = cache.Get(r.accessors[name], func() ([]V, error) { return vectors[V](r.l, a, at) })
 	}
 	return values
+}
+
+// targets reads the morph targets of a primitive whose vertices are m's.
+func (l *loader) targets(p *primitive, m *scene.Mesh, at pointer) (out []scene.Target, err error) {
+	ignored := map[string]bool{}
+	for i, accessors := range p.Targets {
+		r := &attributes{l: l, accessors: accessors, at: at.item(i), first: "the primitive", count: natural(len(m.Positions))}
+		t := scene.Target{Positions: attribute(r, "POSITION", &positionFormat, &l.vec3s)}
+		if m.Normals != nil {
+			t.Normals = attribute(r, "NORMAL", &normalFormat, &l.vec3s)
+		}
+		if m.Tangents != nil {
+			t.Tangents = attribute(r, "TANGENT", &normalFormat, &l.vec3s)
+		}
+		if r.err != nil {
+			return nil, r.err
+		}
+		for name := range accessors {
+			if name != "POSITION" && name != "NORMAL" && name != "TANGENT" {
+				ignored[name] = true
+			}
+		}
+		out = append(out, t)
+	}
+	if len(ignored) > 0 {
+		l.warn(at, "only POSITION, NORMAL and TANGENT are morphed, and not %q", slices.Sorted(maps.Keys(ignored)))
+	}
+	return out, nil
+}
+
+// weightsOr returns the given weights, checked, or else the shape's own.
+func (s *shape) weightsOr(given []float32, at pointer) ([]float32, error) {
+	switch {
+	case len(given) == 0 || s.targets == 0:
+		return s.weights, nil
+	case len(given) != s.targets:
+		return nil, at.errorf("there are %d weights for %d morph targets", len(given), s.targets)
+	}
+	return given, nil
+}
+
+// trim drops the vertices that m's indices leave out, if it has more vertices
+// than indices. Some exporters give every primitive all the vertices of the
+// model, and each would otherwise hash, bound and upload them all.
+func (l *loader) trim(m *scene.Mesh) *scene.Mesh {
+	if m.Indices == nil || len(m.Positions) <= len(m.Indices) {
+		return m
+	}
+	if short := len(m.Positions) - len(l.renumbered); short > 0 {
+		l.renumbered = append(l.renumbered, make([]uint32, short)...)
+	}
+	var kept []uint32
+	indices := make([]uint32, len(m.Indices))
+	for i, v := range m.Indices {
+		if l.renumbered[v] == 0 {
+			kept = append(kept, v)
+			l.renumbered[v] = uint32(len(kept))
+		}
+		indices[i] = l.renumbered[v] - 1
+	}
+	for _, v := range kept {
+		l.renumbered[v] = 0
+	}
+	out := &scene.Mesh{
+		Topology: m.Topology, Indices: indices,
+		Positions: pick(m.Positions, kept), Normals: pick(m.Normals, kept), Tangents: pick(m.Tangents, kept),
+		UV0: pick(m.UV0, kept), UV1: pick(m.UV1, kept), Colors: pick(m.Colors, kept),
+	}
+	for _, set := range m.Influences {
+		out.Influences = append(out.Influences, scene.Influences{Joints: pick(set.Joints, kept), Weights: pick(set.Weights, kept)})
+	}
+	for _, t := range m.Targets {
+		out.Targets = append(out.Targets, scene.Target{
+			Positions: pick(t.Positions, kept), Normals: pick(t.Normals, kept), Tangents: pick(t.Tangents, kept),
+		})
+	}
+	return out
+}
+
+// pick returns the values at the given indices, or nil if there are no values.
+func pick[T any](values []T, indices []uint32) []T {
+	if values == nil {
+		return nil
+	}
+	out := make([]T, len(indices))
+	for i, v := range indices {
+		out[i] = values[v]
+	}
+	return out
 }

@@ -1,6 +1,8 @@
 package gltf
 
 import (
+	"slices"
+
 	"github.com/go-gl/mathgl/mgl32"
 
 	"rendercap/internal/limit"
@@ -69,10 +71,7 @@ func (l *loader) readScene() error {
 
 // parents returns the one parent of each node.
 func (l *loader) parents() ([]int, error) {
-	parents := make([]int, len(l.doc.Nodes))
-	for i := range parents {
-		parents[i] = noParent
-	}
+	parents := slices.Repeat([]int{noParent}, len(l.doc.Nodes))
 	for i := range l.doc.Nodes {
 		for k, child := range l.doc.Nodes[i].Children {
 			from := pointer("/nodes").item(i).key("children").item(k)

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -68,12 +69,8 @@ var errNoHeader = errors.New(`a scenario must begin with a header such as {"scen
 
 // check returns the first fault in h.
 func (h *Header) check() error {
-	var faults []error
-	add := func(pointer string, err error) {
-		if err != nil {
-			faults = append(faults, at(pointer, err))
-		}
-	}
+	var first error
+	add := func(pointer string, err error) { first = cmp.Or(first, at(pointer, err)) }
 	if h.Version != Version {
 		add("/scenario", fmt.Errorf("the version is %d; only %d is supported", h.Version, Version))
 	}
@@ -97,10 +94,7 @@ func (h *Header) check() error {
 			add("/"+key, obeys(key, field.Elem(), schemagen.Rules(f)))
 		}
 	}
-	if len(faults) > 0 {
-		return faults[0]
-	}
-	return nil
+	return first
 }
 
 // obeys holds a key's value to the words or the two bounds of its schema.
