@@ -54,7 +54,7 @@ func TestKeyState(t *testing.T) {
 			t.Errorf("got %+v, want %+v", got, want)
 		}
 	}
-	if last := KeyMirrored << (len(keyFeatures) - 1); last != KeyLayer {
-		t.Errorf("the last named bit is %#x, want %#x", last, KeyLayer)
+	if FeatureKey("layer") != KeyLayer || KeyMirrored<<(len(keyFeatures)-1) >= 1<<53 {
+		t.Errorf("the names %q do not fit the bits", keyFeatures)
 	}
 }

@@ -1,7 +1,6 @@
 package adapter
 
 import (
-	"math/bits"
 	"slices"
 
 	"rendercap/scene"
@@ -44,11 +43,13 @@ const KeyMaterialFeatures = ^PipelineKey(1<<26 - 1)
 
 // keyFeatures names the bits from KeyMirrored up.
 var keyFeatures = func() []string {
-	names := make([]string, bits.TrailingZeros64(uint64(KeyMaterialFeatures/KeyMirrored)))
-	copy(names, []string{
+	names := []string{
 		"mirrored", "unlit", "flat", "tangents", "vertex_color", "color_map", "metallic_roughness_map",
 		"normal_map", "occlusion_map", "emissive_map", "skinned", "morphed", "particles", "layer",
-	})
+	}
+	for KeyMirrored<<len(names)&KeyMaterialFeatures == 0 {
+		names = append(names, "") // free for more constants
+	}
 	for _, p := range scene.MaterialProperties {
 		if p.Feature != "" && !slices.Contains(names, p.Feature) {
 			names = append(names, p.Feature)

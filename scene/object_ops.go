@@ -263,7 +263,7 @@ func (f *finder) find(s *Scene, id ObjectID) (*node, error) {
 	}
 	n, err := s.node(id)
 	if err == nil {
-		*place = int32(n.index)
+		*place = n.index
 	}
 	return n, err
 }

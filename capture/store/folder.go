@@ -204,7 +204,7 @@ func (f folder) syncAll() error {
 	if parent, err := os.Open(filepath.Clean(f.Name()) + "/.."); err == nil {
 		_, _ = parent.Sync(), parent.Close()
 	}
-	return cmp.Or(append(failures, err)...)
+	return cmp.Or(cmp.Or(failures...), err)
 }
 
 // send gives names a folder, if it exists, and what the capture has in it.

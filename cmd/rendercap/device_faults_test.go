@@ -28,7 +28,7 @@ func TestAFailedDeviceKeepsWhatWasWritten(t *testing.T) {
 		"lost":            {faultlayer.Fault{Call: faultlayer.Execution, Skip: 12, Result: faultlayer.DeviceLost}, 7, 9, []string{"the device was lost", "VK_ERROR_DEVICE_LOST"}},
 		"hung in a frame": {faultlayer.Fault{Call: faultlayer.Execution, Skip: 10, Result: faultlayer.Timeout}, 7, 7, []string{"frame 7", "the device hangs", "60 seconds"}},
 		"hung in upload":  {faultlayer.Fault{Call: faultlayer.Execution, Skip: 8, Result: faultlayer.Timeout}, 6, 6, []string{"the device hangs"}},
-		"full in upload":  {faultlayer.Fault{Call: "vkCreateBuffer", Skip: 9, Result: faultlayer.OutOfDeviceMemory}, 6, 6, []string{"out of GPU memory", "mesh 1"}},
+		"full in upload":  {faultlayer.Fault{Call: "vkCreateBuffer", Skip: 11, Result: faultlayer.OutOfDeviceMemory}, 6, 6, []string{"out of GPU memory", "mesh 1"}},
 		"full in a frame": {faultlayer.Fault{Call: "vkQueueSubmit", Skip: 5, Result: faultlayer.OutOfDeviceMemory}, 3, 3, []string{"frame 3", "out of GPU memory"}},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -46,7 +46,7 @@ func Resolve(name, keep string) (path string, err error) {
 const separator = string(filepath.Separator)
 
 func follow(path, keep string, links *int) string {
-	dir, base := filepath.Split(strings.TrimRight(path, "/"+separator))
+	dir, base := filepath.Split(strings.TrimRight(filepath.FromSlash(path), separator))
 	if base == "" {
 		return filepath.VolumeName(path) + separator
 	}

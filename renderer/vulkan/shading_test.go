@@ -18,7 +18,8 @@ import (
 func ggx(roughness float64, toEye, toLight mgl64.Vec3) (specular, schlick float64) {
 	a2, h := math.Pow(roughness, 4), toEye.Add(toLight).Normalize()
 	smith := func(a, b float64) float64 { return a * math.Sqrt(b*b*(1-a2)+a2) }
-	density := a2 / (math.Pi * math.Pow(h[2]*h[2]*(a2-1)+1, 2))
+	d := h[2]*h[2]*(a2-1) + 1
+	density := a2 / (math.Pi * d * d)
 	return density * 0.5 / (smith(toLight[2], toEye[2]) + smith(toEye[2], toLight[2])), math.Pow(1-h.Dot(toEye), 5)
 }
 

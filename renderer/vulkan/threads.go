@@ -45,7 +45,7 @@ func threadTime(path string) (name string, used time.Duration) {
 	if from < 0 || to < from || len(fields) < 13 {
 		return "", 0
 	}
-	var user, system time.Duration
+	var user, system int64
 	_, _ = fmt.Sscan(fields[11]+" "+fields[12], &user, &system)
-	return stat[from+1 : to], (user + system) * tick
+	return stat[from+1 : to], time.Duration(user+system) * tick
 }

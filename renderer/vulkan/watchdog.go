@@ -40,7 +40,7 @@ type fence interface{ Wait(time.Duration) error }
 func (w *watchdog) await(c fence) error {
 	seen := w.progress.Load()
 	var idle, spent time.Duration // since the device last finished something; effort, when last read
-	half := max(w.timeout/2/glance, 1) * glance
+	half := max((w.timeout / 2).Truncate(glance), glance)
 	for limit := w.timeout; ; {
 		err := c.Wait(glance)
 		switch {

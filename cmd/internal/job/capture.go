@@ -92,10 +92,10 @@ func (r *Run) fill(ctx context.Context, written func()) (err error) {
 // again and draws nothing, so the run's own renderer stays at frame 0.
 func (r *Run) dryRun(ctx context.Context, frames int, sink adapter.DeltaSink) error {
 	content, err := r.Input.Load(r.Settings)
-	defer content.Close()
 	if err != nil {
 		return err
 	}
+	defer content.Close()
 	o := r.Settings.options()
 	o.Buffers = 0
 	loop, err := renderer.New(standIn{null.New(), r.Renderer.Info()}, o)

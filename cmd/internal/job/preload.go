@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"rendercap/scene"
 	"rendercap/scene/scenario"
@@ -110,7 +111,7 @@ func (p *Preloaded) Next(frame int) (*scene.Delta, error) {
 
 // NewWarnings returns those that have come up since the last call.
 func (p *Preloaded) NewWarnings() []string {
-	warnings := append(p.Warnings, p.lateWarnings()...)
+	warnings := slices.Concat(p.Warnings, p.lateWarnings())
 	p.Warnings = nil
 	return warnings
 }

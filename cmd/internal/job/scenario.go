@@ -71,5 +71,8 @@ func (f script) load(s Settings) (c Content, err error) {
 	if _, err = c.reader.Next(-1); err == nil && !f.embedded {
 		c.SHA256, err = buildinfo.HashFile(f.path)
 	}
+	if err != nil {
+		c.Close()
+	}
 	return c, err
 }

@@ -89,7 +89,7 @@ func TestAChangeInTheExportedFramesOrSamplesFailsUntilUpdated(t *testing.T) {
 		{"--export-frames=1", "--reference=2"}, {"--export-frames=1-2", "--reference=2"},
 		{"--export-frames=2", "--reference=2"}, {"--export-frames=2", "--reference=3"},
 	} {
-		r.flags = append(last, "--frames=3", "--validation=off", "--export=engine-native")
+		r.flags = append([]string{"--frames=3", "--validation=off", "--export=engine-native"}, last...)
 		r.run(false, Failed)
 		r.run(true, Updated)
 		r.run(false, Passed)
