@@ -21,6 +21,15 @@ type Target struct {
 	Positions []mgl32.Vec3 `json:"positions,omitzero"`
 	Normals   []mgl32.Vec3 `json:"normals,omitzero"`
 	Tangents  []mgl32.Vec3 `json:"tangents,omitzero"`
+	// UV0, UV1 and Colors are added to the mesh's own, if it has them. Colours are then clamped from 0 to 1.
+	UV0    []mgl32.Vec2 `json:"uv0,omitzero"`
+	UV1    []mgl32.Vec2 `json:"uv1,omitzero"`
+	Colors []mgl32.Vec4 `json:"colors,omitzero"`
+}
+
+// MorphsSurface reports whether some target moves texture coordinates or colours.
+func (m *Mesh) MorphsSurface() bool {
+	return slices.ContainsFunc(m.Targets, func(t Target) bool { return len(t.UV0)+len(t.UV1)+len(t.Colors) > 0 })
 }
 
 func (m *Mesh) checkDeformation() error {
@@ -35,7 +44,8 @@ func (m *Mesh) checkDeformation() error {
 	}
 	for i, t := range m.Targets {
 		if err := cmp.Or(checkAttribute("positions", t.Positions, n), checkAttribute("normals", t.Normals, n),
-			checkAttribute("tangents", t.Tangents, n)); err != nil {
+			checkAttribute("tangents", t.Tangents, n), checkAttribute("colors", t.Colors, n),
+			checkAttribute("uv0", t.UV0, n), checkAttribute("uv1", t.UV1, n)); err != nil {
 			return fmt.Errorf("target %d: %w", i, err)
 		}
 	}

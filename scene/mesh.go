@@ -91,6 +91,13 @@ func (m *Mesh) seal() error {
 			hashSlice(d, t.Normals)
 			hashSlice(d, t.Tangents)
 		}
+		if m.MorphsSurface() { // other meshes keep their stored hashes
+			for _, t := range m.Targets {
+				hashSlice(d, t.UV0)
+				hashSlice(d, t.UV1)
+				hashSlice(d, t.Colors)
+			}
+		}
 	})
 }
 

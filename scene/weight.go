@@ -117,7 +117,7 @@ func (m *Mesh) bytes() int {
 	}
 	for _, t := range m.Targets {
 		// An engine gives room to a target that has no data, too.
-		n += max(sizeOf(t.Positions)+sizeOf(t.Normals)+sizeOf(t.Tangents), sizeOf(m.Positions))
+		n += max(sizeOf(t.Positions)+sizeOf(t.Normals)+sizeOf(t.Tangents)+sizeOf(t.UV0)+sizeOf(t.UV1)+sizeOf(t.Colors), sizeOf(m.Positions))
 	}
 	return n
 }

@@ -5,7 +5,8 @@
 layout(set = SET_FRAME, binding = BIND_POSES) readonly buffer Poses { float poses[]; };
 
 // A mesh's influences (joints, then weights, for each set and vertex), then its
-// targets (position, normal and tangent offsets, for each target and vertex).
+// targets (position, normal and tangent offsets, for each target and vertex), and
+// with MORPHS_SURFACE their offsets to both sets of coordinates and to colour.
 layout(set = SET_MESH, binding = 0) readonly buffer Mesh {
     Deformation mesh;
     vec4 meshData[];
@@ -36,6 +37,15 @@ Vertex morph(Vertex v, uint firstWeight, uint age) {
         v.tangent += weight * meshData[at + 2u].xyz;
     }
     return v;
+}
+
+void morphSurface(inout vec4 uvs, inout vec4 color, uint firstWeight) {
+    for (uint t = 0u; t < mesh.targetCount; t++) {
+        uint at = (2u * mesh.setCount + 3u * mesh.targetCount) * mesh.vertexCount + 2u * (t * mesh.vertexCount + gl_VertexIndex);
+        uvs += poses[firstWeight + t] * meshData[at];
+        color += poses[firstWeight + t] * meshData[at + 1u];
+    }
+    color = clamp(color, 0.0, 1.0);
 }
 
 vec4 poseRow(uint at) { return vec4(poses[at], poses[at + 1u], poses[at + 2u], poses[at + 3u]); }

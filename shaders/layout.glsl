@@ -10,12 +10,13 @@ const bool SUN_ONLY = (MODE & 0x4u) != 0u;
 const bool UV_TRANSFORMS = (MODE & 0x8u) != 0u;
 const bool NO_UV0 = (MODE & 0x10u) != 0u;
 const bool NO_UV1 = (MODE & 0x20u) != 0u;
-const bool SHARED_ORM = (MODE & 0x40u) != 0u;
-const bool BACKDROP = (MODE & 0x80u) != 0u;
-const bool OVERLAY = (MODE & 0x100u) != 0u;
-const bool ENVIRONMENT_MAP = (MODE & 0x200u) != 0u;
-const bool BARE = (MODE & 0x400u) != 0u;
-const bool FLOOR = (MODE & 0x800u) != 0u;
+const bool MORPHS_SURFACE = (MODE & 0x40u) != 0u;
+const bool SHARED_ORM = (MODE & 0x80u) != 0u;
+const bool BACKDROP = (MODE & 0x100u) != 0u;
+const bool OVERLAY = (MODE & 0x200u) != 0u;
+const bool ENVIRONMENT_MAP = (MODE & 0x400u) != 0u;
+const bool BARE = (MODE & 0x800u) != 0u;
+const bool FLOOR = (MODE & 0x1000u) != 0u;
 #define CONSTANT_KEY 0
 #define CONSTANT_KEY_HIGH 1
 #define CONSTANT_MODE 2

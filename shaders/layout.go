@@ -18,6 +18,7 @@ const (
 	ModeUVTransforms                    // some map does not read plain uv0
 	ModeNoUV0                           // the mesh lacks the set, which then reads as 0
 	ModeNoUV1                           // likewise
+	ModeMorphsSurface                   // the mesh's targets move texture coordinates or colours
 	ModeSharedORM                       // occlusion is in the metallic-roughness map
 	ModeBackdrop                        // there are layers behind the scene
 	ModeOverlay                         // there are layers in front of it

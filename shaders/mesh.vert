@@ -46,9 +46,11 @@ void main() {
     vPosition = v.position;
     vNormal = unit(MIRRORED ? -v.normal : v.normal, vec3(0));
     vTangent = vec4(unit(v.tangent, vec3(0)), MIRRORED ? -tangent.w : tangent.w);
-    vUV0 = uv0;
-    vUV1 = uv1;
-    vColor = color;
+    vec4 uvs = vec4(uv0, uv1), tint = color;
+    if (MORPHS_SURFACE) morphSurface(uvs, tint, instance.z);
+    vUV0 = uvs.xy;
+    vUV1 = uvs.zw;
+    vColor = tint;
     vID = instance.x;
     vClip = clip.xyw;
     vPreviousClip = previousClip.xyw;

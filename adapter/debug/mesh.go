@@ -1,6 +1,8 @@
 package debug
 
 import (
+	"slices"
+
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -24,7 +26,7 @@ func (e *Engine) drawMesh(p *adapter.Plan, d *adapter.Draw) error {
 	}
 	e.vertices = zeroed(e.vertices, len(mesh.Positions))
 	place(e.vertices, p, d, mesh)
-	paint(e.vertices, mesh, s.material)
+	paint(e.vertices, morphSurface(mesh, p.Weights[d.Weights:]), s.material)
 
 	at := func(i int) *vertex {
 		if len(mesh.Indices) > 0 {
@@ -92,6 +94,33 @@ func widen(m *mgl32.Mat4) (wide mgl64.Mat4) {
 		wide[i] = float64(v)
 	}
 	return wide
+}
+
+// morphSurface returns a mesh that has the texture coordinates and colours of a pose.
+func morphSurface(mesh *scene.Mesh, weights []float32) *scene.Mesh {
+	if !mesh.MorphsSurface() {
+		return mesh
+	}
+	out := &scene.Mesh{UV0: slices.Clone(mesh.UV0), UV1: slices.Clone(mesh.UV1), Colors: slices.Clone(mesh.Colors)}
+	for i, t := range mesh.Targets {
+		addScaled(out.UV0, t.UV0, weights[i])
+		addScaled(out.UV1, t.UV1, weights[i])
+		addScaled(out.Colors, t.Colors, weights[i])
+	}
+	for i := range out.Colors {
+		for c, v := range out.Colors[i] {
+			out.Colors[i][c] = mgl32.Clamp(v, 0, 1)
+		}
+	}
+	return out
+}
+
+func addScaled[V mgl32.Vec2 | mgl32.Vec4](to, offsets []V, weight float32) {
+	for i := range min(len(to), len(offsets)) {
+		for c := range len(to[i]) {
+			to[i][c] += weight * offsets[i][c]
+		}
+	}
 }
 
 // paint gives vertices their base colour, and their place in the colour map.

@@ -58,6 +58,9 @@ func lendMesh(l *loan, m *scene.Mesh) *C.rc_mesh {
 		targets: lendEach(l, m.Targets, func(t *scene.Target) C.rc_target {
 			return C.rc_target{positions: lend[C.float](l, t.Positions), normals: lend[C.float](l, t.Normals), tangents: lend[C.float](l, t.Tangents)}
 		}),
+		surface_targets: lendEach(l, m.Targets, func(t *scene.Target) C.rc_surface_target {
+			return C.rc_surface_target{uv: [2]*C.float{lend[C.float](l, t.UV0), lend[C.float](l, t.UV1)}, colors: lend[C.float](l, t.Colors)}
+		}),
 	})
 }
 

@@ -134,6 +134,12 @@ typedef struct rc_target {
     const float *positions, *normals, *tangents;
 } rc_target;
 
+/* A morph target's offsets to texture coordinates and RGBA colours, each array
+ * optional. Clamp a morphed colour from 0 to 1. */
+typedef struct rc_surface_target {
+    const float *uv[2], *colors;
+} rc_surface_target;
+
 /* Geometry in object space. Triangles face the side from which they wind
  * anticlockwise. Values are finite, and indices are in range. */
 typedef struct rc_mesh {
@@ -150,6 +156,7 @@ typedef struct rc_mesh {
     const uint32_t *indices; /* without them, the vertices are drawn in order */
     const rc_influences *influences;
     const rc_target *targets;
+    const rc_surface_target *surface_targets; /* target_count of them. Ask RC_HAS first. */
 } rc_mesh;
 
 /* 8-bit RGBA, straight alpha: sRGB as a map of colours, else linear. */

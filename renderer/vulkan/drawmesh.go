@@ -75,7 +75,7 @@ func (r *recorder) drawMeshes(b adapter.Batch) error {
 	if culls {
 		key |= adapter.KeyCullBack
 	}
-	if err := r.bind(meshProgram, pipelineKey{key: key, mode: material.modeOn(mesh.source)}, material.set); err != nil {
+	if err := r.bind(meshProgram, pipelineKey{key: key, mode: mesh.needs | material.modeOn(mesh.source)}, material.set); err != nil {
 		return err
 	}
 	c, deformation := r.commands, mesh.set

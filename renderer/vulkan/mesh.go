@@ -19,6 +19,7 @@ const attrCount = shaders.InInstance
 type mesh struct {
 	source *scene.Mesh
 	users  int
+	needs  shaders.Mode
 	facing *facing.Mesh // nil unless it is dense and rigid
 	buffer *buffer
 	// offsets are in bytes: each attribute's, then those of the indices as given
@@ -77,7 +78,11 @@ func (e *Engine) uploadMesh(m *mesh) (err error) {
 }
 
 func (e *Engine) uploadDeformation(m *mesh, s *scene.Mesh) (err error) {
-	size := 16 * (2 + len(s.Positions)*(2*len(s.Influences)+3*len(s.Targets)))
+	perTarget := 3
+	if s.MorphsSurface() {
+		perTarget, m.needs = 5, shaders.ModeMorphsSurface
+	}
+	size := 16 * (2 + len(s.Positions)*(2*len(s.Influences)+perTarget*len(s.Targets)))
 	if size > e.gpu.MaxStorageBytes {
 		return fmt.Errorf("its influences and morph targets take %d bytes, past this device's limit of %d", size, e.gpu.MaxStorageBytes)
 	}
@@ -112,11 +117,13 @@ func packDeformation(s *scene.Mesh) []byte {
 	}
 	for _, t := range s.Targets {
 		for v := range s.Positions {
-			for _, offsets := range [...][]mgl32.Vec3{t.Positions, t.Normals, t.Tangents} {
-				data = append(data, mgl32.Vec4{})
-				if len(offsets) > 0 {
-					data[len(data)-1] = offsets[v].Vec4(0)
-				}
+			data = append(data, orZero(t.Positions, v).Vec4(0), orZero(t.Normals, v).Vec4(0), orZero(t.Tangents, v).Vec4(0))
+		}
+	}
+	if s.MorphsSurface() {
+		for _, t := range s.Targets {
+			for v := range s.Positions {
+				data = append(data, orZero(t.UV0, v).Vec4(orZero(t.UV1, v).Elem()), orZero(t.Colors, v))
 			}
 		}
 	}
@@ -125,6 +132,14 @@ func packDeformation(s *scene.Mesh) []byte {
 		VertexCount: uint32(len(s.Positions)), SetCount: uint32(len(s.Influences)), JointCount: uint32(s.JointCount()), TargetCount: uint32(len(s.Targets)),
 	}
 	return packed
+}
+
+// orZero returns an element of a list that may be empty.
+func orZero[V any](values []V, i int) (v V) {
+	if len(values) > 0 {
+		v = values[i]
+	}
+	return v
 }
 
 func (e *Engine) retireMesh(m *mesh) {

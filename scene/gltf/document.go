@@ -178,7 +178,7 @@ const quantization = "KHR_mesh_quantization"
 
 var supportedExtensions = append(materialExtensions(),
 	"EXT_mesh_gpu_instancing", "EXT_texture_webp", "KHR_lights_punctual", "KHR_materials_emissive_strength",
-	"KHR_materials_unlit", quantization, "KHR_texture_transform",
+	"KHR_materials_unlit", "KHR_node_visibility", quantization, "KHR_texture_transform",
 )
 
 func (h *header) declares(extension string) bool {
@@ -198,6 +198,9 @@ type nodeExtensions struct {
 	Instancing struct {
 		Attributes map[string]natural `json:"attributes"`
 	} `json:"EXT_mesh_gpu_instancing"`
+	Visibility struct {
+		Visible *bool `json:"visible"`
+	} `json:"KHR_node_visibility"`
 }
 
 type textureExtensions struct {

@@ -44,14 +44,16 @@ var (
 
 	scalar, vec2, vec3, vec4 = []string{"SCALAR"}, []string{"VEC2"}, []string{"VEC3"}, []string{"VEC4"}
 
-	positionFormat = format{vec3, floats, false, limit.Vertices, smallComponents, smallComponents}
-	normalFormat   = format{vec3, floats, false, limit.Vertices, signedComponents, nil}
-	tangentFormat  = format{vec4, floats, false, limit.Vertices, signedComponents, nil}
-	uvFormat       = format{vec2, fractions, true, limit.Vertices, smallComponents, smallComponents}
-	colorFormat    = format{types: []string{"VEC3", "VEC4"}, components: fractions, normalized: true, count: limit.Vertices}
-	jointFormat    = format{types: vec4, components: []component{unsignedByte, unsignedShort}, count: limit.Vertices}
-	weightFormat   = format{types: vec4, components: fractions, normalized: true, count: limit.Vertices}
-	indexFormat    = format{types: scalar, components: indexComponents, count: limit.Indices}
+	positionFormat    = format{vec3, floats, false, limit.Vertices, smallComponents, smallComponents}
+	normalFormat      = format{vec3, floats, false, limit.Vertices, signedComponents, nil}
+	tangentFormat     = format{vec4, floats, false, limit.Vertices, signedComponents, nil}
+	uvFormat          = format{vec2, fractions, true, limit.Vertices, smallComponents, smallComponents}
+	colorFormat       = format{types: []string{"VEC3", "VEC4"}, components: fractions, normalized: true, count: limit.Vertices}
+	uvOffsetFormat    = format{vec2, signedFractions, true, limit.Vertices, smallComponents, smallComponents}
+	colorOffsetFormat = format{types: colorFormat.types, components: signedFractions, normalized: true, count: limit.Vertices}
+	jointFormat       = format{types: vec4, components: []component{unsignedByte, unsignedShort}, count: limit.Vertices}
+	weightFormat      = format{types: vec4, components: fractions, normalized: true, count: limit.Vertices}
+	indexFormat       = format{types: scalar, components: indexComponents, count: limit.Indices}
 
 	matrixFormat           = format{types: []string{"MAT4"}, components: floats, count: limit.Objects}
 	instanceVectorFormat   = format{types: vec3, components: floats, count: limit.Objects}

@@ -2,8 +2,8 @@ package gltf
 
 import (
 	"fmt"
-	"maps"
-	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
 
 	"rendercap/scene"
 	"rendercap/scene/internal/memo"
@@ -161,7 +161,6 @@ func attribute[V vector](r *attributes, name string, f *format, cache *memo.Map[
 
 // targets reads the morph targets of a primitive whose vertices are m's.
 func (l *loader) targets(p *primitive, m *scene.Mesh, at pointer) (out []scene.Target, err error) {
-	ignored := map[string]bool{}
 	for i, accessors := range p.Targets {
 		r := &attributes{l: l, accessors: accessors, at: at.item(i), first: "the primitive", count: natural(len(m.Positions))}
 		t := scene.Target{Positions: attribute(r, "POSITION", &positionFormat, &l.vec3s)}
@@ -171,20 +170,36 @@ func (l *loader) targets(p *primitive, m *scene.Mesh, at pointer) (out []scene.T
 		if m.Tangents != nil {
 			t.Tangents = attribute(r, "TANGENT", &normalFormat, &l.vec3s)
 		}
+		if m.UV0 != nil {
+			t.UV0 = attribute(r, "TEXCOORD_0", &uvOffsetFormat, &l.vec2s)
+		}
+		if m.UV1 != nil {
+			t.UV1 = attribute(r, "TEXCOORD_1", &uvOffsetFormat, &l.vec2s)
+		}
+		if m.Colors != nil {
+			t.Colors = r.colorOffsets()
+		}
 		if r.err != nil {
 			return nil, r.err
 		}
-		for name := range accessors {
-			if name != "POSITION" && name != "NORMAL" && name != "TANGENT" {
-				ignored[name] = true
-			}
-		}
 		out = append(out, t)
 	}
-	if len(ignored) > 0 {
-		l.warn(at, "only POSITION, NORMAL and TANGENT are morphed, and not %q", slices.Sorted(maps.Keys(ignored)))
-	}
 	return out, nil
+}
+
+// colorOffsets reads a target's colours. Those of three numbers leave alpha alone.
+func (r *attributes) colorOffsets() []mgl32.Vec4 {
+	a, at := r.find("COLOR_0", &colorOffsetFormat)
+	if a == nil {
+		return nil
+	}
+	var offsets []mgl32.Vec4
+	if offsets, r.err = vectors[mgl32.Vec4](r.l, a, at); a.Type == "VEC3" {
+		for i := range offsets {
+			offsets[i][3] = 0
+		}
+	}
+	return offsets
 }
 
 // weightsOr returns the given weights, checked, or else the shape's own.
@@ -231,6 +246,7 @@ func (l *loader) trim(m *scene.Mesh) *scene.Mesh {
 	for _, t := range m.Targets {
 		out.Targets = append(out.Targets, scene.Target{
 			Positions: pick(t.Positions, kept), Normals: pick(t.Normals, kept), Tangents: pick(t.Tangents, kept),
+			UV0: pick(t.UV0, kept), UV1: pick(t.UV1, kept), Colors: pick(t.Colors, kept),
 		})
 	}
 	return out

@@ -52,6 +52,7 @@ type assetOp func(id scene.AssetID, p Placement) scene.Op
 type object struct {
 	id, parent int // offsets from Placement.FirstObject; parent may be noParent
 	name       string
+	hidden     bool
 	part       *part
 	skin       *scene.AssetID // an offset from Placement.FirstAsset
 	weights    []float32
@@ -121,6 +122,9 @@ func (o *object) spawn(p Placement) *scene.Spawn {
 	}}
 	if o.parent != noParent {
 		*op.Parent = p.FirstObject + scene.ObjectID(o.parent)
+	}
+	if o.hidden {
+		op.Visible = new(false)
 	}
 	if o.part != nil {
 		op.Mesh, op.Material = new(p.FirstAsset+o.part.mesh), new(p.FirstAsset+o.part.material)

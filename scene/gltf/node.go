@@ -108,7 +108,7 @@ func (l *loader) place(index, depth int) error {
 	if err := limit.Nesting.Check(depth); err != nil {
 		return at.wrap(err)
 	}
-	o := object{id: index, parent: state.parent, name: n.Name}
+	o := object{id: index, parent: state.parent, name: n.Name, hidden: !or(n.Extensions.Visibility.Visible, true)}
 	if err := n.pose(&o, at); err != nil {
 		return err
 	}
