@@ -83,14 +83,27 @@ func (l *loader) view(index *natural, from pointer) (data []byte, stride int, er
 	if v.ByteStride > maxStride {
 		return nil, 0, at.key("byteStride").errorf("%d is more than %d", v.ByteStride, maxStride)
 	}
-	if data, err = l.buffer(v.Buffer, at.key("buffer")); err != nil {
-		return nil, 0, err
+	expand, err := l.expansion(*index, v, at)
+	switch {
+	case err != nil:
+	case expand != nil:
+		data, err = expand()
+	default:
+		data, err = l.bytesIn(v.byteRange, at)
 	}
-	end := int(v.ByteOffset + v.ByteLength)
+	return data, int(v.ByteStride), err
+}
+
+func (l *loader) bytesIn(r byteRange, at pointer) ([]byte, error) {
+	data, err := l.buffer(r.Buffer, at.key("buffer"))
+	if err != nil {
+		return nil, err
+	}
+	end := int(r.ByteOffset + r.ByteLength)
 	if end > len(data) {
-		return nil, 0, at.errorf("the view ends at byte %d, but buffer %d has %d", end, *v.Buffer, len(data))
+		return nil, at.errorf("the view ends at byte %d, but buffer %d has %d", end, *r.Buffer, len(data))
 	}
-	return data[v.ByteOffset:end], int(v.ByteStride), nil
+	return data[r.ByteOffset:end], nil
 }
 
 // strided is a run of elements whose bounds have been checked.

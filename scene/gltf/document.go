@@ -167,11 +167,17 @@ type accessor struct {
 	} `json:"sparse"`
 }
 
-type bufferView struct {
+// byteRange is a part of a buffer.
+type byteRange struct {
 	Buffer     *natural `json:"buffer"`
 	ByteOffset natural  `json:"byteOffset"`
 	ByteLength natural  `json:"byteLength"`
-	ByteStride natural  `json:"byteStride"`
+}
+
+type bufferView struct {
+	byteRange
+	ByteStride natural        `json:"byteStride"`
+	Extensions viewExtensions `json:"extensions"`
 }
 
 const quantization = "KHR_mesh_quantization"
@@ -179,6 +185,7 @@ const quantization = "KHR_mesh_quantization"
 var supportedExtensions = append(materialExtensions(),
 	"EXT_mesh_gpu_instancing", "EXT_texture_webp", "KHR_lights_punctual", "KHR_materials_emissive_strength",
 	"KHR_materials_unlit", "KHR_node_visibility", quantization, "KHR_texture_transform",
+	extMeshopt, khrMeshopt,
 )
 
 func (h *header) declares(extension string) bool {

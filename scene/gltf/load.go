@@ -97,6 +97,8 @@ type loader struct {
 	matrices  memo.Map[natural, []mgl32.Mat4]
 	numbers   memo.Map[natural, []float32]
 
+	expansions memo.Map[natural, expansion] // by buffer view
+
 	nodes  []nodeState // indexed as the file's nodes are
 	lights int         // in the scene so far
 }

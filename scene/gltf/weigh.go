@@ -84,7 +84,7 @@ func (l *loader) weigh(roots []natural) error {
 		return pointer("").wrap(err)
 	}
 	l.model.objects = make([]object, 0, w.objects.sum)
-	return nil
+	return l.expandAhead(w.accessors)
 }
 
 // accessor counts an accessor once, and returns its elements and the bytes that
