@@ -24,7 +24,7 @@ type Options struct {
 	AllowOutside bool
 }
 
-// Path judges a scenario; a capture, given as its folder or its run.json, with
+// Path judges a scenario; a model; a capture, given as its folder or its run.json, with
 // any export in it; or an export, given as its manifest or that file's folder.
 // An error means that there was nothing to judge; faults are in the report.
 func Path(path string, o Options) (*Report, error) {
@@ -41,7 +41,7 @@ func Path(path string, o Options) (*Report, error) {
 	case filepath.Base(path) == layout.RunPath && isCapture(filepath.Dir(path)):
 		return captureAndExport(filepath.Dir(path), o)
 	case ext == ".gltf" || ext == ".glb":
-		return nil, fmt.Errorf("%s: check takes a scenario or a capture; capture the model, and check the folder", path)
+		return judgeModel(path, o.Scenario.AssetRoot)
 	case isManifest(path):
 		return judgeExport(path, o.AllowOutside)
 	}

@@ -71,9 +71,7 @@ func TestScenarioRules(t *testing.T) {
 
 func TestNothingToJudgeIsAnError(t *testing.T) {
 	dir := t.TempDir()
-	model := filepath.Join(dir, "a.glb")
-	succeed(t, os.WriteFile(model, nil, 0o666))
-	for _, path := range []string{dir, model, filepath.Join(dir, "lost.json")} {
+	for _, path := range []string{dir, filepath.Join(dir, "lost.glb"), filepath.Join(dir, "lost.json")} {
 		if r, err := Path(path, Options{}); err == nil {
 			t.Errorf("%s: got the report %+v", path, r)
 		}

@@ -19,13 +19,14 @@ func checkCommand() *cobra.Command {
 	var engine adapterCheck
 	cmd := &cobra.Command{
 		Use:   "check PATH | --adapter NAME",
-		Short: "Judge a scenario, a capture, an engine-native export or an adapter by named rules",
-		Long: `Judge PATH, a scenario file, a capture folder, the manifest of an
+		Short: "Judge a scenario, a model, a capture, an engine-native export or an adapter by named rules",
+		Long: `Judge PATH, a scenario, a glTF model, a capture folder, the manifest of an
 engine-native export from any engine, or an adapter's shared library, by named
 rules. It needs no GPU, unless the adapter does. To check a library is to run it.
 Each rule passes, fails or is skipped. The exit code is 1 if a rule fails or
 none passes. An advisory rule fails the run only with --strict.`,
 		Example: `  rendercap check scenario.json
+  rendercap check model.glb --strict
   rendercap check out --strict --quiet
   rendercap check out/engine_native/manifest.json --json
   rendercap check engine.so

@@ -39,7 +39,7 @@ func (e *Error) Unwrap() error { return e.err }
 // text is an *Error.
 func Unmarshal(data []byte, v any, opts ...json.Options) error {
 	data = TrimBOM(data)
-	return Explain(json.Unmarshal(data, v, opts...), data)
+	return Explain(Decode(data, v, opts...), data)
 }
 
 // Strict is Unmarshal that also rejects unknown keys.

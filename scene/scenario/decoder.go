@@ -105,10 +105,6 @@ func nextFrame(given *int, last int) (int, error) {
 // unmarshal decodes data, in which ops are objects nested opDepth deep.
 func (d *Decoder) unmarshal(data []byte, v any, opDepth int) error {
 	defer func() { d.loaded = loaded{} }()
-	if d.scene != nil {
-		d.loaded.budget = d.scene.Budget()
-	}
-	d.moves = moves{} // or a delta that is kept would keep others
 	if err := limit.MessageBytes.Check(len(data)); err != nil {
 		return at("", err)
 	}
@@ -116,7 +112,14 @@ func (d *Decoder) unmarshal(data []byte, v any, opDepth int) error {
 	if err := checkNulls(data, opDepth); err != nil {
 		return err
 	}
-	return json.Unmarshal(data, v, d.json)
+	return jsonx.WithWholeNumbers(data, func(text []byte) error {
+		d.loaded = loaded{}
+		if d.scene != nil {
+			d.loaded.budget = d.scene.Budget()
+		}
+		d.moves = moves{} // or a delta that is kept would keep others
+		return json.Unmarshal(text, v, d.json)
+	})
 }
 
 // noHooks spares updates the search for a hook at

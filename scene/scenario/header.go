@@ -10,6 +10,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-json-experiment/json"
 
+	"rendercap/internal/jsonx"
 	"rendercap/internal/limit"
 	"rendercap/internal/schemagen"
 )
@@ -47,7 +48,7 @@ func decodeHeader(data []byte) (Header, error) {
 		Version *int `json:"scenario"`
 	}
 	var h Header
-	if err := json.Unmarshal(data, &first); err != nil {
+	if err := jsonx.Decode(data, &first); err != nil {
 		return h, err
 	}
 	if first.Version == nil {
@@ -59,7 +60,7 @@ func decodeHeader(data []byte) (Header, error) {
 	if err := checkNulls(data, -1); err != nil {
 		return h, err
 	}
-	if err := json.Unmarshal(data, &h, json.RejectUnknownMembers(true), valueHooks); err != nil {
+	if err := jsonx.Decode(data, &h, json.RejectUnknownMembers(true), valueHooks); err != nil {
 		return h, err
 	}
 	return h, h.check()

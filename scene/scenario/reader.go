@@ -12,9 +12,8 @@ import (
 	"io"
 	"path/filepath"
 
-	"github.com/go-json-experiment/json"
-
 	"rendercap/internal/assetfs"
+	"rendercap/internal/jsonx"
 	"rendercap/scene"
 )
 
@@ -119,7 +118,7 @@ func (r *Reader) Skim() (frame int, err error) {
 	var delta struct {
 		Frame *int `json:"frame"`
 	}
-	if err = json.Unmarshal(data, &delta); err == nil {
+	if err = jsonx.Decode(data, &delta); err == nil {
 		frame, err = nextFrame(delta.Frame, r.decoder.frame)
 	}
 	if err != nil {
