@@ -21,12 +21,15 @@ owned=(bin/rendercap include/rendercap_adapter.h "$bash_file" "$zsh_file" "$fish
 
 fail() { echo "dist: $*" >&2; exit 1; }
 
-# Prints the licences of Go and of what is linked: those in a linked package's
+# Prints the licences of Go, of Draco and of what else is linked: those in a linked package's
 # folder, in the folders above it within its module, and in the C and font
 # sources that two modules carry.
 notices() {
   echo "rendercap includes the following software."
   notice "Go $("$GO" env GOVERSION)" "$("$GO" env GOROOT)/LICENSE"
+  printf '\n======== Draco\n\nCopyright The Draco Authors and Google Inc. https://github.com/google/draco\n'
+  printf 'Licensed under the Apache License, Version 2.0: https://www.apache.org/licenses/LICENSE-2.0\n'
+  [[ ! -f /usr/share/common-licenses/Apache-2.0 ]] || cat /usr/share/common-licenses/Apache-2.0
   "$GO" list -tags "$TAGS" -deps -f '{{with .Module}}{{if not .Main}}{{.Path}}@{{.Version}}	{{.Dir}}	{{$.Dir}}{{end}}{{end}}' ./cmd/rendercap |
     while IFS=$'\t' read -r module root dir; do
       [[ -n $(find "$root" -maxdepth 1 -iname 'licen[cs]e*') ]] || fail "$module has no licence file"

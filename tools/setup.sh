@@ -6,7 +6,7 @@ usage() {
   cat <<'TEXT'
 Usage: tools/setup.sh [--dry-run] PURPOSE...
 
-  build    a C compiler and the Vulkan headers
+  build    C and C++ compilers, the Vulkan headers and the Draco library
   window   the X11 and GL headers that GLFW is built with
   run      the Vulkan loader, the lavapipe driver and the validation layers
   shaders  the GLSL compiler
@@ -24,11 +24,11 @@ dry_run=false
 wanted=()
 for argument in "$@"; do
   case $argument in
-    build) wanted+=(gcc libc6-dev libvulkan-dev) ;;
+    build) wanted+=(gcc g++ libc6-dev libvulkan-dev libdraco-dev) ;;
     window) wanted+=(libx11-dev libxcursor-dev libxi-dev libxinerama-dev libxrandr-dev libxxf86vm-dev libgl-dev) ;;
     run) wanted+=(libvulkan1 mesa-vulkan-drivers vulkan-validationlayers) ;;
     shaders) wanted+=(glslc) ;;
-    test) wanted+=(openexr openimageio-tools ffmpeg chromium xvfb xdotool) ;;
+    test) wanted+=(draco openexr openimageio-tools ffmpeg chromium xvfb xdotool) ;;
     bench) wanted+=(f3d xvfb xauth) ;;
     dist) wanted+=(dpkg-dev) ;;
     --dry-run) dry_run=true ;;

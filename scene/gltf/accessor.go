@@ -42,7 +42,9 @@ func (a *accessor) number() func([]byte) float32 {
 func elements[T any](l *loader, a *accessor, at pointer, decode func([]byte) T) ([]T, error) {
 	size := typeWidth[a.Type] * componentBytes[a.ComponentType]
 	dense := strided{data: make([]byte, size)} // zeros, if there is no view
-	if a.BufferView != nil {
+	if a.decoded != nil {
+		dense = strided{a.decoded, size}
+	} else if a.BufferView != nil {
 		var err error
 		if dense, err = l.locate(a.span, int(a.Count), size, at); err != nil {
 			return nil, err

@@ -128,6 +128,7 @@ type primitive struct {
 	Material   *natural             `json:"material"`
 	Mode       *natural             `json:"mode"`
 	Targets    []map[string]natural `json:"targets"`
+	Extensions primitiveExtensions  `json:"extensions"`
 
 	key string // see geometryKey
 }
@@ -165,6 +166,8 @@ type accessor struct {
 		} `json:"indices"`
 		Values span `json:"values"`
 	} `json:"sparse"`
+
+	decoded []byte // the elements, if they come from a Draco stream
 }
 
 // byteRange is a part of a buffer.
@@ -182,7 +185,7 @@ type bufferView struct {
 
 const quantization = "KHR_mesh_quantization"
 
-var supportedExtensions = append(materialExtensions(),
+var supportedExtensions = append(materialExtensions(), dracoExtension,
 	"EXT_mesh_gpu_instancing", "EXT_texture_webp", "KHR_lights_punctual", "KHR_materials_emissive_strength",
 	"KHR_materials_unlit", "KHR_node_visibility", quantization, "KHR_texture_transform",
 	extMeshopt, khrMeshopt,

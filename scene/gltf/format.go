@@ -75,7 +75,7 @@ func (f *format) quantizes(a *accessor) bool {
 
 // accessor returns an accessor that has the format f, and its place.
 func (l *loader) accessor(index natural, f *format, from pointer) (*accessor, pointer, error) {
-	a, at, err := follow(l.doc.Accessors, "accessors", &index, from)
+	a, at, err := l.findAccessor(index, from)
 	switch {
 	case err != nil:
 	case !slices.Contains(f.types, a.Type):

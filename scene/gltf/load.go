@@ -79,7 +79,8 @@ type loader struct {
 	fetched, pixels tally
 	// decodes wait until every image is counted, so that a refusal comes first.
 	decodes    []func() error
-	renumbered []uint32 // scratch for trim, all zeros between calls
+	renumbered []uint32   // scratch for trim, all zeros between calls
+	copies     []accessor // see firstCopy
 
 	files     memo.Map[string, []byte]
 	buffers   memo.Map[natural, []byte]

@@ -59,8 +59,8 @@ type weigher struct {
 
 type meshWeight struct{ parts, targets int }
 
-// weigh refuses the scene under roots if it is past a limit. No node may have
-// two parents.
+// weigh refuses the scene under roots if it is past a limit, and else decodes its
+// Draco streams, which alone know their true size. No node may have two parents.
 func (l *loader) weigh(roots []natural) error {
 	d := &l.doc
 	w := weigher{
