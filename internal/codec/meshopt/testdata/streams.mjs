@@ -50,7 +50,7 @@ function indexList(count, range) {
     const v = t >> 1;
     list.set(below(9) ? (t & 1 ? [v + 1, v + 8, v + 9] : [v, v + 8, v + 1]) : [below(range), v + below(9), below(range)], 3 * t);
   }
-  const ordered = list.slice(0, 3 * (count >> 2));
+  const ordered = list.slice(0, 3 * (count >> 2)).map((index) => index % 2 ** 16);
   if (ordered.length) encoder.reorderMesh(ordered, true, true);
   list.set(ordered);
   list.set(ordered, ordered.length);
