@@ -2,7 +2,7 @@
 
 GO ?= go
 # Build tags: headless builds a program with no window, which needs no X library;
-# shareddata adds the tests that read the public test files.
+# shareddata adds the tests that read the public test files or run the tools of tools/npm.
 TAGS ?=
 TESTFLAGS ?=
 WINDOW := $(if $(findstring headless,$(TAGS)),,window)
@@ -25,6 +25,9 @@ SWIFTSHADER ?= /usr/lib/chromium/vk_swiftshader_icd.json
 MESA_DIR ?= $(CACHE)/mesa
 MICROMAMBA ?= micromamba
 
+# Where tests look for the packages of tools/npm.
+NPM_DIR := $(CACHE)/npm
+
 LINT_VERSION := v2.15.0
 LINT_DIR := $(CACHE)/golangci-lint-$(LINT_VERSION)
 GOLANGCI_LINT ?= $(LINT_DIR)/golangci-lint
@@ -38,7 +41,7 @@ PYTHON ?= python3
 ROUNDS ?= 3
 FRAMES ?= 100
 
-.PHONY: build demo stage install uninstall dist test race swiftshader newer-mesa fuzz bench lint shaders
+.PHONY: build demo stage install uninstall dist test npm race swiftshader newer-mesa fuzz bench lint shaders
 
 build:
 	@tools/setup.sh build $(WINDOW)
@@ -66,9 +69,15 @@ dist: stage
 	@tools/setup.sh dist
 	@tools/dist.sh pack
 
-test:
+test: $(if $(findstring shareddata,$(TAGS)),npm)
 	@tools/setup.sh build window run shaders test
 	$(GO) test -tags '$(TAGS)' $(TESTFLAGS) ./...
+
+npm:
+	@command -v npm >/dev/null || tools/setup.sh node
+	@cmp -s tools/npm/package-lock.json '$(NPM_DIR)/installed.json' || { \
+	  mkdir -p '$(NPM_DIR)' && cp tools/npm/package*.json '$(NPM_DIR)' && cd '$(NPM_DIR)' && \
+	  npm ci --ignore-scripts --no-audit --no-fund && cp package-lock.json installed.json; }
 
 # GOFLAGS also reaches the programs that tests build.
 race:
