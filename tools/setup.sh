@@ -11,6 +11,7 @@ Usage: tools/setup.sh [--dry-run] PURPOSE...
   run      the Vulkan loader, the lavapipe driver and the validation layers
   shaders  the GLSL compiler
   test     the outside tools that tests compare against, and an X server with xdotool
+  node     Node and npm, for the tests that run glTF optimisers
   bench    f3d, and an X server for it
   dist     the tools that make a .deb
 
@@ -29,6 +30,7 @@ for argument in "$@"; do
     run) wanted+=(libvulkan1 mesa-vulkan-drivers vulkan-validationlayers) ;;
     shaders) wanted+=(glslc) ;;
     test) wanted+=(draco openexr openimageio-tools ffmpeg chromium xvfb xdotool) ;;
+    node) wanted+=(nodejs npm) ;;
     bench) wanted+=(f3d xvfb xauth) ;;
     dist) wanted+=(dpkg-dev) ;;
     --dry-run) dry_run=true ;;
