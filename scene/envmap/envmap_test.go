@@ -42,6 +42,7 @@ func TestRadianceAgreesWithOpenImageIO(t *testing.T) {
 }
 
 func TestEXRChannels(t *testing.T) {
+	inf, six := float32(math.Inf(1)), []float32{1, 2, 3, 4, 5, 6}
 	for _, c := range []struct {
 		names         string
 		samples, want []float32
@@ -51,7 +52,16 @@ func TestEXRChannels(t *testing.T) {
 		{"Y", []float32{4}, []float32{4, 4, 4}, ""},
 		{"R G", []float32{1, 2}, nil, "has G, R"},
 		{"Z", []float32{1}, nil, "has Z"},
-		{"R G B", []float32{1, float32(math.NaN()), 3}, nil, "channel G of pixel (0, 0)"},
+		{"R G B", []float32{inf, float32(math.NaN()), -inf}, []float32{65504, 0, 0}, ""},
+		{"R G B", []float32{inf, 1e6, 3}, []float32{1e6, 1e6, 3}, ""},
+		{"Y RY BY", []float32{1, 2, 3}, nil, "has BY, RY, Y"},
+		{"sky.Y sky.A", []float32{4, 1}, []float32{4, 4, 4}, ""},
+		{"N.X N.Y N.Z", []float32{1, 2, 3}, nil, "has N.X, N.Y, N.Z"},
+		{"A.R A.G A.B R G B", six, six[3:], ""},
+		{"N.X N.Y N.Z sky.R sky.G sky.B", six, six[3:], ""},
+		{"V.AO.R V.AO.G V.AO.B V.Combined.R V.Combined.G V.Combined.B", six, six[3:], ""},
+		{"A.Combined.R A.Combined.G A.Combined.B Composite.Combined.R Composite.Combined.G Composite.Combined.B", six, six[3:], ""},
+		{"day.R day.G day.B night.R night.G night.B", six, nil, `"day" "night"`},
 	} {
 		var channels []exr.Channel
 		for i, name := range strings.Fields(c.names) {

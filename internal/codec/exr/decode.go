@@ -12,44 +12,24 @@ import (
 
 var errDamaged = errors.New("the compressed data is damaged")
 
-// Decode reads a scanline file, or the largest level of a tiled one, with no
-// compression or with RLE, ZIPS, ZIP, PIZ or PXR24. It refuses other kinds by
-// name. Errors do not name the file; the Image does not share memory with data.
-// It holds the display window, and drops what is stored outside that.
-func Decode(data []byte) (*Image, error) { return decodeImage(data, false) }
-
-// DecodeWhole is Decode, but widens the Image to hold every stored pixel.
-func DecodeWhole(data []byte) (*Image, error) { return decodeImage(data, true) }
-
-func decodeImage(data []byte, whole bool) (*Image, error) {
-	c := &cursor{data: data}
-	h, err := readHeader(c)
-	if err != nil {
-		return nil, err
-	}
-	window := h.display
-	if whole {
-		window = window.Union(h.data)
-		if err := h.checkWindow(window); err != nil {
-			return nil, fmt.Errorf("the data and display windows together: %w", err)
+// decode reads a window of the part from the file's data. It keeps the channels
+// that are wanted, or all if wanted is nil.
+func (h *header) decode(data []byte, window image.Rectangle, wanted func(name string) bool) (*Image, error) {
+	m := &Image{Width: window.Dx(), Height: window.Dy(), Window: window, DataWindow: h.data, DisplayWindow: h.display}
+	d := decoder{header: h, window: window, planes: make([][]byte, len(h.channels))}
+	for i, c := range h.channels {
+		if wanted == nil || wanted(c.name) {
+			d.planes[i] = make([]byte, m.Width*m.Height*c.kind.Size())
+			m.Planes = append(m.Planes, Plane{Name: c.name, Type: c.kind, Data: d.planes[i]})
 		}
 	}
-	across, down := (h.data.Dx()-1)/h.chunk.X+1, (h.data.Dy()-1)/h.chunk.Y+1
-	table := cursor{data: c.take(8 * across * down)} // the largest level comes first
-	if c.short {
-		return nil, fmt.Errorf("offset table: %w", errShort)
-	}
-
-	m := &Image{Width: window.Dx(), Height: window.Dy(), Window: window, DataWindow: h.data, DisplayWindow: h.display, Planes: h.planes}
-	for i, p := range m.Planes {
-		m.Planes[i].Data = make([]byte, m.Width*m.Height*p.Type.Size())
-	}
-	d := decoder{header: h, window: window}
+	table := cursor{data: h.offsets}
+	across, down := h.grid()
 	for i := range across * down {
 		chunk := cursor{data: data}
 		chunk.take(table.unsigned(8))
 		if err := d.readChunk(&chunk, i%across, i/across); err != nil {
-			return nil, fmt.Errorf("chunk %d of %d: %w", i+1, across*down, err)
+			return nil, h.blame(fmt.Errorf("chunk %d of %d: %w", i+1, across*down, err))
 		}
 	}
 	return m, nil
@@ -59,15 +39,19 @@ func decodeImage(data []byte, whole bool) (*Image, error) {
 type decoder struct {
 	*header
 	window  image.Rectangle // what the planes hold
+	planes  [][]byte        // for each channel; nil if it is not wanted
 	samples []byte          // of one chunk: for each row, each channel's samples
 	scratch []byte
 	zlib    io.Reader
 	piz     pizDecoder
+	ac      []uint16 // DWA's coefficients
+	dc      []byte
 }
 
 func (d *decoder) readChunk(c *cursor, column, row int) error {
 	corner := d.data.Min.Add(image.Pt(column*d.chunk.X, row*d.chunk.Y))
 	area := image.Rectangle{Min: corner, Max: corner.Add(d.chunk)}.Intersect(d.data)
+	inPart := !d.multiPart || c.int32() == d.index
 	var inPlace bool
 	if d.tiled {
 		inPlace = [4]int{c.int32(), c.int32(), c.int32(), c.int32()} == [4]int{column, row, 0, 0}
@@ -79,7 +63,7 @@ func (d *decoder) readChunk(c *cursor, column, row int) error {
 	switch {
 	case c.short:
 		return errShort
-	case !inPlace:
+	case !inPart, !inPlace:
 		return errors.New("the offset table does not point at it")
 	case len(samples) > size, len(samples) < size && d.compression == uncompressed:
 		return fmt.Errorf("it holds %d bytes for %d bytes of samples", len(samples), size)
@@ -100,9 +84,11 @@ func (d *decoder) place(samples []byte, area image.Rectangle) {
 	for y := shown.Min.Y; y < shown.Max.Y; y++ {
 		line := samples[(y-area.Min.Y)*area.Dx()*d.pixelBytes:]
 		to := (y-d.window.Min.Y)*d.window.Dx() + shown.Min.X - d.window.Min.X
-		for _, p := range d.planes {
-			size := p.Type.Size()
-			copy(p.Data[to*size:][:shown.Dx()*size], line[(shown.Min.X-area.Min.X)*size:])
+		for i, c := range d.channels {
+			size := c.kind.Size()
+			if plane := d.planes[i]; plane != nil {
+				copy(plane[to*size:][:shown.Dx()*size], line[(shown.Min.X-area.Min.X)*size:])
+			}
 			line = line[area.Dx()*size:]
 		}
 	}
@@ -110,11 +96,16 @@ func (d *decoder) place(samples []byte, area image.Rectangle) {
 
 // decompress fills d.samples.
 func (d *decoder) decompress(src []byte, size image.Point) error {
-	if d.compression == piz {
-		return d.piz.decode(d.samples, src, size, d.planes)
-	}
-	if d.compression == pxr24 {
+	switch d.compression {
+	case piz:
+		return d.piz.decode(d.samples, src, size, d.channels)
+	case pxr24:
 		return d.decodePXR24(src, size)
+	case b44, b44a:
+		return d.decodeB44(src, size)
+	case dwaa, dwab:
+		return d.decodeDWA(src, size)
+	default: // RLE, ZIPS and ZIP differ only in their last step
 	}
 	d.scratch = resize(d.scratch, len(d.samples))
 	expand := d.inflate
@@ -176,8 +167,8 @@ func expandRuns(dst, src []byte) error {
 func (d *decoder) decodePXR24(src []byte, size image.Point) error {
 	stored := [...]int{Uint: 4, Half: 2, Float: 3}
 	total := 0
-	for _, p := range d.planes {
-		total += stored[p.Type] * size.X * size.Y
+	for _, c := range d.channels {
+		total += stored[c.kind] * size.X * size.Y
 	}
 	d.scratch = resize(d.scratch, total)
 	if err := d.inflate(d.scratch, src); err != nil {
@@ -185,19 +176,19 @@ func (d *decoder) decodePXR24(src []byte, size image.Point) error {
 	}
 	in, out := d.scratch, d.samples[:0]
 	for range size.Y {
-		for _, p := range d.planes {
+		for _, c := range d.channels {
 			var sample uint32
 			for x := range size.X {
-				for b := range stored[p.Type] {
+				for b := range stored[c.kind] {
 					sample += uint32(in[b*size.X+x]) << (24 - 8*b)
 				}
-				if p.Type == Half {
+				if c.kind == Half {
 					out = le.AppendUint16(out, uint16(sample>>16))
 				} else {
 					out = le.AppendUint32(out, sample)
 				}
 			}
-			in = in[stored[p.Type]*size.X:]
+			in = in[stored[c.kind]*size.X:]
 		}
 	}
 	return nil

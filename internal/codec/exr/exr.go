@@ -1,5 +1,6 @@
-// Package exr writes and reads OpenEXR images: one part, flat, with every
-// channel at full resolution.
+// Package exr writes and reads OpenEXR images that are flat, with every channel
+// at full resolution. It reads files of several parts, and every compression
+// but HTJ2K.
 package exr
 
 import (
@@ -49,6 +50,10 @@ const (
 	zip
 	piz
 	pxr24
+	b44
+	b44a
+	dwaa
+	dwab
 )
 
 func (c compression) String() string {
@@ -61,7 +66,7 @@ func (c compression) String() string {
 
 // lines returns the scanlines in one chunk.
 func (c compression) lines() int {
-	return [...]int{uncompressed: 1, rle: 1, zips: 1, zip: 16, piz: 32, pxr24: 16}[c]
+	return [...]int{uncompressed: 1, rle: 1, zips: 1, zip: 16, piz: 32, pxr24: 16, b44: 32, b44a: 32, dwaa: 32, dwab: 256}[c]
 }
 
 // unpredict undoes what RLE and ZIP do before they compress: the even bytes
@@ -84,21 +89,12 @@ func resize[T any](s []T, n int) []T {
 	return s[:n]
 }
 
-// Size returns the size in pixels that [Decode] would give, from the header alone.
-func Size(data []byte) (width, height int, err error) {
-	h, err := readHeader(&cursor{data: data})
-	if err != nil {
-		return 0, 0, err
-	}
-	return h.display.Dx(), h.display.Dy(), nil
-}
-
 // Image is a window of a file. Pixels that the file does not store are zero.
 type Image struct {
 	Width, Height int
 	// Window is what Planes hold. All three are in the file's pixel coordinates.
 	Window, DataWindow, DisplayWindow image.Rectangle
-	Planes                            []Plane // in the file's order, which is by name
+	Planes                            []Plane // in the file's order: by part, then by name
 }
 
 // Plane is one channel of an Image.

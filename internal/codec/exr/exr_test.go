@@ -146,12 +146,14 @@ func TestDataWindowIsPlacedInTheDisplayWindow(t *testing.T) {
 
 func TestOtherKindsAreRefusedByName(t *testing.T) {
 	file := encode(t, 8, 8, stride, disc(8, 8, 2), mixed[2:])
-	for options, want := range map[string]string{
-		"--compression dwaa": "DWAA", "--compression b44": "B44", "--dup --siappend": "multi-part",
-	} {
-		_, out := run(t, file, "oiiotool in.exr "+options+" -o out.exr")
+	_, parts := run(t, file, "oiiotool in.exr --dup --siappend -o out.exr")
+	deep := bytes.Clone(file)
+	deep[5] |= 8
+	const zipped = "compression\x00\x01\x00\x00\x00\x03"
+	htj2k := bytes.Replace(file, []byte(zipped), []byte(zipped[:len(zipped)-1]+"\x0a"), 1)
+	for want, out := range map[string][]byte{"multi-part": parts, "deep": deep, "HTJ2K": htj2k} {
 		if _, err := Decode(out); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s: got %v", options, err)
+			t.Errorf("%s: got %v", want, err)
 		}
 	}
 }
@@ -159,7 +161,7 @@ func TestOtherKindsAreRefusedByName(t *testing.T) {
 func TestDamageNeverPanics(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 4))
 	source := encode(t, 64, 40, stride, disc(64, 40, 3), mixed)
-	for _, name := range []string{"rle", "zip", "piz", "pxr24"} {
+	for _, name := range []string{"rle", "zip", "piz", "pxr24", "b44a", "dwaa"} {
 		_, file := run(t, source, "exrmaketiled -z "+name+" in.exr out.exr")
 		for range 500 {
 			if n := rng.IntN(len(file)); !fails(file[:n]) {

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"image"
-
-	"rendercap/internal/limit"
 )
 
 var errShort = errors.New("the data ends too soon")
@@ -47,16 +45,41 @@ func (c *cursor) box() image.Rectangle {
 	return image.Rectangle{Min: image.Pt(c.int32(), c.int32()), Max: image.Pt(c.int32()+1, c.int32()+1)}
 }
 
+type channel struct {
+	name       string
+	kind       Type
+	perceptual bool // already on a scale that the eye finds even, which B44 and DWA heed
+}
+
+// header describes one part.
 type header struct {
-	planes        []Plane // without Data
+	channels      []channel
 	pixelBytes    int
 	compression   compression
 	data, display image.Rectangle
 	tiled         bool
 	chunk         image.Point // the size of a whole tile or block of scanlines
+	offsets       []byte      // where each chunk starts in the file; set by open
+
+	multiPart         bool // the fields below count only if it is set
+	name              string
+	index, chunkCount int
 }
 
-func readHeader(c *cursor) (*header, error) {
+// grid returns the number of chunks in the largest level.
+func (h *header) grid() (across, down int) {
+	return (h.data.Dx()-1)/h.chunk.X + 1, (h.data.Dy()-1)/h.chunk.Y + 1
+}
+
+// blame names the part in an error, if the file has parts.
+func (h *header) blame(err error) error {
+	if !h.multiPart {
+		return err
+	}
+	return fmt.Errorf("part %d: %w", h.index+1, err)
+}
+
+func readHeaders(c *cursor) (headers []*header, err error) {
 	const tiledFlag, longNamesFlag, deepFlag, multiPartFlag = 0x200, 0x400, 0x800, 0x1000
 	if string(c.take(4)) != magic {
 		return nil, errors.New("not an OpenEXR file")
@@ -67,13 +90,26 @@ func readHeader(c *cursor) (*header, error) {
 		return nil, fmt.Errorf("header: %w", errShort)
 	case version&deepFlag != 0:
 		return nil, errors.New("deep EXR images are not supported")
-	case version&multiPartFlag != 0:
-		return nil, errors.New("multi-part EXR files are not supported")
-	case version&^(tiledFlag|longNamesFlag) != 2:
+	case version&^(tiledFlag|longNamesFlag|multiPartFlag) != 2:
 		return nil, fmt.Errorf("EXR version %#x is not supported", version)
 	}
+	for {
+		h := &header{tiled: version&tiledFlag != 0, multiPart: version&multiPartFlag != 0, index: len(headers)}
+		if err := h.read(c); err != nil {
+			return nil, h.blame(err)
+		}
+		headers = append(headers, h)
+		if !h.multiPart {
+			return headers, nil
+		}
+		if bytes.HasPrefix(c.data, []byte{0}) { // an empty header ends the list
+			c.take(1)
+			return headers, nil
+		}
+	}
+}
 
-	h := &header{tiled: version&tiledFlag != 0}
+func (h *header) read(c *cursor) error {
 	seen := map[string]bool{}
 	for name := c.text(); name != ""; name = c.text() {
 		c.text() // the type, which the name implies
@@ -82,19 +118,23 @@ func readHeader(c *cursor) (*header, error) {
 			break
 		}
 		if err := h.readAttribute(name, &value); err != nil {
-			return nil, fmt.Errorf("attribute %q: %w", name, err)
+			return fmt.Errorf("attribute %q: %w", name, err)
 		}
 		seen[name] = true
 	}
 	if c.short {
-		return nil, fmt.Errorf("header: %w", errShort)
+		return fmt.Errorf("header: %w", errShort)
 	}
-	for _, name := range []string{"channels", "compression", "dataWindow", "displayWindow"} {
+	required := []string{"channels", "compression", "dataWindow", "displayWindow"}
+	if h.multiPart {
+		required = append(required, "name", "type", "chunkCount")
+	}
+	for _, name := range required {
 		if !seen[name] {
-			return nil, fmt.Errorf("the header has no %s attribute", name)
+			return fmt.Errorf("the header has no %s attribute", name)
 		}
 	}
-	return h, h.check()
+	return h.check()
 }
 
 func (h *header) readAttribute(name string, c *cursor) error {
@@ -109,6 +149,10 @@ func (h *header) readAttribute(name string, c *cursor) error {
 		h.display = c.box()
 	case "tiles":
 		h.chunk = image.Pt(c.int32(), c.int32())
+	default:
+		if h.multiPart {
+			return h.readPartAttribute(name, c)
+		}
 	}
 	if c.short {
 		return errShort
@@ -116,9 +160,24 @@ func (h *header) readAttribute(name string, c *cursor) error {
 	return nil
 }
 
+func (h *header) readPartAttribute(name string, c *cursor) error {
+	switch name {
+	case "name":
+		h.name = string(c.data)
+	case "chunkCount":
+		h.chunkCount = c.int32()
+	case "type":
+		kind := string(c.data)
+		if h.tiled = kind == "tiledimage"; !h.tiled && kind != "scanlineimage" {
+			return fmt.Errorf("%.40q is not supported", kind)
+		}
+	}
+	return nil
+}
+
 func (h *header) readChannels(c *cursor) error {
 	for name := c.text(); name != ""; name = c.text() {
-		kind, _, xStep, yStep := Type(c.int32()), c.int32(), c.int32(), c.int32()
+		kind, flags, xStep, yStep := Type(c.int32()), c.int32(), c.int32(), c.int32()
 		switch {
 		case c.short:
 			return errShort
@@ -126,10 +185,10 @@ func (h *header) readChannels(c *cursor) error {
 			return fmt.Errorf("channel %q has the unknown %v", name, kind)
 		case xStep != 1 || yStep != 1:
 			return fmt.Errorf("channel %q is subsampled, which is not supported", name)
-		case len(h.planes) > 0 && name <= h.planes[len(h.planes)-1].Name:
+		case len(h.channels) > 0 && name <= h.channels[len(h.channels)-1].name:
 			return fmt.Errorf("channel %q is repeated or out of order", name)
 		}
-		h.planes = append(h.planes, Plane{Name: name, Type: kind})
+		h.channels = append(h.channels, channel{name, kind, flags&0xff != 0})
 		h.pixelBytes += kind.Size()
 	}
 	if c.short {
@@ -140,16 +199,16 @@ func (h *header) readChannels(c *cursor) error {
 
 // check refuses what cannot be read, and settles h.chunk.
 func (h *header) check() error {
-	if h.compression > pxr24 {
-		return fmt.Errorf("%v compression is not supported; use none, RLE, ZIPS, ZIP, PIZ or PXR24", h.compression)
+	if h.compression > dwab {
+		return fmt.Errorf("%v compression is not supported; use another, such as ZIP", h.compression)
 	}
-	if len(h.planes) == 0 {
+	if len(h.channels) == 0 {
 		return errors.New("the image has no channels")
 	}
-	if err := h.checkWindow(h.data); err != nil {
+	if err := checkWindow(h.data, h.pixelBytes); err != nil {
 		return fmt.Errorf("data window: %w", err)
 	}
-	if err := h.checkWindow(h.display); err != nil {
+	if err := checkWindow(h.display, h.pixelBytes); err != nil {
 		return fmt.Errorf("display window: %w", err)
 	}
 	if !h.tiled {
@@ -157,16 +216,6 @@ func (h *header) check() error {
 	}
 	if h.chunk.X < 1 || h.chunk.Y < 1 {
 		return fmt.Errorf("the tile size %dx%d is not positive", h.chunk.X, h.chunk.Y)
-	}
-	return nil
-}
-
-func (h *header) checkWindow(r image.Rectangle) error {
-	if err := limit.Image(r.Dx(), r.Dy()); err != nil {
-		return err
-	}
-	if err := limit.FileBytes.Check(r.Dx() * r.Dy() * h.pixelBytes); err != nil {
-		return fmt.Errorf("once decompressed, %w", err)
 	}
 	return nil
 }

@@ -13,7 +13,7 @@ type pizDecoder struct {
 	huffman pizHuffman
 }
 
-func (d *pizDecoder) decode(dst, src []byte, size image.Point, planes []Plane) error {
+func (d *pizDecoder) decode(dst, src []byte, size image.Point, channels []channel) error {
 	c := cursor{data: src}
 	first, last := c.unsigned(2), c.unsigned(2)
 	if last >= 1<<16/8 {
@@ -33,8 +33,8 @@ func (d *pizDecoder) decode(dst, src []byte, size image.Point, planes []Plane) e
 	}
 
 	words, pitch, at := d.words, len(dst)/size.Y, 0
-	for _, p := range planes {
-		parts := p.Type.Size() / 2
+	for _, ch := range channels {
+		parts := ch.kind.Size() / 2
 		for part := range parts {
 			inverseWavelet(words[part:], size, parts, len(d.values) <= 1<<14)
 		}
