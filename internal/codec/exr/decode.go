@@ -16,6 +16,7 @@ var errDamaged = errors.New("the compressed data is damaged")
 // that are wanted, or all if wanted is nil.
 func (h *header) decode(data []byte, window image.Rectangle, wanted func(name string) bool) (*Image, error) {
 	m := &Image{Width: window.Dx(), Height: window.Dy(), Window: window, DataWindow: h.data, DisplayWindow: h.display}
+	m.Compression = h.compression.String()
 	d := decoder{header: h, window: window, planes: make([][]byte, len(h.channels))}
 	for i, c := range h.channels {
 		if wanted == nil || wanted(c.name) {

@@ -92,6 +92,7 @@ func resize[T any](s []T, n int) []T {
 // Image is a window of a file. Pixels that the file does not store are zero.
 type Image struct {
 	Width, Height int
+	Compression   string // of the first part read, such as ZIP or DWAA
 	// Window is what Planes hold. All three are in the file's pixel coordinates.
 	Window, DataWindow, DisplayWindow image.Rectangle
 	Planes                            []Plane // in the file's order: by part, then by name

@@ -19,7 +19,7 @@ type Frame struct {
 	Extras
 
 	MetadataFaults, BufferFaults []error
-	// Unread says why something that the consumer accepts could not be read.
+	// Unread says why the buffers could not be read.
 	Unread string
 
 	width, height int
@@ -100,9 +100,7 @@ func (m *Manifest) Load(c Capture) *Frame {
 		case !s.optional:
 			err = errors.New("the buffer is missing")
 		}
-		if errors.Is(err, errUnread) {
-			f.Unread = fmt.Sprintf("%s: %s: %v", f.Label, s.name, err)
-		} else if err != nil {
+		if err != nil {
 			f.BufferFaults = append(f.BufferFaults, fmt.Errorf("%s: %w", s.name, err))
 		}
 	}

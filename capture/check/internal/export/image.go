@@ -2,7 +2,6 @@ package export
 
 import (
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"math"
 	"path/filepath"
@@ -42,8 +41,6 @@ var (
 	normalKind = kind{3, []string{"exr_rgb32f", "raw_rgb32f", "json_vec3_f32"}}
 	maskKind   = kind{1, []string{"json_mask_bool", "raw_mask_u8"}}
 )
-
-var errUnread = errors.New("the consumer reads B44 compression, but check does not")
 
 func (m *Manifest) readEntry(e *Entry, formats ...string) ([]byte, error) {
 	if faults := missing(key{"path", e.Path != nil}, key{"format", e.Format != nil}, key{"semantic", e.Semantic != nil}); faults != nil {
@@ -155,10 +152,10 @@ func fromItems[T any](data []byte, channels int, samples func(T) ([]*float32, bo
 func fromEXR(data []byte, channels int) (*Image, error) {
 	file, err := exr.Decode(data)
 	if err != nil {
-		if strings.Contains(err.Error(), "B44") { // Decode refuses a compression by name
-			return nil, errUnread
-		}
 		return nil, err
+	}
+	if strings.HasPrefix(file.Compression, "DWA") {
+		return nil, fmt.Errorf("the consumer does not read %s compression; use another, such as ZIP", file.Compression)
 	}
 	planes := []*exr.Plane{file.Plane("R"), file.Plane("G"), file.Plane("B")}
 	if slices.Contains(planes, nil) {
