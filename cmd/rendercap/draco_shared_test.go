@@ -45,9 +45,9 @@ func TestDracoModelsLookLikeTheirPlainForms(t *testing.T) {
 func TestDracoInAScenario(t *testing.T) {
 	model := readFile(t, testkit.Data(t, "cases/draco/in.glb"))
 	path := writeFile(t, "in.glb", string(model))
-	script := writeBeside(t, path, "s.json", `{"scenario":1,"frames":1} {"ops":[{"op":"model","id":1,"file":"in.glb"}]}`)
+	script := writeBeside(t, path, "s.json", `{"scenario":1,"frames":1} {"ops":[{"op":"camera","eye":[0,0,6]},{"op":"model","id":1,"file":"in.glb"}]}`)
 	rendercap(t, "check", script).exits(0)
-	captured(t, script, "--size", "64x64")
+	mustShowSomething(t, captured(t, script).color(t, 0))
 }
 
 func TestCorruptDracoIsRefused(t *testing.T) {

@@ -84,7 +84,10 @@ func (l *loader) weigh(roots []natural) error {
 		return pointer("").wrap(err)
 	}
 	l.model.objects = make([]object, 0, w.objects.sum)
-	return l.expandAhead(w.accessors)
+	if err := l.expandAhead(w.accessors); err != nil {
+		return err
+	}
+	return l.decompress(roots)
 }
 
 // accessor counts an accessor once, and returns its elements and the bytes that
