@@ -17,7 +17,7 @@ func ByDigest[A interface {
 // hold it. Scenes keep their hash. An engine must have made its own copy.
 func (t *Texture) KeepByDigest() {
 	if t.seal() == nil {
-		t.Pixels = nil
+		t.Pixels, t.Mips = nil, make([][]byte, len(t.Mips)) // their number is part of its weight
 	}
 }
 

@@ -29,7 +29,12 @@ func (e *Engine) texture(id scene.AssetID) (texture, error) {
 	}
 	t := texture{{source.Width, source.Height, source.Pixels}}
 	for l := t[0]; l.width > 1 || l.height > 1; t = append(t, l) {
-		l = level{max(l.width/2, 1), max(l.height/2, 1), mipmap.Halve(l.pixels, l.width, l.height, true)}
+		if len(t) <= len(source.Mips) {
+			l.pixels = source.Mips[len(t)-1]
+		} else {
+			l.pixels = mipmap.Halve(l.pixels, l.width, l.height, true)
+		}
+		l.width, l.height = source.LevelSize(len(t))
 	}
 	e.textures[id] = t
 	return t, nil

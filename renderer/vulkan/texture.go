@@ -26,7 +26,7 @@ func (e *Engine) sampled(t *texture, isSRGB bool, info vk.SamplerInfo) (d vk.Des
 		}); err != nil {
 			return d, err
 		}
-		if err := e.upload.fillTexture(*im, t.source.Pixels); err != nil {
+		if err := e.upload.fillTexture(*im, t.source); err != nil {
 			return d, err
 		}
 	}

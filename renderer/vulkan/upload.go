@@ -5,6 +5,7 @@ import (
 
 	"rendercap/internal/mipmap"
 	"rendercap/renderer/vulkan/internal/vk"
+	"rendercap/scene"
 )
 
 // stagingBytes bounds the host memory that uploads take, whatever their size.
@@ -70,16 +71,20 @@ func (u *uploader) fillBuffer(b *buffer, offset int, data []byte) error {
 	return nil
 }
 
-// fillTexture fills every level of an RGBA image. The smaller ones are made
-// while the first is copied.
-func (u *uploader) fillTexture(im *image, pixels []byte) error {
+// fillTexture fills every level of an RGBA image. Those that the texture lacks
+// are made from its last, while its own are copied.
+func (u *uploader) fillTexture(im *image, t *scene.Texture) (err error) {
+	stored := append([][]byte{t.Pixels}, t.Mips...)
+	width, height := t.LevelSize(len(t.Mips))
 	var smaller [][]byte
 	var making sync.WaitGroup
-	making.Go(func() { smaller = u.mips.Make(pixels, im.Width, im.Height, im.Format == vk.RGBA8SRGB) })
-	err := u.fillLevel(im, 0, pixels)
+	making.Go(func() { smaller = u.mips.Make(stored[len(t.Mips)], width, height, im.Format == vk.RGBA8SRGB) })
+	for i := 0; i < len(stored) && err == nil; i++ {
+		err = u.fillLevel(im, i, stored[i])
+	}
 	making.Wait()
 	for i := 0; i < len(smaller) && err == nil; i++ {
-		err = u.fillLevel(im, i+1, smaller[i])
+		err = u.fillLevel(im, len(stored)+i, smaller[i])
 	}
 	return err
 }

@@ -118,7 +118,7 @@ func TestBadDocumentsAreRefused(t *testing.T) {
 		{`"textures":[{"source":0,"sampler":0}],"samplers":[{"wrapT":1}]`, "/samplers/0/wrapT", "not a value"},
 		{`"images":[{}]`, "/images/0", "uri or a bufferView"},
 		{`"images":[{"uri":"maps/gone.png"}]`, "/images/0/uri", "maps/gone.png: no such file"},
-		{`"images":[{"uri":"m.gltf"}]`, "/images/0/uri", `"m.gltf": not a PNG, JPEG or WebP`},
+		{`"images":[{"uri":"m.gltf"}]`, "/images/0/uri", `"m.gltf": not a PNG, JPEG, WebP or KTX2`},
 		{`"images":[{"uri":"100%.png"}]`, "/images/0/uri", "%25"},
 		{`"images":[{"uri":"data:image/png,abcd"}]`, "/images/0/uri", "base64"},
 		{`"images":[{"uri":"data:image/png;base64,a!cd"}]`, "/images/0/uri", "base64"},

@@ -120,13 +120,13 @@ func (l *loader) addImage(s imageSource, at pointer) (id scene.AssetID, err erro
 		if err != nil {
 			return s.blame(err, at)
 		}
-		texture = &scene.Texture{Width: m.Width, Height: m.Height, Pixels: m.Pixels}
+		texture = &scene.Texture{Width: m.Width, Height: m.Height, Pixels: m.Pixels, Mips: m.Mips}
 		texture.Digest()
 		return nil
 	})
 	return l.model.addAsset(func(id scene.AssetID, _ Placement) scene.Op {
 		return &scene.SetTexture{Asset: id, Texture: texture}
-	}), l.pixels.add(width*height, at)
+	}), l.pixels.add(width*height+imagefile.MipPixels(data), at)
 }
 
 // blame places a fault in the image's bytes, and names their file if they have one.

@@ -19,11 +19,11 @@ type (
 	}
 	wireTexture struct {
 		scene.SetTexture
-		Image *string `json:"image,omitzero" doc:"A PNG, JPEG or WebP file, in place of width, height and pixels."`
+		Image *string `json:"image,omitzero" doc:"A PNG, JPEG, WebP or KTX2 file, in place of width, height and pixels."`
 	}
 	wireGlyphBank struct {
 		scene.SetGlyphBank
-		Image *string `json:"image,omitzero" doc:"A PNG, JPEG or WebP file, in place of width, height and pixels."`
+		Image *string `json:"image,omitzero" doc:"A PNG, JPEG, WebP or KTX2 file, in place of width, height and pixels."`
 	}
 	wireTileScene struct {
 		scene.SetTileScene

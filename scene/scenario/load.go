@@ -53,16 +53,20 @@ func (d *Decoder) loadShape(name string) (*scene.Mesh, error) {
 // loadImage loads a texture or the image of a glyph bank, as weigh tells.
 func (d *Decoder) loadImage(rel string, weigh func(width, height int) scene.Weight) (*scene.Texture, error) {
 	return d.loaded.images.Get(rel, func() (*scene.Texture, error) {
-		return load(d, rel, admitted(d, imagefile.Size, weigh, decodeTexture))
+		return load(d, rel, admitted(d, imagefile.Size, weigh, d.decodeTexture))
 	})
 }
 
-func decodeTexture(data []byte) (*scene.Texture, error) {
+// decodeTexture decodes an image whose first level has been admitted.
+func (d *Decoder) decodeTexture(data []byte) (*scene.Texture, error) {
+	if err := d.loaded.admit(scene.Weight{Pixels: imagefile.MipPixels(data)}); err != nil {
+		return nil, err
+	}
 	m, err := imagefile.Decode(data)
 	if err != nil {
 		return nil, err
 	}
-	return &scene.Texture{Width: m.Width, Height: m.Height, Pixels: m.Pixels}, nil
+	return &scene.Texture{Width: m.Width, Height: m.Height, Pixels: m.Pixels, Mips: m.Mips}, nil
 }
 
 func textureWeight(width, height int) scene.Weight { return scene.Weight{Pixels: width * height} }

@@ -13,7 +13,7 @@ import (
 var ops = []opKind{
 	plain[scene.SetCamera]("Changes the given fields of the camera."),
 	form("mesh", "Adds or replaces a mesh: a named shape, or vertex data.", (*Decoder).mesh, "asset"),
-	form("texture", "Adds or replaces a texture: a PNG, JPEG or WebP image, or RGBA pixels.", (*Decoder).texture, "asset"),
+	form("texture", "Adds or replaces a texture: a PNG, JPEG, WebP or KTX2 image, or RGBA pixels.", (*Decoder).texture, "asset"),
 	preset("Adds or replaces a material.", func(op *scene.SetMaterial) { op.Material = scene.NewMaterial() }, "asset"),
 	preset("Adds or replaces a skin.", func(op *scene.SetSkin) { op.Skin = new(scene.Skin) }, "asset"),
 	plain[scene.Release]("Removes an asset that nothing uses.", "asset"),

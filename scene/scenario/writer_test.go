@@ -35,7 +35,7 @@ func opsOfEveryKind() []scene.Op {
 			Topology: scene.Points, Positions: point, Colors: []mgl32.Vec4{{1, 1, 1, 0}}, Targets: []scene.Target{{Positions: point}},
 			Influences: []scene.Influences{{Joints: make([][4]uint16, 1), Weights: []mgl32.Vec4{{1}}}},
 		}},
-		&scene.SetTexture{Asset: 2, Texture: &scene.Texture{Width: 2, Height: 2, Pixels: pixels}},
+		&scene.SetTexture{Asset: 2, Texture: &scene.Texture{Width: 2, Height: 2, Pixels: pixels, Mips: [][]byte{{1, 2, 3, 4}}}},
 		&scene.SetMaterial{Asset: 0, Material: material},
 		&scene.SetMaterial{Asset: -5, Material: scene.NewMaterial()},
 		&scene.SetSkin{Asset: 4, Skin: &scene.Skin{Joints: []scene.ObjectID{1}, InverseBind: []mgl32.Mat4{mgl32.Ident4()}}},

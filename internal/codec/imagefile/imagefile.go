@@ -1,4 +1,4 @@
-// Package imagefile decodes PNG, JPEG and WebP files to 8-bit RGBA.
+// Package imagefile decodes PNG, JPEG, WebP and KTX2 files to 8-bit RGBA.
 package imagefile
 
 import (
@@ -20,14 +20,19 @@ type Image struct {
 	Width, Height int
 	// Pixels is RGBA with straight alpha, encoded as in the file, top row first, without padding.
 	Pixels []byte
+	// Mips are the smaller levels that a KTX2 file stores, in the same form.
+	Mips [][]byte
 }
 
 // ErrFormat is the error for a file of any other format.
-var ErrFormat = errors.New("not a PNG, JPEG or WebP image")
+var ErrFormat = errors.New("not a PNG, JPEG, WebP or KTX2 image")
 
 // Size returns the size in pixels of an image that is within the limits,
 // from its header alone.
 func Size(data []byte) (width, height int, err error) {
+	if isKTX2(data) {
+		return sizeKTX2(data)
+	}
 	size, _, err := imageHeader(data)
 	return size.Width, size.Height, err
 }
@@ -47,9 +52,12 @@ func imageHeader(data []byte) (size image.Config, format string, err error) {
 	return size, format, err
 }
 
-// Decode decodes a PNG, JPEG or WebP file. It keeps the colour of
+// Decode decodes a PNG, JPEG, WebP or KTX2 file. It keeps the colour of
 // transparent texels, rounds 16-bit samples to 8 bits, and ignores colour profiles.
 func Decode(data []byte) (*Image, error) {
+	if isKTX2(data) {
+		return decodeKTX2(data)
+	}
 	size, format, err := imageHeader(data)
 	if err == nil && format == "jpeg" {
 		// A scan of a few bytes can make the decoder visit every pixel.

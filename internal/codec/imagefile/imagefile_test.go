@@ -54,7 +54,7 @@ func TestDecodeGivesStraightRGBA(t *testing.T) {
 func TestDecodeRefuses(t *testing.T) {
 	whole := encode(t, image.NewGray(image.Rect(0, 0, 4, 4)))
 	for want, file := range map[string][]byte{
-		"not a PNG, JPEG or WebP": []byte("RIFF"),
+		"not a PNG, JPEG, WebP or KTX2": []byte("RIFF"),
 		"png header":              whole[:20],
 		"png image":               whole[:len(whole)-16],
 		"past the limit":          encode(t, image.NewGray(image.Rect(0, 0, int(limit.ImageSide.Max)+1, 1))),

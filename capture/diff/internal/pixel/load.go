@@ -128,7 +128,7 @@ func decode(data []byte) (f file, err error) {
 // decodePhoto reads a JPEG or WebP file as a texture is read.
 func decodePhoto(data []byte) (*capture.Image, error) {
 	m, err := imagefile.Decode(data)
-	if errors.Is(err, imagefile.ErrFormat) {
+	if errors.Is(err, imagefile.ErrFormat) || err == nil && len(m.Mips) > 0 { // a change in those would pass unseen
 		return nil, errors.New("not a PNG, JPEG, WebP, OpenEXR or Radiance image")
 	}
 	if err != nil {
