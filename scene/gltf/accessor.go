@@ -57,14 +57,18 @@ func elements[T any](l *loader, a *accessor, at pointer, decode func([]byte) T) 
 	if a.Sparse == nil {
 		return out, nil
 	}
+	if a.Sparse.Count == 0 {
+		l.flaw(at.key("sparse/count"), "the sparse part is empty, and is ignored")
+		return out, nil
+	}
 	return out, l.eachSparse(a, size, at.key("sparse"), func(i int, value []byte) { out[i] = decode(value) })
 }
 
 // eachSparse calls put for each element, of size bytes, that a replaces.
 func (l *loader) eachSparse(a *accessor, size int, at pointer, put func(i int, value []byte)) error {
 	s, count := a.Sparse, int(a.Sparse.Count)
-	if count == 0 || s.Count > a.Count {
-		return at.key("count").errorf("%d is not from 1 to the accessor's count, %d", count, a.Count)
+	if s.Count > a.Count {
+		return at.key("count").errorf("%d is more than the accessor's count, %d", count, a.Count)
 	}
 	if !slices.Contains(indexComponents, s.Indices.ComponentType) {
 		return at.key("indices/componentType").errorf("%d is not one of %d", s.Indices.ComponentType, indexComponents)
@@ -92,11 +96,11 @@ type vector interface {
 	[1]float32 | mgl32.Vec2 | mgl32.Vec3 | mgl32.Vec4 | mgl32.Mat4
 }
 
-// vectors reads a checked accessor as finite vectors. A component that the file
-// lacks, which is a colour's alpha, is 1.
-func vectors[V vector](l *loader, a *accessor, at pointer) ([]V, error) {
+// rawVectors reads a checked accessor. A component that the file lacks, which is
+// a colour's alpha, is 1.
+func rawVectors[V vector](l *loader, a *accessor, at pointer) ([]V, error) {
 	width, size, number := typeWidth[a.Type], componentBytes[a.ComponentType], a.number()
-	out, err := elements(l, a, at, func(b []byte) (v V) {
+	return elements(l, a, at, func(b []byte) (v V) {
 		for c := width; c < len(v); c++ {
 			v[c] = 1
 		}
@@ -105,17 +109,29 @@ func vectors[V vector](l *loader, a *accessor, at pointer) ([]V, error) {
 		}
 		return v
 	})
+}
+
+// vectors reads a checked accessor as finite vectors.
+func vectors[V vector](l *loader, a *accessor, at pointer) ([]V, error) {
+	out, err := rawVectors[V](l, a, at)
 	if err != nil {
 		return nil, err
 	}
 	for i, v := range out {
-		for c := range width {
-			if v[c]*0 != 0 {
-				return nil, at.errorf("element %d is not finite: %v", i, v)
-			}
+		if !finite(v) {
+			return nil, at.errorf("element %d is not finite: %v", i, v)
 		}
 	}
 	return out, nil
+}
+
+func finite[V vector](v V) bool {
+	for c := range len(v) {
+		if v[c]*0 != 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // flat reads a checked accessor as one list of finite numbers.

@@ -85,7 +85,7 @@ func (l *loader) channels(a *animation, k int, from pointer) (out []scene.Channe
 	c, at := &a.Channels[k], from.key("channels").item(k)
 	path := c.Target.Path
 	if c.Target.Node == nil || outputFormats[path] == nil {
-		l.warn(at, "the channel is ignored: it does not target a node's translation, rotation, scale or weights")
+		l.flaw(at, "the channel is ignored: it does not target a node's translation, rotation, scale or weights")
 		return nil, nil
 	}
 	n, _, err := follow(l.nodes, "nodes", c.Target.Node, at.key("target/node"))
@@ -101,13 +101,16 @@ func (l *loader) channels(a *animation, k int, from pointer) (out []scene.Channe
 	switch {
 	case n.depth == 0:
 		return nil, nil
+	case l.isEmpty(s.Input):
+		l.flaw(at, "the channel is ignored: its accessor of times is empty")
+		return nil, nil
 	case path == "weights" && n.targets == 0:
-		l.warn(at, "the channel is ignored: node %d has no morph targets", index)
+		l.flaw(at, "the channel is ignored: node %d has no morph targets", index)
 		return nil, nil
 	case path == "weights":
 		objects, perKey = n.morphed, n.targets
 	case n.matrix:
-		return nil, at.key("target").errorf("node %d has a matrix, so its %s cannot be animated", index, path)
+		return nil, at.key("target").errorf("node %d has a matrix that shears or flattens, so its %s cannot be animated", index, path)
 	}
 	keys, err := l.keyframes(s, path, perKey, from.key("samplers").item(int(*c.Sampler)))
 	if err != nil {
@@ -129,25 +132,26 @@ func (l *loader) keyframes(s *keySampler, path scene.ChannelPath, perKey int, at
 	if c.Times, _, err = l.keyList(s.Input, &keyTimeFormat, at.key("input")); err != nil {
 		return c, err
 	}
-	if err := checkTimes(c.Times, at.key("input")); err != nil {
-		return c, err
-	}
 	var count int
-	if c.Values, count, err = l.keyList(s.Output, outputFormats[path], at.key("output")); err != nil {
+	output := at.key("output")
+	if c.Values, count, err = l.keyList(s.Output, outputFormats[path], output); err != nil {
 		return c, err
 	}
 	if s.Interpolation == "CUBICSPLINE" {
 		perKey *= 3 // a tangent lies on each side of the value
 	}
 	if want := perKey * len(c.Times); count != want {
-		return c, at.key("output").errorf("accessor %d has %d elements, but %d keyframes need %d", *s.Output, count, len(c.Times), want)
+		return c, output.errorf("accessor %d has %d elements, but %d keyframes need %d", *s.Output, count, len(c.Times), want)
 	}
 	for k := 0; path == "rotation" && k < len(c.Times); k++ {
-		if q := mgl32.Vec4(c.Values[4*(k*perKey+perKey/2):]); !isRotation(q) {
-			return c, at.key("output").errorf("keyframe %d, %v, is not a unit quaternion", k, q)
+		q := mgl32.Vec4(c.Values[4*(k*perKey+perKey/2):])
+		if !isRotation(q) {
+			return c, output.errorf("keyframe %d, %v, is not a unit quaternion", k, q)
 		}
+		l.warnOfLength(q, output)
 	}
-	return c, nil
+	err = l.mendTimes(&c, at.key("input"))
+	return c, err
 }
 
 // keyList returns the numbers of an accessor, and how many elements they make.
@@ -161,16 +165,4 @@ func (l *loader) keyList(index *natural, f *format, from pointer) (numbers []flo
 	}
 	numbers, err = l.numbers.Get(*index, func() ([]float32, error) { return readers[a.Type](l, a, at) })
 	return numbers, int(a.Count), err
-}
-
-func checkTimes(times []float32, at pointer) error {
-	if times[0] < 0 {
-		return at.errorf("the first keyframe is at %v s; times must not be negative", times[0])
-	}
-	for k := 1; k < len(times); k++ {
-		if times[k] <= times[k-1] {
-			return at.errorf("the keyframes are out of order: keyframe %d is at %v s, which is not after %v s", k, times[k], times[k-1])
-		}
-	}
-	return nil
 }

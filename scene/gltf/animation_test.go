@@ -94,11 +94,9 @@ func TestBadDeformationIsRefused(t *testing.T) {
 	}
 	for want, f := range map[string]*fixture{
 		"/samplers/0/input: the keyframes are out of order: keyframe 1 is at 1 s": moving("LINEAR", 2, 1),
-		"not after 2 s":           moving("LINEAR", 2, 2),
-		"must not be negative":    moving("LINEAR", -1, 1),
 		"but 2 keyframes need 6":  moving("CUBICSPLINE", 0, 1),
 		`"CUBIC" is not`:          moving("CUBIC", 0, 1),
-		"node 0 has a matrix":     moving("STEP", 0, 1).set(`"nodes":[{"matrix":[2,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1]}]`),
+		"node 0 has a matrix":     moving("STEP", 0, 1).set(`"nodes":[{"matrix":[2,0,0,0,1,1,0,0,0,0,1,0,0,0,0,1]}]`),
 		"is not a unit":           newFixture(t).animated("rotation", "LINEAR", []float32{0}, 0, 0, 0, 0),
 		"but 1 keyframes need 2":  newFixture(t).morphing().animated("weights", "LINEAR", []float32{0}, 1),
 		"1 weights for 2 morph":   newFixture(t).morphing().set(`"nodes":[{"mesh":0,"weights":[1]}]`),

@@ -19,7 +19,8 @@ func (l *loader) fetch(uri string, at pointer) ([]byte, error) {
 	}
 	name, err := url.PathUnescape(uri)
 	if err != nil {
-		return nil, at.errorf("%.200q: %w; write a percent sign as %%25", uri, err)
+		l.flaw(at, "%.200q is not percent-encoded, and is taken as the file's name", uri)
+		name = uri
 	}
 	path, err := l.dir.Path(name)
 	if err != nil {

@@ -20,6 +20,10 @@ const infiniteFar = 1e6
 
 func (l *loader) readCameras() error {
 	for i, c := range l.doc.Cameras {
+		if p := c.Perspective; p != nil && or(p.ZFar, 1) == 0 {
+			l.flaw(pointer("/cameras").item(i), "zfar is 0, and is taken as infinite")
+			p.ZFar = nil
+		}
 		view, err := c.convert(pointer("/cameras").item(i))
 		if err != nil {
 			return err

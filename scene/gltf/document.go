@@ -166,6 +166,10 @@ type accessor struct {
 		} `json:"indices"`
 		Values span `json:"values"`
 	} `json:"sparse"`
+	Min jsontext.Value `json:"min"`
+	Max jsontext.Value `json:"max"`
+
+	mended bool // whether shading has replaced a value
 
 	decoded []byte // the elements, if they come from a Draco stream
 }

@@ -17,7 +17,7 @@ func TestQuantizedAttributes(t *testing.T) {
 	f.primitive(`"attributes":{"POSITION":%d,"NORMAL":%d}`,
 		f.rawAccessor(`"bufferView":%d,"componentType":5122,"type":"VEC3","count":3`, f.view([3][4]int16{{-32768, 32767, -2}}, 8)),
 		f.rawAccessor(`"bufferView":%d,"componentType":5120,"type":"VEC3","count":3,"normalized":true`, f.view([3][4]int8{{-128, 127, -1}}, 4)))
-	refused(t, f.save(), gltf.Options{}, "componentType 5122")
+	warnsOnce(t, f.load(), "does not declare KHR_mesh_quantization")
 	m := f.set(`"extensionsRequired":["KHR_mesh_quantization"]`).load().mesh()
 	equal(t, "position", m.Positions[0], mgl32.Vec3{-32768, 32767, -2})
 	equal(t, "normal", m.Normals[0], mgl32.Vec3{-1, 1, -1.0 / 127})
@@ -64,7 +64,7 @@ func TestLights(t *testing.T) {
 		``:                                "/light: index 0 is out of range",
 		`{"type":"area"}`:                 "/lights/0/type",
 		`{"type":"point","intensity":-1}`: "negative",
-		`{"type":"spot","spot":{"innerConeAngle":1}}`: "/lights/0/spot",
+		`{"type":"spot","spot":{"outerConeAngle":45}}`: "/lights/0/spot",
 	} {
 		refused(t, lit("%s", members).save(), gltf.Options{}, want)
 	}

@@ -81,14 +81,21 @@ func (l *loader) accessor(index natural, f *format, from pointer) (*accessor, po
 	case !slices.Contains(f.types, a.Type):
 		err = from.errorf("accessor %d has type %q; want one of %q", index, a.Type, f.types)
 	case a.Count == 0:
-		err = at.key("count").errorf("must be at least 1")
+		err = at.key("count").errorf("must be at least 1 here")
 	case f.count.Check(int(a.Count)) != nil:
 		err = at.key("count").wrap(f.count.Check(int(a.Count)))
 	case f.quantizes(a) && l.quantized:
+	case f == &jointFormat && (a.ComponentType == float || a.ComponentType == unsignedInt):
+		l.flaw(from, "joint indices have componentType %d, not one of %d", a.ComponentType, f.components)
+	case slices.Contains(f.components, a.ComponentType) && (a.ComponentType == float || a.Normalized == f.normalized):
+	case f.quantizes(a):
+		l.flaw(from, "accessor %d is quantized, but the file does not declare "+quantization, index%firstCopy)
 	case !slices.Contains(f.components, a.ComponentType):
 		err = from.errorf("accessor %d has componentType %d; want one of %d", index, a.ComponentType, f.components)
-	case a.ComponentType != float && a.Normalized != f.normalized:
-		err = from.errorf("accessor %d must have normalized set to %t", index, f.normalized)
+	default:
+		l.flaw(from, "accessor %d must have normalized set to %t, and is read so", index%firstCopy, f.normalized)
+		mended := *a
+		a, mended.Normalized = &mended, f.normalized
 	}
 	return a, at, err
 }

@@ -54,6 +54,12 @@ func (l *loader) addMesh(index int, at pointer) error {
 	if n.Mesh == nil {
 		return nil
 	}
+	for _, accessor := range n.Extensions.Instancing.Attributes {
+		if l.isEmpty(&accessor) {
+			l.flaw(at, "the list of instances is empty, so the mesh is not drawn")
+			return nil
+		}
+	}
 	d, err := l.dress(index, at)
 	if err != nil {
 		return err
@@ -85,14 +91,16 @@ func (l *loader) dress(index int, at pointer) (*dress, error) {
 	}
 	d := &dress{parts: s.parts, node: &l.nodes[index]}
 	d.node.targets = s.targets
-	if n.Skin != nil {
+	if n.Skin != nil && int(*n.Skin) < len(l.doc.Skins) && len(l.doc.Skins[*n.Skin].Joints) == 0 {
+		l.flaw(at.key("skin"), "skin %d has no joints, and is ignored", *n.Skin)
+	} else if n.Skin != nil {
 		id, err := l.skin(n.Skin, s.parts, at.key("skin"))
 		if err != nil {
 			return nil, err
 		}
 		d.skin = &id
 	}
-	d.weights, err = s.weightsOr(n.Weights, at.key("weights"))
+	d.weights, err = l.weightsOr(s, n.Weights, at.key("weights"))
 	return d, err
 }
 
@@ -114,6 +122,7 @@ func (l *loader) instances(n *node, at pointer) ([]object, error) {
 		if !isRotation(q) {
 			return nil, at.key("ROTATION").errorf("element %d, %v, is not a unit quaternion", i, q)
 		}
+		l.warnOfLength(q, at)
 		out[i].rotation = &rotations[i]
 	}
 	for i := range scales {

@@ -36,6 +36,10 @@ func (l *loader) light(n *node, from pointer) (*scene.Light, error) {
 	if err := limit.Lights.Check(l.lights); err != nil {
 		return nil, from.wrap(err)
 	}
+	if outer := or(source.Spot.Outer, math.Pi/4); source.Type == scene.Spot && source.Spot.Inner > outer {
+		l.flaw(at.key("spot"), "the inner cone is wider than the outer, and is narrowed to it")
+		source.Spot.Inner = outer
+	}
 	return source.convert(at)
 }
 

@@ -53,6 +53,7 @@ func Load(path string, o Options) (*Model, error) {
 		bin: bin, model: &Model{}, tasks: newTasks(), admit: o.Admit,
 		fetched: tally{limit: limit.ModelFiles}, pixels: tally{limit: limit.ModelPixels},
 	}
+	text = l.mendText(text)
 	err = l.tasks.finish(l.load(text))
 	if f, ok := errors.AsType[*fault](err); ok {
 		place := jsonx.At(text, string(f.at), "")
@@ -97,6 +98,8 @@ type loader struct {
 	bindings  memo.Map[[2]natural, scene.Influences]
 	matrices  memo.Map[natural, []mgl32.Mat4]
 	numbers   memo.Map[natural, []float32]
+	flaws     memo.Map[string, *flawKind]
+	skinSizes map[string]int // see fewestJoints
 
 	expansions memo.Map[natural, expansion] // by buffer view
 
@@ -119,6 +122,9 @@ func (l *loader) load(text []byte) error {
 	}
 	if err := l.doc.check(); err != nil {
 		return err
+	}
+	if l.doc.Asset.Version == "2" {
+		l.flaw("/asset/version", `the version is "2", and is taken as "2.0"`)
 	}
 	l.quantized = l.doc.declares(quantization)
 	l.warnOfIgnored()
@@ -144,7 +150,7 @@ func (l *loader) load(text []byte) error {
 	return nil
 }
 
-var version2 = regexp.MustCompile(`^2\.[0-9]+$`)
+var version2 = regexp.MustCompile(`^2(\.[0-9]+)?$`)
 
 func (h *header) check() error {
 	switch {

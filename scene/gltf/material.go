@@ -79,16 +79,22 @@ func (l *loader) readMaterial(m *scene.Material, t *tree) error {
 		return err
 	}
 	for _, p := range scene.MaterialFactors {
-		if err := t.readFactor(m, p); err != nil {
+		if err := l.readFactor(t, m, p); err != nil {
 			return err
 		}
+	}
+	if upper := strings.ToUpper(mode); upper != mode && alphaModes[upper] != "" {
+		l.flaw(t.at.key("alphaMode"), "%q is taken as %q", mode, upper)
+		mode = upper
+	}
+	if m.Cutoff < 0 {
+		l.flaw(t.at.key("alphaCutoff"), outOfRange, m.Cutoff, 0)
+		m.Cutoff = 0
 	}
 	m.Alpha, m.Unlit, m.Emissive = alphaModes[mode], unlit != nil, m.Emissive.Mul(strength)
 	switch {
 	case m.Alpha == "":
 		return t.at.key("alphaMode").errorf("%q is not OPAQUE, MASK or BLEND", mode)
-	case m.Cutoff < 0:
-		return t.at.key("alphaCutoff").errorf("%v is negative", m.Cutoff)
 	case strength < 0:
 		return t.at.key(strengthAt).errorf("%v is negative", strength)
 	case slices.Max(m.Emissive[:])*0 != 0:
@@ -108,16 +114,32 @@ func (l *loader) readMaterial(m *scene.Material, t *tree) error {
 	return nil
 }
 
-func (t *tree) readFactor(m *scene.Material, p *scene.MaterialProperty) error {
+const outOfRange = "the factor %v is out of range, and is taken as %v"
+
+func (l *loader) readFactor(t *tree, m *scene.Material, p *scene.MaterialProperty) error {
 	values := slices.Clone(m.Factor(p))
 	var err error
 	if len(values) == 1 {
 		err = t.read(p.GLTF, &values[0])
 	} else if err = t.read(p.GLTF, &values); err == nil && len(values) != len(p.Default) {
-		err = t.at.key(p.GLTF).errorf("want %d numbers, got %d", len(p.Default), len(values))
+		if min(len(values), len(p.Default)) != 3 || len(values) > 4 {
+			return t.at.key(p.GLTF).errorf("want %d numbers, got %d", len(p.Default), len(values))
+		}
+		l.flaw(t.at.key(p.GLTF), "the colour has %d numbers, not %d; only red, green and blue are read", len(values), len(p.Default))
+		values = append(values, 1)[:len(p.Default)]
 	}
 	if err != nil {
 		return err
+	}
+	for i, v := range values {
+		low, high := p.Min, p.Max
+		if i == 3 {
+			low, high = 0, 1
+		}
+		if v < low || v > high {
+			values[i] = min(max(v, low), high)
+			l.flaw(t.at.key(p.GLTF), outOfRange, v, values[i])
+		}
 	}
 	m.SetFactor(p, values)
 	return t.at.key(p.GLTF).wrap(p.Check(values))

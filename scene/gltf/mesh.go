@@ -2,6 +2,7 @@ package gltf
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -32,10 +33,17 @@ func (l *loader) mesh(index *natural, from pointer) (*shape, error) {
 	}
 	return l.meshes.Get(*index, func() (*shape, error) {
 		s := &shape{}
+		if len(m.Primitives) == 0 {
+			l.flaw(at, "the mesh has no primitives")
+		}
 		for i := range m.Primitives {
 			p, at := &m.Primitives[i], at.key("primitives").item(i)
 			if _, ok := p.Attributes["POSITION"]; !ok {
-				l.warn(at, "the primitive has no POSITION, and is not drawn")
+				l.flaw(at, "the primitive has no POSITION, and is not drawn")
+				continue
+			}
+			if l.drawsNothing(p) {
+				l.flaw(at, "the primitive is empty, or has too few vertices to draw")
 				continue
 			}
 			if n := len(p.Targets); n != 0 && s.targets != 0 && n != s.targets {
@@ -47,7 +55,7 @@ func (l *loader) mesh(index *natural, from pointer) (*shape, error) {
 			}
 			s.parts, s.targets = append(s.parts, drawn), max(s.targets, drawn.targets)
 		}
-		s.weights, err = s.weightsOr(m.Weights, at.key("weights"))
+		s.weights, err = l.weightsOr(s, m.Weights, at.key("weights"))
 		return s, err
 	})
 }
@@ -63,7 +71,7 @@ func (l *loader) primitive(p *primitive, at pointer) (part, error) {
 	}
 	for set, uv := range []int{len(g.UV0), len(g.UV1)} {
 		if uv == 0 && s.usesUV(set) {
-			l.warn(at, "the material needs TEXCOORD_%d, which the primitive lacks", set)
+			l.flaw(at, "the material needs TEXCOORD_%d, which the primitive lacks", set)
 		}
 	}
 	id := l.model.addAsset(func(id scene.AssetID, _ Placement) scene.Op { return &scene.SetMesh{Asset: id, Mesh: g.Mesh} })
@@ -99,7 +107,9 @@ func (l *loader) readGeometry(p *primitive, at pointer) (none geometry, err erro
 	if m.Targets, err = l.targets(p, m, at.key("targets")); err != nil {
 		return none, err
 	}
+	l.warnOfBounds(p, m.Positions)
 	m = l.trim(m)
+	l.mendNormals(p, m)
 	l.tasks.start(func() error {
 		m.Digest()
 		return nil
@@ -110,12 +120,12 @@ func (l *loader) readGeometry(p *primitive, at pointer) (none geometry, err erro
 func (l *loader) vertices(p *primitive, at pointer) (*scene.Mesh, error) {
 	r, m := &attributes{l: l, accessors: p.Attributes, at: at}, &scene.Mesh{}
 	m.Positions = attribute(r, "POSITION", &positionFormat, &l.vec3s)
-	m.Normals = attribute(r, "NORMAL", &normalFormat, &l.vec3s)
+	m.Normals = shading(r, "NORMAL", &normalFormat, &l.vec3s)
 	if m.Normals != nil { // glTF ignores tangents without normals
-		m.Tangents = attribute(r, "TANGENT", &tangentFormat, &l.vec4s)
+		m.Tangents = shading(r, "TANGENT", &tangentFormat, &l.vec4s)
 	}
-	m.UV0 = attribute(r, "TEXCOORD_0", &uvFormat, &l.vec2s)
-	m.UV1 = attribute(r, "TEXCOORD_1", &uvFormat, &l.vec2s)
+	m.UV0 = shading(r, "TEXCOORD_0", &uvFormat, &l.vec2s)
+	m.UV1 = shading(r, "TEXCOORD_1", &uvFormat, &l.vec2s)
 	m.Colors = attribute(r, "COLOR_0", &colorFormat, &l.vec4s)
 	return m, r.err
 }
@@ -134,6 +144,10 @@ type attributes struct {
 func (r *attributes) find(name string, f *format) (*accessor, pointer) {
 	index, ok := r.accessors[name]
 	if !ok || r.err != nil {
+		return nil, ""
+	}
+	if r.l.isEmpty(&index) {
+		r.l.flaw(r.at.key(name), emptyAccessor, index)
 		return nil, ""
 	}
 	a, at, err := r.l.accessor(index, f, r.at.key(name))
@@ -165,16 +179,16 @@ func (l *loader) targets(p *primitive, m *scene.Mesh, at pointer) (out []scene.T
 		r := &attributes{l: l, accessors: accessors, at: at.item(i), first: "the primitive", count: natural(len(m.Positions))}
 		t := scene.Target{Positions: attribute(r, "POSITION", &positionFormat, &l.vec3s)}
 		if m.Normals != nil {
-			t.Normals = attribute(r, "NORMAL", &normalFormat, &l.vec3s)
+			t.Normals = shading(r, "NORMAL", &normalFormat, &l.vec3s)
 		}
 		if m.Tangents != nil {
-			t.Tangents = attribute(r, "TANGENT", &normalFormat, &l.vec3s)
+			t.Tangents = shading(r, "TANGENT", &normalFormat, &l.vec3s)
 		}
 		if m.UV0 != nil {
-			t.UV0 = attribute(r, "TEXCOORD_0", &uvOffsetFormat, &l.vec2s)
+			t.UV0 = shading(r, "TEXCOORD_0", &uvOffsetFormat, &l.vec2s)
 		}
 		if m.UV1 != nil {
-			t.UV1 = attribute(r, "TEXCOORD_1", &uvOffsetFormat, &l.vec2s)
+			t.UV1 = shading(r, "TEXCOORD_1", &uvOffsetFormat, &l.vec2s)
 		}
 		if m.Colors != nil {
 			t.Colors = r.colorOffsets()
@@ -203,10 +217,13 @@ func (r *attributes) colorOffsets() []mgl32.Vec4 {
 }
 
 // weightsOr returns the given weights, checked, or else the shape's own.
-func (s *shape) weightsOr(given []float32, at pointer) ([]float32, error) {
+func (l *loader) weightsOr(s *shape, given []float32, at pointer) ([]float32, error) {
 	switch {
 	case len(given) == 0 || s.targets == 0:
 		return s.weights, nil
+	case len(given) != s.targets && slices.Min(given) == 0 && slices.Max(given) == 0:
+		l.flaw(at, "there are %d weights for %d morph targets; all are 0", len(given), s.targets)
+		return make([]float32, s.targets), nil
 	case len(given) != s.targets:
 		return nil, at.errorf("there are %d weights for %d morph targets", len(given), s.targets)
 	}

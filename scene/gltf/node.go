@@ -17,6 +17,8 @@ type nodeState struct {
 	parent int
 	depth  int  // of its object, from 1; 0 while it has none
 	matrix bool // whether a matrix places it
+	// animated is whether a channel drives its translation, rotation or scale.
+	animated bool
 	// morphed lists the objects that take its weights, targets of them each.
 	morphed []int
 	targets int
@@ -25,6 +27,7 @@ type nodeState struct {
 // readScene adds the objects of the default scene, or else of the first.
 func (l *loader) readScene() error {
 	l.model.span = len(l.doc.Nodes)
+	l.dropRepeatedChildren()
 	parents, err := l.parents()
 	if err != nil {
 		return err
@@ -44,20 +47,10 @@ func (l *loader) readScene() error {
 	if err != nil {
 		return err
 	}
-	listed := make([]bool, len(parents))
-	for i, root := range s.Nodes {
-		from := at.key("nodes").item(i)
-		_, _, err := follow(l.doc.Nodes, "nodes", &root, from)
-		switch {
-		case err != nil:
-			return err
-		case parents[root] != noParent:
-			return from.errorf("node %d is not a root: it is a child of node %d", root, parents[root])
-		case listed[root]:
-			return from.errorf("node %d is listed twice", root)
-		}
-		listed[root] = true
+	if s.Nodes, err = l.roots(s.Nodes, at.key("nodes")); err != nil {
+		return err
 	}
+	l.markAnimated()
 	if err := l.weigh(s.Nodes); err != nil {
 		return err
 	}
@@ -109,6 +102,7 @@ func (l *loader) place(index, depth int) error {
 		return at.wrap(err)
 	}
 	o := object{id: index, parent: state.parent, name: n.Name, hidden: !or(n.Extensions.Visibility.Visible, true)}
+	l.mendPose(n, state.animated, at)
 	if err := n.pose(&o, at); err != nil {
 		return err
 	}

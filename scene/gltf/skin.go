@@ -2,6 +2,7 @@ package gltf
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -21,9 +22,6 @@ func (l *loader) skin(index *natural, parts []part, from pointer) (scene.AssetID
 	s, at, err := follow(l.doc.Skins, "skins", index, from)
 	if err != nil {
 		return 0, err
-	}
-	if len(s.Joints) == 0 {
-		return 0, at.errorf("a skin needs joints")
 	}
 	for _, p := range parts {
 		if p.joints > len(s.Joints) {
@@ -54,6 +52,10 @@ func (l *loader) skin(index *natural, parts []part, from pointer) (scene.AssetID
 // inverseBind returns a matrix for each joint, or nil if all are the identity.
 func (l *loader) inverseBind(s *skin, from pointer) ([]mgl32.Mat4, error) {
 	if s.InverseBindMatrices == nil {
+		return nil, nil
+	}
+	if l.isEmpty(s.InverseBindMatrices) {
+		l.flaw(from, emptyAccessor, *s.InverseBindMatrices)
 		return nil, nil
 	}
 	a, at, err := l.accessor(*s.InverseBindMatrices, &matrixFormat, from)
@@ -99,10 +101,17 @@ func (l *loader) addStrayJoints() error {
 // influences reads every pair of JOINTS_n and WEIGHTS_n.
 func (l *loader) influences(p *primitive, vertices int, at pointer) (sets []scene.Influences, err error) {
 	unread := 0
-	for name := range p.Attributes {
+	empty := 0
+	for name, index := range p.Attributes {
 		if strings.HasPrefix(name, "JOINTS_") || strings.HasPrefix(name, "WEIGHTS_") {
-			unread++
+			if unread++; l.isEmpty(&index) {
+				empty++
+			}
 		}
+	}
+	if empty > 0 && empty == unread {
+		l.flaw(at, "the accessors of joints and weights are empty, and are ignored")
+		return nil, nil
 	}
 	r := &attributes{l: l, accessors: p.Attributes, at: at, first: "POSITION", count: natural(vertices)}
 	for ; unread > 0; unread -= 2 {
@@ -112,7 +121,26 @@ func (l *loader) influences(p *primitive, vertices int, at pointer) (sets []scen
 		}
 		sets = append(sets, set)
 	}
-	return sets, nil
+	return sets, l.mendWeights(p, sets, at)
+}
+
+// joints reads a checked accessor of joint indices. What is no index becomes the
+// highest, which is refused unless its weight is 0.
+func (l *loader) joints(a *accessor, at pointer) ([][4]uint16, error) {
+	size, number := componentBytes[a.ComponentType], a.number()
+	return elements(l, a, at, func(b []byte) (four [4]uint16) {
+		for c := range four {
+			index := unsigned(b[c*size:], size)
+			if a.ComponentType == float {
+				index = math.MaxUint16
+				if v := number(b[c*size:]); v >= 0 && v < math.MaxUint16 && v == float32(int(v)) {
+					index = uint32(v)
+				}
+			}
+			four[c] = uint16(min(index, math.MaxUint16))
+		}
+		return four
+	})
 }
 
 func (r *attributes) influenceSet(jointsName, weightsName string) (none scene.Influences, err error) {
@@ -125,22 +153,24 @@ func (r *attributes) influenceSet(jointsName, weightsName string) (none scene.In
 		return none, r.at.errorf("%s or %s is missing; they come in pairs, numbered from 0", jointsName, weightsName)
 	}
 	return r.l.bindings.Get([2]natural{r.accessors[jointsName], r.accessors[weightsName]}, func() (scene.Influences, error) {
-		size := componentBytes[a.ComponentType]
-		joints, err := elements(r.l, a, at, func(b []byte) (four [4]uint16) {
-			for c := range four {
-				four[c] = uint16(unsigned(b[c*size:], size))
-			}
-			return four
-		})
+		joints, err := r.l.joints(a, at)
 		if err != nil {
 			return none, err
 		}
+		shared := true // whether weights is still the accessor's own list
 		for i, four := range weights {
 			for c, w := range four {
-				if w < 0 {
+				if w < -0.01 {
 					return none, r.at.key(weightsName).errorf("vertex %d has the negative weight %v", i, w)
 				}
-				if w == 0 { // exporters leave any index in an unused place
+				if w < 0 && shared {
+					r.l.flaw(r.at.key(weightsName), "vertex %d has the weight %v, which is taken as 0", i, w)
+					weights, shared = slices.Clone(weights), false
+				}
+				if w < 0 {
+					weights[i][c] = 0
+				}
+				if w <= 0 { // exporters leave any index in an unused place
 					joints[i][c] = 0
 				}
 			}

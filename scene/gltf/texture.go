@@ -40,7 +40,7 @@ func (l *loader) texture(info *textureInfo, from pointer) (use *scene.Map, err e
 	set := or(transform.TexCoord, info.TexCoord)
 	switch {
 	case source == nil:
-		l.warn(from, "texture %d has no source, and is ignored", *info.Index)
+		l.flaw(from, "texture %d has no source, and is ignored", *info.Index)
 		return nil, nil
 	case set > 1:
 		l.warn(from, "the texture is ignored: it needs TEXCOORD_%d, and only sets 0 and 1 are supported", set)
@@ -60,6 +60,18 @@ func (l *loader) sampler(index *natural, from pointer) (scene.Sampler, error) {
 	s, at, err := follow(l.doc.Samplers, "samplers", index, from)
 	if err != nil {
 		return scene.Sampler{}, err
+	}
+	if f, ok := minFilters[s.MagFilter]; ok && s.MagFilter > 9729 {
+		l.flaw(at.key("magFilter"), "%d is a filter for minifying; its mipmap part is ignored", s.MagFilter)
+		if s.MagFilter = 9729; f.min == scene.FilterNearest {
+			s.MagFilter = 9728
+		}
+	}
+	for _, wrap := range []*natural{&s.WrapS, &s.WrapT} {
+		if *wrap == 10496 {
+			l.flaw(at, "OpenGL's CLAMP is taken as CLAMP_TO_EDGE")
+			*wrap = 33071
+		}
 	}
 	shrink := minFilters[s.MinFilter]
 	out := scene.Sampler{Mag: magFilters[s.MagFilter], Min: shrink.min, Mip: shrink.mip, WrapU: wraps[s.WrapS], WrapV: wraps[s.WrapT]}

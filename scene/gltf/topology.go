@@ -54,6 +54,13 @@ func (l *loader) indices(p *primitive, vertices int, at pointer) (scene.Topology
 			}
 			count = len(list)
 		}
+		if spare := count % m.corners; spare != 0 && m.corner == nil {
+			l.flaw(at, "%d vertices do not make whole %s; the rest is not drawn", count, m.name)
+			if list == nil {
+				list = sequence(count)
+			}
+			list = list[:count-spare]
+		}
 		return m.list(list, count, at)
 	})
 	return m.topology, list, err
@@ -75,11 +82,9 @@ func (l *loader) readIndices(index natural, vertices int, from pointer) ([]uint3
 	return list, nil
 }
 
-// list unrolls count indices, which are 0, 1, 2... if indices is nil.
+// list unrolls count indices, which are 0, 1, 2... if indices is nil. They make
+// at least one primitive.
 func (m *mode) list(indices []uint32, count int, at pointer) ([]uint32, error) {
-	if count < m.corners || m.corner == nil && count%m.corners != 0 {
-		return nil, at.errorf("%d vertices do not make %s", count, m.name)
-	}
 	if m.corner == nil {
 		return indices, nil
 	}
