@@ -90,6 +90,10 @@ func (r *Renderer) Device() adapter.Device { return r.device }
 // Options returns the options in force, with their defaults filled in.
 func (r *Renderer) Options() Options { return r.options }
 
+// NewWarnings names the characters that text has had no glyph for, in the frames
+// drawn since the last call.
+func (r *Renderer) NewWarnings() []string { return r.planner.NewWarnings() }
+
 // NextFrame returns the number of the next frame.
 func (r *Renderer) NextFrame() int { return r.frame }
 
@@ -126,6 +130,7 @@ func (r *Renderer) apply(d *scene.Delta) (*adapter.Rejected, error) {
 		err = r.follow(commit)
 	}
 	if err == nil {
+		r.planner.Committed(commit)
 		err = r.engine.Commit(commit)
 		commit.Delta = nil // or the scene would keep a model's ops
 	}

@@ -41,6 +41,12 @@ func (r *Renderer) submit(s *slot, sink adapter.DeltaSink, unseen bool) error {
 	if err := r.planner.Fill(&s.plan, r.scene); err != nil {
 		return r.fail(err)
 	}
+	if banks := r.planner.Banks(); len(banks) > 0 {
+		delta := &scene.Delta{Index: -1, Derived: true, Time: s.plan.Time}
+		if err := r.engine.Commit(&scene.Commit{Version: r.scene.Version(), Delta: delta, Assets: banks}); err != nil {
+			return r.fail(err)
+		}
+	}
 	s.plan.Temporal = !unseen && r.options.exports(&s.plan)
 	if unseen && s.plan.AA != adapter.AATAA {
 		s.plan.Buffers = 0

@@ -19,9 +19,32 @@ type GlyphBank struct {
 	// Runes gives the code point that each tile shows, for text layers.
 	// Without it, a code point is its own tile.
 	Runes []rune `json:"runes,omitzero"`
+	// Font, if not nil, sets the text that the tiles alone cannot show.
+	Font *Font `json:"font,omitzero"`
 
 	sealed sealed
 	tileOf map[rune]int
+}
+
+// Font is what a bank was drawn from. Package font makes it, with the bank.
+type Font struct {
+	// File is a TTF or OTF file; nil is the embedded Go Mono.
+	File []byte `json:"file,omitzero"`
+	// Size is in pixels to the em.
+	Size float64 `json:"size"`
+	// Proportional sets text with the font's advances and kerning, not a character to a cell.
+	Proportional bool `json:"proportional,omitzero"`
+	// Subset keeps text to the bank's Runes.
+	Subset bool `json:"subset,omitzero"`
+}
+
+// Has reports whether one of the tiles shows r.
+func (b *GlyphBank) Has(r rune) bool {
+	tile := b.TileOf(r)
+	if len(b.Runes) == 0 {
+		return tile >= 0 && tile == int(r)
+	}
+	return tile >= 0 && b.Runes[tile] == r
 }
 
 // Tiles returns how many tiles the bank has.
@@ -59,6 +82,12 @@ func (b *GlyphBank) seal() error {
 		hashSlice(d, []int32{int32(b.Width), int32(b.Tile[0]), int32(b.Tile[1])})
 		hashSlice(d, b.Pixels)
 		hashSlice(d, b.Runes)
+		// Baselines store the digests of monospaced banks, in which the tiles stand for the font.
+		if f := b.Font; f != nil && f.Proportional {
+			hashSlice(d, f.File)
+			hashSlice(d, []float64{f.Size})
+			hashSlice(d, []bool{f.Subset})
+		}
 	})
 }
 

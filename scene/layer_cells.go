@@ -157,7 +157,8 @@ func (l *Layer) swapCells(at [2]int, columns int, patch []Cell) {
 	}
 }
 
-const tabStop = 8
+// TabStop is the distance between tab stops, in cells.
+const TabStop = 8
 
 // setText gives l the size and hash that text has, but no cells until layText.
 func (l *Layer) setText(text string) error {
@@ -217,7 +218,7 @@ func flowText(text string, lineCap int, put func(x, y int, r rune)) {
 		case '\n':
 			x, y = 0, y+1
 		case '\t':
-			x += tabStop - x%tabStop
+			x += TabStop - x%TabStop
 		default:
 			if lineCap > 0 && x >= lineCap {
 				x, y = 0, y+1

@@ -85,6 +85,9 @@ func weigh(asset Asset) (w Weight) {
 		w = EnvironmentWeight(a.Width, a.Height)
 	case *GlyphBank:
 		w = Weight{GlyphPixels: a.Width * a.Height, Bytes: sizeOf(a.Runes)}
+		if a.Font != nil {
+			w.Bytes += len(a.Font.File)
+		}
 	case *liveTiles:
 		for i := range a.layers {
 			w = w.plus(1, a.layers[i].weight())

@@ -57,6 +57,7 @@ var captureRules = []rule[*folder]{
 		pass: "validation gave no error and no warning", fail: "validation is not clean",
 	},
 	{name: "deltas", step: loggedAsDeclared, pass: deltasPass, fail: deltasFail, idle: "the log has no deltas"},
+	{name: "characters", end: textWasDrawn, pass: charactersPass, fail: charactersFail},
 	{
 		name: "background", step: onRecords(showsSomething), end: gradeBlanks, idle: noFrames,
 		pass: "every frame shows something", fail: "frames show nothing but background",

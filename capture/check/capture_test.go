@@ -146,6 +146,10 @@ func TestCaptureRules(t *testing.T) {
 			outcome{"schema finite", "complete frame-ids kinds pixel-hashes host-paths validation background objects-seen acceptance", "000000.json:1:"},
 		},
 
+		"no glyph": {
+			func(r *recording) { r.end.Warnings = []string{"glyph bank 1 has no glyph for U+4E16"} }, nil, outcome{"characters", "", "U+4E16"},
+		},
+
 		"ended early": {func(r *recording) { r.end.Err = errors.New("disk full") }, nil, outcome{"complete", "", "disk full"}},
 		"killed":      {nil, replace("run.json", `"complete": true`, `"complete": false`), outcome{"complete", "", "killed"}},
 		"lost record": {nil, remove(record), outcome{"complete", "", record + " is missing"}},

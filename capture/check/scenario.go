@@ -8,6 +8,7 @@ import (
 
 	"rendercap/internal/assetfs"
 	"rendercap/scene"
+	"rendercap/scene/font"
 	"rendercap/scene/scenario"
 )
 
@@ -23,6 +24,7 @@ var scenarioRules = []rule[*replay]{
 		pass: "each glyph bank is resident when it is needed", fail: "a glyph bank is not resident when it is needed",
 		idle: "no glyph layer is drawn",
 	},
+	{name: "characters", step: textIsDrawn, end: wholeReplay, pass: charactersPass, fail: charactersFail},
 	{
 		name: "frames", advisory: true, step: deltaIsDrawn, end: wholeReplay,
 		pass: "every delta comes before a frame", fail: "the run ends before some deltas", idle: "the scenario has no deltas",
@@ -45,6 +47,7 @@ type replay struct {
 	outcome error
 
 	missing  []scene.AssetID // by layer, the banks that the last draw lacked
+	texts    []judgedText    // by layer, at the last draw
 	halted   bool            // a fatal error has ended the run
 	readErr  error
 	warnings []string
@@ -193,8 +196,55 @@ func glyphsResident(r *replay, t *tally) {
 	r.missing = missing
 }
 
-// The messages of the rule that scenarios and captures share.
+// judgedText is a text layer as it was when it was last judged.
+type judgedText struct {
+	bank     *scene.GlyphBank
+	setter   *font.Typesetter
+	revision uint64
+	lacking  string
+}
+
+func textIsDrawn(r *replay, t *tally) {
+	if t.judged = true; r.delta != nil {
+		return
+	}
+	_, layers := r.scene.Bound()
+	texts, setters := make([]judgedText, len(layers)), map[*scene.GlyphBank]*font.Typesetter{}
+	copy(texts, r.texts)
+	for _, old := range r.texts {
+		setters[old.bank] = old.setter
+	}
+	r.texts = texts
+	for i := range layers {
+		l, old := &layers[i], texts[i]
+		_, bank, err := r.scene.ResolveGlyphs(i)
+		if err != nil || l.Hidden || !l.IsText || old.bank == bank && old.revision == l.Revision {
+			continue
+		}
+		if setters[bank] == nil {
+			if setters[bank], err = font.NewTypesetter(bank); err != nil {
+				t.failf("frame %d: glyph bank %d: %v", r.frame, l.Glyphs, err)
+				continue
+			}
+		}
+		lacking := setters[bank].Lacking(l)
+		t.require(lacking == "" || lacking == old.lacking, "frame %d, layer %d: %s", r.frame, i, lacking)
+		texts[i] = judgedText{bank, setters[bank], l.Revision, lacking}
+	}
+}
+
+func textWasDrawn(f *folder, t *tally) {
+	t.judged = true
+	for _, warning := range f.Run.Warnings {
+		t.require(!font.IsLacking(warning), "%s", warning)
+	}
+}
+
+// The messages of the rules that scenarios and captures share.
 const (
+	charactersPass = "text has a glyph for each character"
+	charactersFail = "text has a character that its font or bank lacks"
+
 	deltasPass = "each delta applies, or is rejected as it declares"
 	deltasFail = "a delta is rejected, or declares a rejection that does not happen"
 )

@@ -18,8 +18,9 @@ func TestScenarioRules(t *testing.T) {
 		tiles  = `{"op":"tile_scene","asset":200,"layers":[{"glyphs":100,"columns":1,"tiles":[0]}]},{"op":"bind_scene","asset":200}`
 		evict  = `{"op":"glyph_evict","asset":100}`
 		bound  = head + `{"ops":[` + tiles + `,` + bank + "]}\n"
+		text   = head + `{"ops":[{"op":"font","asset":1,"size":8},{"op":"tile_scene","asset":200,"layers":[{"glyphs":1,"text":"a b"}]},{"op":"bind_scene","asset":200}]}`
 		bad    = `"ops":[{"op":"remove","id":9}]}` + "\n"
-		unread = "deltas glyphs frames warnings"
+		unread = "deltas glyphs characters frames warnings"
 	)
 	dir := t.TempDir()
 	var atlas bytes.Buffer
@@ -44,9 +45,9 @@ func TestScenarioRules(t *testing.T) {
 		"as declared":     {text: bound + `{"expect":"unknown_object",` + bad + `{"expect":"any",` + bad},
 		"another code":    {bound + `{"expect":"stale_base",` + bad, outcome{"deltas", "", "but expects stale_base"}},
 		"not rejected":    {bound + `{"expect":"any","ops":[]}`, outcome{"deltas", "", "but is applied"}},
-		"two faults show": {bound + `{` + bad + `{`, outcome{"parse deltas", "files glyphs frames warnings", ""}},
+		"two faults show": {bound + `{` + bad + `{`, outcome{"parse deltas", "files glyphs characters frames warnings", ""}},
 
-		"miss at bind":     {head + `{"frame":2,"ops":[` + tiles + `]}`, outcome{"glyphs", "deltas frames", "bind"}},
+		"miss at bind":     {head + `{"frame":2,"ops":[` + tiles + `]}`, outcome{"glyphs", "deltas characters frames", "bind"}},
 		"miss at draw":     {bound + `{"frame":4,"ops":[` + evict + `]}`, outcome{"glyphs", "", "frame 4"}},
 		"miss for a while": {bound + `{"frame":4,"ops":[` + evict + `]}{"frame":6,"ops":[` + bank + `]}`, outcome{"glyphs", "", "frame 4"}},
 		"back in time":     {text: bound + `{"frame":4,"ops":[` + evict + `]}{"ops":[` + bank + `]}`},
@@ -55,6 +56,10 @@ func TestScenarioRules(t *testing.T) {
 			`{"scenario":1,"glyph_slots":1}{"ops":[{"op":"glyph_bank","asset":1,"slot":1,"image":"tiles.png","tile":[8,8]}]}`,
 			outcome{"deltas", "glyphs", "slot"},
 		},
+
+		"in the font":  {text: text + `{"frame":2,"ops":[{"op":"layer","asset":200,"layer":0,"text":"Жук €"}]}`},
+		"not in it":    {text + `{"frame":2,"ops":[{"op":"layer","asset":200,"layer":0,"text":"a界"}]}`, outcome{"characters", "", "frame 2, layer 0: glyph bank 1 has no glyph for U+754C"}},
+		"not in runes": {text + `{"frame":3,"ops":[{"op":"font","asset":1,"size":8,"runes":"a"}]}`, outcome{"characters", "", "frame 3, layer 0: glyph bank 1 has no glyph for U+0062"}},
 
 		"late":    {`{"scenario":1,"frames":2}{"frame":2,"ops":[]}`, outcome{"frames", "glyphs", "the last frame is 1"}},
 		"warning": {head + `{"ops":[{"op":"model","id":1,"file":"odd.gltf"}]}`, outcome{"warnings", "glyphs", "EXT_unheard_of"}},

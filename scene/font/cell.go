@@ -16,6 +16,7 @@ type cell struct {
 	size     image.Point         // pixels
 	baseline float64             // pixels from the top; whole, which keeps letters' feet sharp
 	scale    float64             // pixels to a font unit
+	advance  float64             // the widest, in font units
 	block    fixed.Rectangle26_6 // the full block's bounds in font units; empty if the font has none
 
 	raster vector.Rasterizer
@@ -23,12 +24,11 @@ type cell struct {
 
 func newCell(f *face, glyphs []glyph, sizePixels float64) (*cell, error) {
 	c := &cell{scale: sizePixels / float64(f.em)}
-	advance := 0.0
 	for _, g := range glyphs {
-		advance = max(advance, g.advance)
+		c.advance = max(c.advance, g.advance)
 	}
 	c.baseline = math.Ceil(f.ascent * c.scale)
-	c.size = image.Pt(max(1, int(math.Round(advance*c.scale))), int(c.baseline+math.Ceil(f.descent*c.scale)))
+	c.size = image.Pt(max(1, int(math.Round(c.advance*c.scale))), int(c.baseline+math.Ceil(f.descent*c.scale)))
 	if c.size.Y < 1 {
 		return nil, fmt.Errorf("the font's ascent %v and descent %v leave no room for a line", f.ascent, f.descent)
 	}
@@ -62,11 +62,16 @@ func (a axis) within(lo, hi fixed.Int26_6, side int) axis {
 	return stretch(lo, hi, from, to)
 }
 
+// joins reports whether g is a box or block glyph that is stretched to meet its neighbours.
+func (c *cell) joins(g glyph) bool {
+	return g.char >= firstBox && g.char <= lastBox && !c.block.Empty()
+}
+
 // place returns where g goes. Box and block glyphs are stretched as the full
 // block must be to fill the tile, so that they join without seams.
 func (c *cell) place(g glyph) (x, y axis) {
 	w, h := float64(c.size.X), float64(c.size.Y)
-	if b := c.block; g.char >= firstBox && g.char <= lastBox && !b.Empty() {
+	if b := c.block; c.joins(g) {
 		return stretch(b.Min.X, b.Max.X, 0, w), stretch(b.Min.Y, b.Max.Y, 0, h)
 	}
 	ink := g.outline.Bounds()
@@ -75,10 +80,9 @@ func (c *cell) place(g glyph) (x, y axis) {
 	return x.within(ink.Min.X, ink.Max.X, c.size.X), y.within(ink.Min.Y, ink.Max.Y, c.size.Y)
 }
 
-// draw writes g's coverage to dst, which is one tile.
-func (c *cell) draw(dst *image.Alpha, g glyph) {
-	xAxis, yAxis := c.place(g)
-	c.raster.Reset(c.size.X, c.size.Y)
+// fill writes g's coverage to all of dst.
+func (c *cell) fill(dst *image.Alpha, g glyph, xAxis, yAxis axis) {
+	c.raster.Reset(dst.Rect.Dx(), dst.Rect.Dy())
 	for _, s := range g.outline {
 		var x, y [len(s.Args)]float32
 		for i, p := range s.Args {

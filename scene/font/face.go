@@ -2,6 +2,7 @@ package font
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"unicode/utf8"
 
@@ -31,6 +32,7 @@ type face struct {
 // glyph is one character's shape, in font units.
 type glyph struct {
 	char    rune
+	index   sfnt.GlyphIndex
 	advance float64
 	outline sfnt.Segments
 }
@@ -100,5 +102,17 @@ func (f *face) load(r rune) (g glyph, found bool, err error) {
 	if err != nil {
 		return fail(err)
 	}
-	return glyph{r, float64(advance), slices.Clone(outline)}, true, nil
+	return glyph{r, index, float64(advance), slices.Clone(outline)}, true, nil
 }
+
+// kern returns what to add to a's advance if b follows it.
+func (f *face) kern(a, b glyph) float64 {
+	by, err := f.font.Kern(&f.buf, a.index, b.index, f.em, xfont.HintingNone)
+	if err != nil { // which is how a pair without kerning is reported
+		return 0
+	}
+	return float64(by)
+}
+
+// sameAdvance allows for the rounding in a monospaced font's widths.
+func (f *face) sameAdvance(a, b float64) bool { return math.Abs(a-b) <= float64(f.em)/500 }

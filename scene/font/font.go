@@ -1,17 +1,14 @@
-// Package font draws a TrueType or OpenType font into a glyph bank.
+// Package font draws a TrueType or OpenType font into a glyph bank, and sets text in it.
 package font
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"image"
-	"math"
 	"unicode/utf8"
 
 	"golang.org/x/image/font/gofont/gomono"
 
-	"rendercap/internal/limit"
 	"rendercap/scene"
 )
 
@@ -25,13 +22,18 @@ const MaxSize = 512
 //
 // A nil ttf is the embedded Go Mono. Empty runes means what the font has of
 // ASCII, Latin-1, box drawing and blocks, then U+FFFD. Otherwise the tiles are
-// runes in order, less repeats, and one that the font lacks is an error.
+// runes in order, less repeats, and one that the font lacks is an error, and text
+// can show no others. The bank keeps ttf, which must not change.
 func Bank(ttf []byte, sizePixels float64, runes string) (*scene.GlyphBank, error) {
 	a, err := arrange(ttf, sizePixels, runes)
 	if err != nil {
 		return nil, err
 	}
-	return a.draw(), nil
+	b, subset := a.draw(), runes != ""
+	if proportional := a.proportional(subset); proportional || !subset {
+		b.Font = &scene.Font{File: ttf, Size: sizePixels, Proportional: proportional, Subset: subset}
+	}
+	return b, nil
 }
 
 // Size returns the size in pixels of the image that [Bank] would draw.
@@ -45,6 +47,7 @@ func Size(ttf []byte, sizePixels float64, runes string) (width, height int, err 
 
 // atlas has the glyphs across, then down, in a nearly square image.
 type atlas struct {
+	face          *face
 	cell          *cell
 	glyphs        []glyph
 	width, height int // pixels
@@ -72,29 +75,36 @@ func arrange(ttf []byte, sizePixels float64, runes string) (*atlas, error) {
 	if err != nil {
 		return nil, err
 	}
-	w, h, n := c.size.X, c.size.Y, len(glyphs)
-	columns := min(n, int(math.Ceil(math.Sqrt(float64(n*h)/float64(w)))))
-	rows := (n + columns - 1) / columns
-	if err := limit.Image(columns*w, rows*h); err != nil {
-		return nil, fmt.Errorf("%d glyphs of %dx%d pixels: %w", n, w, h, err)
+	width, height, err := grid(len(glyphs), c.size.X, c.size.Y)
+	if err != nil {
+		return nil, err
 	}
-	return &atlas{c, glyphs, columns * w, rows * h}, nil
+	return &atlas{f, c, glyphs, width, height}, nil
 }
 
 func (a *atlas) draw() *scene.GlyphBank {
-	w, h := a.cell.size.X, a.cell.size.Y
-	b := &scene.GlyphBank{Width: a.width, Height: a.height, Tile: [2]int{w, h}, Runes: make([]rune, len(a.glyphs))}
-	b.Pixels = bytes.Repeat([]byte{0xff, 0xff, 0xff, 0}, a.width*a.height)
-	coverage, columns := image.NewAlpha(image.Rect(0, 0, w, h)), a.width/w
+	b := blankBank(a.width, a.height, [2]int{a.cell.size.X, a.cell.size.Y})
+	coverage := image.NewAlpha(image.Rectangle{Max: a.cell.size})
 	for i, g := range a.glyphs {
-		b.Runes[i] = g.char
-		a.cell.draw(coverage, g)
-		for y := range h {
-			row := b.Pixels[4*((i/columns*h+y)*a.width+i%columns*w):]
-			for x, alpha := range coverage.Pix[y*w:][:w] {
-				row[4*x+3] = alpha
-			}
-		}
+		b.Runes = append(b.Runes, g.char)
+		x, y := a.cell.place(g)
+		a.cell.fill(coverage, g, x, y)
+		putCoverage(b, i, coverage.Pix)
 	}
 	return b
+}
+
+// proportional reports whether a cell for each character would space the glyphs wrongly.
+func (a *atlas) proportional(subset bool) bool {
+	inked := false // a font for another script may have none of the default glyphs
+	for _, g := range a.glyphs {
+		if g.char == utf8.RuneError || g.advance == 0 {
+			continue
+		}
+		if !a.face.sameAdvance(g.advance, a.cell.advance) {
+			return true
+		}
+		inked = inked || len(g.outline) > 0
+	}
+	return !inked && !subset
 }

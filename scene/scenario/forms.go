@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"rendercap/scene"
+	"rendercap/scene/font"
 )
 
 // The ops that can name their content instead of holding it.
@@ -38,7 +39,7 @@ type (
 		Slot  *int          `json:"slot,omitzero"`
 		File  *string       `json:"file,omitzero" doc:"A TTF or OTF file. The default is Go Mono."`
 		Size  float64       `json:"size" doc:"Pixels to the em."`
-		Runes string        `json:"runes,omitzero" doc:"The characters to draw. The default is Latin-1 with box and block drawing."`
+		Runes string        `json:"runes,omitzero" doc:"The only characters that text may show, in the order of their tiles. By default it may show all that the font has."`
 	}
 )
 
@@ -74,6 +75,9 @@ func (d *Decoder) glyphBank(w *wireGlyphBank) (scene.Op, error) {
 	d.loaded.budget.Free(&w.SetGlyphBank)
 	// The bank exists: "tile" is required, and is one of its keys.
 	bank := w.GlyphBank
+	if _, err := font.NewTypesetter(bank); err != nil {
+		return nil, at("/font", err)
+	}
 	if w.Image == nil {
 		return &w.SetGlyphBank, nil
 	}

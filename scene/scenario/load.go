@@ -94,7 +94,12 @@ func (d *Decoder) loadTileScene(rel string) (*scene.TileScene, error) {
 
 func (d *Decoder) loadFont(face typeface) (*scene.GlyphBank, error) {
 	draw := admitted(d, func(ttf []byte) (int, int, error) { return font.Size(ttf, face.size, face.runes) }, bankWeight,
-		func(ttf []byte) (*scene.GlyphBank, error) { return font.Bank(ttf, face.size, face.runes) })
+		func(ttf []byte) (*scene.GlyphBank, error) {
+			if err := d.loaded.admit(scene.Weight{Bytes: len(ttf)}); err != nil { // the bank keeps the file
+				return nil, err
+			}
+			return font.Bank(ttf, face.size, face.runes)
+		})
 	return d.loaded.fonts.Get(face, func() (*scene.GlyphBank, error) {
 		if face.builtIn {
 			return draw(nil)

@@ -96,6 +96,7 @@ func (h *HUD) loadBanks(scale float32) error {
 	if err != nil {
 		return err
 	}
+	text.Font = nil // an overlay shows the bank's own tiles only
 	h.scale, h.cell = scale, text.Tile
 	return h.planner.Apply(&scene.Delta{Ops: []scene.Op{
 		&scene.SetGlyphBank{Asset: textBank, GlyphBank: text},

@@ -188,6 +188,7 @@ func logWarnings(warnings []string) {
 // returns what the latter does.
 func (r *Run) Stop() ([]adapter.Message, error) {
 	r.Warn(r.lateWarnings())
+	r.Warn(r.Renderer.NewWarnings())
 	r.Content.Close()
 	return r.Renderer.Close()
 }

@@ -56,6 +56,7 @@ func (r *Run) Draw(keep bool) (_ *adapter.Result, record string, err error) {
 		return nil, "", err
 	}
 	r.Note(result.Frame.Messages)
+	r.Warn(r.Renderer.NewWarnings())
 	if !keep {
 		return result, "", nil
 	}

@@ -1,12 +1,15 @@
 package plan
 
 import (
+	"fmt"
+	"image"
 	"math"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"rendercap/adapter"
+	"rendercap/internal/limit"
 	"rendercap/scene"
 )
 
@@ -23,6 +26,7 @@ type layers struct {
 	back, front []adapter.Draw
 	asset       scene.AssetID
 	before      []placement // of each layer of asset, one frame ago
+	texts       texts
 }
 
 // placement puts the texel t at the pixel t*zoom + offset.
@@ -53,6 +57,7 @@ func (ls *layers) fill(plan *adapter.Plan, s *scene.Scene) error {
 			ls.before = append(ls.before, placementOf(&bound[i]))
 		}
 	}
+	ls.texts.begin(len(bound))
 	for i := range bound {
 		l := &bound[i]
 		now, before := placementOf(l), ls.before[i]
@@ -63,9 +68,22 @@ func (ls *layers) fill(plan *adapter.Plan, s *scene.Scene) error {
 		if err != nil {
 			return err
 		}
-		out, shown := window(plan, l, bank, now)
+		set, err := ls.texts.set(i, l, bank)
+		if err != nil {
+			return err
+		}
+		grid := image.Rect(0, 0, l.Columns, l.Rows)
+		if set != nil {
+			grid = set.block.Grid
+		}
+		out, first, shown := window(plan, l, grid, bank.Tile, now)
 		if !shown {
 			continue
+		}
+		if set == nil {
+			appendCells(plan, &out, first, l, bank)
+		} else if err := ls.texts.appendCells(plan, &out, first, set); err != nil {
+			return fmt.Errorf("frame %d, layer %d: %w", plan.Frame, i, err)
 		}
 		out.Slot, out.MotionScale = slot, float32(before.zoom/now.zoom-1)
 		for axis := range 2 {
@@ -82,33 +100,39 @@ func (ls *layers) fill(plan *adapter.Plan, s *scene.Scene) error {
 		})
 		plan.Layers = append(plan.Layers, out)
 	}
-	return nil
+	return ls.texts.finish(bound)
 }
 
-// window appends the layer's visible cells to the plan, if it has any.
-func window(plan *adapter.Plan, l *scene.Layer, bank *scene.GlyphBank, p placement) (adapter.Layer, bool) {
-	out := adapter.Layer{Glyphs: l.Glyphs, First: len(plan.Cells), Wrap: l.Wrap, Zoom: l.Zoom, Color: l.Color}
+// window finds the part of a layer's grid of tiles that is on screen, if any is, and
+// its first column and row, counted from the grid's top left.
+func window(plan *adapter.Plan, l *scene.Layer, grid image.Rectangle, tile [2]int, p placement) (out adapter.Layer, first [2]int, shown bool) {
+	out = adapter.Layer{Glyphs: l.Glyphs, First: len(plan.Cells), Wrap: l.Wrap, Zoom: l.Zoom, Color: l.Color}
 	out.Color[3] *= l.Opacity
 	if len(l.Cells) == 0 || out.Color[3] == 0 {
-		return out, false
+		return out, first, false
 	}
-	var first, count [2]int
+	var count [2]int
 	for axis, pixels := range [...]float64{float64(plan.Width), float64(plan.Height)} {
-		cells, pitch := float64([...]int{l.Columns, l.Rows}[axis]), float64(bank.Tile[axis])*p.zoom
-		start, low, high := p.offset[axis], 0.0, pixels
+		cells, pitch := float64([...]int{grid.Dx(), grid.Dy()}[axis]), float64(tile[axis])*p.zoom
+		start, low, high := p.offset[axis]+float64([...]int{grid.Min.X, grid.Min.Y}[axis])*pitch, 0.0, pixels
 		if l.Wrap {
 			start -= math.Ceil(start/(cells*pitch)) * cells * pitch
 		} else {
 			low, high = max(low, math.Ceil(start-0.5-nudge)), min(high, math.Ceil(start+cells*pitch-0.5-nudge))
 		}
 		if !(low < high) {
-			return out, false
+			return out, first, false
 		}
 		from := min(max(math.Floor((low-start)/pitch), 0), cells)
 		first[axis], count[axis] = int(from), int(min(math.Floor((high-start)/pitch)-from+1, cells))
 		out.Origin[axis], out.Min[axis], out.Max[axis] = float32(start+from*pitch), int(low), int(high)
 	}
 	out.Columns, out.Rows = max(count[0], 1), max(count[1], 1)
+	return out, first, true
+}
+
+// appendCells appends a window's cells to the plan.
+func appendCells(plan *adapter.Plan, out *adapter.Layer, first [2]int, l *scene.Layer, bank *scene.GlyphBank) {
 	tiles := bank.Tiles()
 	for y := range out.Rows {
 		row := l.Cells[(first[1]+y)%l.Rows*l.Columns:]
@@ -124,7 +148,24 @@ func window(plan *adapter.Plan, l *scene.Layer, bank *scene.GlyphBank, p placeme
 			plan.Cells = append(plan.Cells, cell&^scene.CellTileMask|scene.Cell(tile+1))
 		}
 	}
-	return out, true
+}
+
+// appendCells appends the cells of a window on text that has been set.
+func (ts *texts) appendCells(plan *adapter.Plan, out *adapter.Layer, first [2]int, t *text) error {
+	if err := limit.LayerCells.Check(out.Columns * out.Rows); err != nil {
+		return err
+	}
+	size := t.block.Grid.Size()
+	for y := range out.Rows {
+		for x := range out.Columns {
+			tile, err := ts.tile(t, (first[0]+x)%size.X, (first[1]+y)%size.Y)
+			if err != nil {
+				return err
+			}
+			plan.Cells = append(plan.Cells, scene.Cell(tile+1))
+		}
+	}
+	return nil
 }
 
 func (ls *layers) addResources(plan *adapter.Plan) {
