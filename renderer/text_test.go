@@ -36,7 +36,7 @@ type page struct {
 
 func newPage(t *testing.T, ops ...scene.Op) page {
 	t.Helper()
-	r, err := renderer.New(debug.New(), renderer.Options{Output: adapter.Output{Width: pageWidth, Height: pageHeight}})
+	r, err := renderer.New(debug.New(debug.Options{}), renderer.Options{Output: adapter.Output{Width: pageWidth, Height: pageHeight, Buffers: adapter.Buffers(adapter.Color)}})
 	testkit.Must(t, err)
 	t.Cleanup(func() { _, _ = r.Close() })
 	p := page{r, t}
@@ -58,7 +58,11 @@ func (p page) apply(ops ...scene.Op) { testkit.Must(p.t, p.Apply(&scene.Delta{Op
 func (p page) draw() []byte {
 	result, err := p.Draw()
 	testkit.Must(p.t, err)
-	return slices.Clone(result.Frame.Pixels[adapter.Color])
+	pixels := result.Frame.Pixels[adapter.Color]
+	if len(pixels) != 4*pageWidth*pageHeight {
+		p.t.Fatalf("the frame has %d bytes of colour", len(pixels))
+	}
+	return slices.Clone(pixels)
 }
 
 func (p page) show(text string) []byte {
@@ -98,7 +102,7 @@ func TestProportionalTextMatchesTheLibrarysDrawer(t *testing.T) {
 		got := p.show(text)
 		for i, alpha := range want.Pix {
 			// A glyph may be an eighth of a texel away, and the drawer rounds each advance.
-			if off := srgb.Decode(got[4*i]) - float32(alpha)/255; max(off, -off) > 0.3 {
+			if off := srgb.Decode(float64(got[4*i])/255) - float64(alpha)/255; max(off, -off) > 0.3 {
 				t.Fatalf("%q: the coverage at (%d, %d) is off by %.2f", text, i%pageWidth, i/pageWidth, off)
 			}
 		}

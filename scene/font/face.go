@@ -13,9 +13,11 @@ import (
 
 // Box drawing and block elements: the glyphs that must meet their neighbours.
 const (
-	firstBox  = '\u2500'
-	lastBox   = '\u259f'
-	fullBlock = '\u2588'
+	firstBox   = '\u2500'
+	boxCross   = '\u253c'
+	firstBlock = '\u2580'
+	lastBox    = '\u259f'
+	fullBlock  = '\u2588'
 )
 
 var defaultRanges = [][2]rune{{' ', '~'}, {'\u00a0', '\u00ff'}, {firstBox, lastBox}, {utf8.RuneError, utf8.RuneError}}

@@ -49,9 +49,14 @@ func (t *Typesetter) measure(g glyph) *shape {
 		s.step = float64(g.advance / max(c.advance, 1) * float64(c.size.X))
 	} else if c.joins(g) {
 		b := c.block
+		if g.char < firstBlock { // a proportional font's lines need not be as large as its blocks
+			if cross, _, err := t.face.load(boxCross); err == nil && !cross.outline.Bounds().Empty() {
+				b = cross.outline.Bounds()
+			}
+		}
 		s.step = max(1, math.Round(s.step))
 		s.x, s.y = stretch(b.Min.X, b.Max.X, 0, s.step), stretch(b.Min.Y, b.Max.Y, 0, float64(c.size.Y))
-		s.ink = image.Rect(0, 0, int(s.step)+1, c.size.Y)
+		s.ink = image.Rect(0, 0, int(s.step), c.size.Y)
 	}
 	if b := g.outline.Bounds(); s.ink.Empty() && !b.Empty() {
 		s.ink = image.Rect(int(math.Floor(s.x.at(b.Min.X))), int(math.Floor(s.y.at(b.Min.Y))),
