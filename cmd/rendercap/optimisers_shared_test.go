@@ -86,7 +86,7 @@ func mustLookAlike(t *testing.T, plain string, forms []string) {
 	if camera == nil {
 		camera = []string{"--eye", "2.5,2,3", "--target", "0,0,0"}
 	}
-	// An optimiser changes the bounds, and so the camera that is framed from them.
+	// The camera is fixed, since one framed from the bounds would hide a wrong scale.
 	draw := func(path string) image.Image {
 		return captured(t, append([]string{path, "--size", "192x128", "--time", "1"}, camera...)...).color(t, 0)
 	}
