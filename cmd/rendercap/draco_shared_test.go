@@ -10,7 +10,26 @@ import (
 	"rendercap/internal/testkit"
 )
 
-// Draco rounds positions, which moves a few edges; other pixels must stay.
+// strays reports whether a pixel is over 16 steps outside the range of want's pixels around it.
+func strays(got, want image.Image, x, y int) bool {
+	channels := func(m image.Image, x, y int) [3]uint32 {
+		r, g, b, _ := m.At(min(max(x, 0), m.Bounds().Dx()-1), min(max(y, 0), m.Bounds().Dy()-1)).RGBA()
+		return [3]uint32{r >> 8, g >> 8, b >> 8}
+	}
+	for c, value := range channels(got, x, y) {
+		least, most := uint32(255), uint32(0)
+		for i := range 9 {
+			w := channels(want, x+i%3-1, y+i/3-1)[c]
+			least, most = min(least, w), max(most, w)
+		}
+		if value+16 < least || value > most+16 {
+			return true
+		}
+	}
+	return false
+}
+
+// Draco rounds positions and texture coordinates, which moves edges by less than a pixel.
 func TestDracoModelsLookLikeTheirPlainForms(t *testing.T) {
 	pairs := map[string][2]string{"boxes": {"cases/draco/in.glb", "cases/draco/control.gltf"}}
 	for _, name := range []string{"Duck", "CesiumMan", "CesiumMilkTruck"} {
@@ -26,17 +45,15 @@ func TestDracoModelsLookLikeTheirPlainForms(t *testing.T) {
 			mustShowSomething(t, got)
 			var drawn, changed int
 			for i := range 320 * 180 {
-				r, g, b, _ := got.At(i%320, i/320).RGBA()
-				wr, wg, wb, _ := want.At(i%320, i/320).RGBA()
 				if want.At(i%320, i/320) != want.At(0, i/320) {
 					drawn++
 				}
-				if max(max(r, wr)-min(r, wr), max(g, wg)-min(g, wg), max(b, wb)-min(b, wb)) > 16*257 {
+				if strays(got, want, i%320, i/320) {
 					changed++
 				}
 			}
-			if t.Logf("%d of %d drawn pixels changed", changed, drawn); 50*changed > drawn {
-				t.Error("want at most 2%")
+			if t.Logf("%d of %d drawn pixels changed", changed, drawn); 200*changed > drawn {
+				t.Error("want at most 0.5%")
 			}
 		})
 	}
