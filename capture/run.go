@@ -8,6 +8,7 @@ import (
 	"fmt"
 
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 
 	"rendercap/adapter"
 	"rendercap/capture/layout"
@@ -43,9 +44,21 @@ type Run struct {
 	Cause       string        `json:"cause,omitzero" doc:"Why the run ended early."`
 	GlyphMiss   *GlyphMiss    `json:"glyph_miss,omitzero" doc:"The cause in detail, if it was an absent glyph bank."`
 	LogsIgnored bool          `json:"logs_ignored,omitzero" doc:"True if the log has a digest of each glTF extension that was not drawn."`
+	// Automatic and Origin are absent unless the input is a model.
+	Automatic []Choice    `json:"automatic,omitzero" schema:"enum=camera|exposure" doc:"What was chosen from the model because no flag gave it."`
+	Origin    *mgl64.Vec3 `json:"origin,omitzero" doc:"For a model far from the origin, the point of its space that records and the log take as their origin. Metres."`
 	// Checksums is absent from a run that was killed, and from those of the first release.
 	Checksums map[string]string `json:"checksums,omitzero" schema:"pattern=^[0-9a-f]{8}$" doc:"The CRC-32C of the log and of the export's manifest, by path. Filled in when the run ends."`
 }
+
+// Choice names something that a run can choose for itself.
+type Choice string
+
+// The choices.
+const (
+	ChoiceCamera   Choice = "camera"
+	ChoiceExposure Choice = "exposure"
+)
 
 // Settings are the choices that decide what a run draws.
 type Settings struct {
@@ -67,8 +80,8 @@ type Settings struct {
 	scenario.Features
 
 	// The rest are flags, absent unless given.
-	Eye       *mgl32.Vec3 `json:"eye,omitzero" doc:"World space, metres."`
-	Target    *mgl32.Vec3 `json:"target,omitzero" doc:"World space, metres."`
+	Eye       *mgl64.Vec3 `json:"eye,omitzero" doc:"World space, metres."`
+	Target    *mgl64.Vec3 `json:"target,omitzero" doc:"World space, metres."`
 	FOV       float32     `json:"fov,omitzero" doc:"Vertical, in degrees."`
 	Camera    string      `json:"camera,omitzero"`
 	Orbit     bool        `json:"orbit,omitzero"`

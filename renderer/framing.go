@@ -28,6 +28,11 @@ func Bounds(s *scene.Scene) scene.Box { return plan.Bounds(s) }
 func Frame(box scene.Box, aspect, fov float32) scene.Camera {
 	box = solid(box)
 	back := bearing(mgl64.DegToRad(frameAzimuth))
+	return lookAt(box, back.Mul(fitDistance(box, back, aspect, fov)), fov)
+}
+
+// fitDistance returns how far from the box's centre, along the unit vector back, an eye sees all of it.
+func fitDistance(box scene.Box, back mgl32.Vec3, aspect, fov float32) float32 {
 	right := mgl32.Vec3{0, 1, 0}.Cross(back).Normalize()
 	up := back.Cross(right)
 	slope := frameFill * float32(math.Tan(mgl64.DegToRad(float64(fov))/2))
@@ -41,14 +46,28 @@ func Frame(box scene.Box, aspect, fov float32) scene.Camera {
 		standOff := max(mgl32.Abs(p.Dot(right))/(slope*aspect), mgl32.Abs(p.Dot(up))/slope, box.Radius()/10)
 		distance = max(distance, p.Dot(back)+standOff)
 	}
-	return lookAt(box, back.Mul(distance), fov)
+	return distance
 }
 
 // Orbit returns the view after some turns around the box, starting from +z and
 // going towards +x: 20 degrees up, 2.2 bounding radii from the centre, fov 45.
 func Orbit(box scene.Box, turns float64) scene.Camera {
+	return FitOrbit(box, turns, 1, orbitFOV)
+}
+
+// FitOrbit is [Orbit] for a frame of some aspect and fov, as in [Frame]. If that
+// is a portrait, or narrower than 45 degrees, the circle grows until the whole
+// box is in view all the way round.
+func FitOrbit(box scene.Box, turns float64, aspect, fov float32) scene.Camera {
 	box = solid(box)
-	return lookAt(box, bearing(2*math.Pi*turns).Mul(orbitDistance*box.Radius()), orbitFOV)
+	distance := orbitDistance * box.Radius()
+	if aspect < 1 || fov < orbitFOV {
+		const steps = 18 // over a quarter turn, which the rest mirror
+		for i := range steps + 1 {
+			distance = max(distance, fitDistance(box, bearing(math.Pi/2*float64(i)/steps), aspect, fov))
+		}
+	}
+	return lookAt(box, bearing(2*math.Pi*turns).Mul(distance), fov)
 }
 
 // FitPlanes returns c, whose eye and target are in world space, with near and

@@ -12,6 +12,8 @@ import (
 type Camera struct {
 	Name string
 	scene.Camera
+	// Aspect is the width of its view over the height, or 0 if the file leaves that open.
+	Aspect float32
 }
 
 // infiniteFar stands for an infinite far plane, in metres or in multiples of
@@ -28,9 +30,17 @@ func (l *loader) readCameras() error {
 		if err != nil {
 			return err
 		}
-		l.model.Cameras = append(l.model.Cameras, Camera{c.Name, view})
+		l.model.Cameras = append(l.model.Cameras, Camera{c.Name, view, c.aspect()})
 	}
 	return nil
+}
+
+// aspect is for a camera that converts.
+func (c *camera) aspect() float32 {
+	if c.Type == "orthographic" {
+		return mgl32.Abs(c.Orthographic.XMag / c.Orthographic.YMag)
+	}
+	return max(c.Perspective.Aspect, 0)
 }
 
 func (c *camera) convert(at pointer) (scene.Camera, error) {

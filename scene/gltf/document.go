@@ -116,10 +116,12 @@ type camera struct {
 }
 
 type lens struct {
-	YFOV  float32  `json:"yfov"` // radians
-	YMag  float32  `json:"ymag"` // half the height, in metres
-	ZNear float32  `json:"znear"`
-	ZFar  *float32 `json:"zfar"`
+	YFOV   float32  `json:"yfov"` // radians
+	Aspect float32  `json:"aspectRatio"`
+	XMag   float32  `json:"xmag"` // half the width, in metres
+	YMag   float32  `json:"ymag"` // half the height, in metres
+	ZNear  float32  `json:"znear"`
+	ZFar   *float32 `json:"zfar"`
 }
 
 type primitive struct {

@@ -134,6 +134,9 @@ func (l *loader) load(text []byte) error {
 	if err := l.readScene(); err != nil {
 		return err
 	}
+	if err := l.readExactPoses(text); err != nil {
+		return err
+	}
 	if err := l.readAnimations(); err != nil {
 		return err
 	}

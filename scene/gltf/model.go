@@ -25,6 +25,7 @@ type Model struct {
 	objects []object        // each after its parent
 	span    int             // how many object ids a placement covers
 	ignored []scene.Ignored
+	exact   []exactPose // by node; nil if float32 is enough
 }
 
 // Placement says where in a scene a model goes.

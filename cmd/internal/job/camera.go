@@ -4,28 +4,23 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 
 	"rendercap/renderer"
 	"rendercap/scene"
 	"rendercap/scene/gltf"
 )
 
-// stage returns a source whose delta 0 is ops and the camera that s asks for.
-// Duration is that of the clip that ops play, in seconds, or 0 if they play none.
-func stage(ops []scene.Op, cameras []gltf.Camera, duration float64, s Settings) (scene.Source, error) {
-	// Assets are checked and hashed once, so the real scene does not pay again.
-	scratch := scene.New()
-	if _, err := scratch.Apply(&scene.Delta{Ops: ops}); err != nil {
-		return nil, err
-	}
-	box, err := clipBounds(scratch, duration)
-	if err != nil {
-		return nil, err
-	}
-	camera, err := chooseCamera(box, cameras, s)
+// stage returns a source whose delta 0 is the rehearsed ops and the camera that s asks for.
+func (r *rehearsal) stage(cameras []gltf.Camera, s Settings) (scene.Source, error) {
+	ops, box := r.ops, r.box
+	camera, err := r.chooseCamera(cameras, s)
 	if err != nil {
 		return nil, err
 	}
@@ -39,30 +34,58 @@ func stage(ops []scene.Op, cameras []gltf.Camera, duration float64, s Settings) 
 	return source, nil
 }
 
-// chooseCamera returns the camera of frame 0, for a scene within box.
-func chooseCamera(box scene.Box, cameras []gltf.Camera, s Settings) (scene.Camera, error) {
+// chooseCamera returns the camera of frame 0.
+func (r *rehearsal) chooseCamera(cameras []gltf.Camera, s Settings) (scene.Camera, error) {
 	switch {
 	case *s.Orbit:
-		return orbitCamera(box, s, 0), nil
+		return orbitCamera(r.box, s, 0), nil
 	case s.Camera != nil:
-		c, err := findCamera(cameras, *s.Camera)
+		found, err := findCamera(cameras, *s.Camera)
+		c := widened(found, *s.Size)
 		c.FOV = *cmp.Or(s.FOV, &c.FOV)
 		return c, err
 	}
-	c := renderer.Frame(box, float32(s.Size[0])/float32(s.Size[1]), *cmp.Or(s.FOV, new(scene.DefaultCamera().FOV)))
-	c.Eye, c.Target = *cmp.Or(s.Eye, &c.Eye), *cmp.Or(s.Target, &c.Target)
-	return renderer.FitPlanes(c, box), nil
+	c := renderer.Frame(r.box, s.Size.aspect(), s.fov())
+	c.Eye, c.Target = pointOr(s.Eye, r.origin, c.Eye), pointOr(s.Target, r.origin, c.Target)
+	return renderer.FitPlanes(c, r.box), nil
 }
 
-func findCamera(cameras []gltf.Camera, want string) (scene.Camera, error) {
+func (s Size) aspect() float32 { return float32(s[0]) / float32(s[1]) }
+
+func (s Settings) fov() float32 { return *cmp.Or(s.FOV, new(scene.DefaultCamera().FOV)) }
+
+// pointOr returns a given point as seen from origin, or else fallback.
+func pointOr(given *mgl64.Vec3, origin mgl64.Vec3, fallback mgl32.Vec3) mgl32.Vec3 {
+	if given == nil {
+		return fallback
+	}
+	p := given.Sub(origin)
+	return mgl32.Vec3{float32(p[0]), float32(p[1]), float32(p[2])}
+}
+
+// widened returns c, made taller if a frame of that size would cut a pixel or more from each side.
+func widened(c gltf.Camera, size Size) scene.Camera {
+	growth := float64(c.Aspect / size.aspect())
+	switch {
+	case (growth-1)*float64(size[0]) < 2:
+	case c.Height > 0:
+		c.Height *= float32(growth)
+	default:
+		half := math.Atan(growth * math.Tan(mgl64.DegToRad(float64(c.FOV))/2))
+		c.FOV = max(c.FOV, min(float32(mgl64.RadToDeg(2*half)), 179))
+	}
+	return c.Camera
+}
+
+func findCamera(cameras []gltf.Camera, want string) (gltf.Camera, error) {
 	if len(cameras) == 0 {
-		return scene.Camera{}, errors.New("it has no camera for --camera to choose")
+		return gltf.Camera{}, errors.New("it has no camera for --camera to choose")
 	}
 	i, err := choose("camera", want, cameras, func(c gltf.Camera) string { return c.Name })
 	if err != nil {
-		return scene.Camera{}, err
+		return gltf.Camera{}, err
 	}
-	return cameras[i].Camera, nil
+	return cameras[i], nil
 }
 
 // choose finds want among a model's items by name, and failing that by index.
@@ -81,7 +104,5 @@ func choose[T any](what, want string, items []T, name func(T) string) (int, erro
 }
 
 func orbitCamera(box scene.Box, s Settings, frame int) scene.Camera {
-	c := renderer.Orbit(box, float64(frame)/float64(*s.Frames))
-	c.FOV = *cmp.Or(s.FOV, &c.FOV)
-	return c
+	return renderer.FitOrbit(box, float64(frame)/float64(*s.Frames), s.Size.aspect(), s.fov())
 }

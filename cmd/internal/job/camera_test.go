@@ -17,10 +17,12 @@ func cameras(t *testing.T, flags string) []scene.Camera {
 	s := resolve(t, Demo(), flags)
 	cube, err := scene.Shape("cube")
 	testkit.Must(t, err)
-	source, err := stage([]scene.Op{
+	set, err := rehearseOps([]scene.Op{
 		&scene.SetMesh{Asset: 1, Mesh: cube},
 		&scene.Spawn{ID: 1, Props: scene.Props{Mesh: new(scene.AssetID(1)), Position: &mgl32.Vec3{10, 0, 0}}},
-	}, nil, 0, s)
+	}, 0)
+	testkit.Must(t, err)
+	source, err := set.stage(nil, s)
 	testkit.Must(t, err)
 
 	world := scene.New()

@@ -19,7 +19,7 @@ func (r *Run) Excerpt(result *adapter.Result, of *Content, dir, file string) (er
 	frame.Plan, frame.Rejected = &plan, nil // the log starts after them
 
 	e := *r
-	e.Input, e.SHA256 = of.Input, of.SHA256
+	e.Input, e.SHA256, e.staging.origin = of.Input, of.SHA256, of.staging.origin
 	s := &e.Settings
 	s.Size, s.AA, s.Mission = &Size{plan.Width, plan.Height}, &plan.AA, of.Settings.Mission
 	s.Background, s.Tonemap, s.Exposure = &plan.Background, &plan.Tonemap, &plan.Exposure

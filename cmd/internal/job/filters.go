@@ -3,6 +3,8 @@ package job
 import (
 	"cmp"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"rendercap/renderer"
 	"rendercap/scene"
 )
@@ -81,7 +83,7 @@ func override(source scene.Source, world *scene.Scene, s Settings) scene.Source 
 // c has them already.
 func aim(c scene.Camera, s Settings) scene.Op {
 	want := c
-	want.Eye, want.Target, want.FOV = *cmp.Or(s.Eye, &c.Eye), *cmp.Or(s.Target, &c.Target), *cmp.Or(s.FOV, &c.FOV)
+	want.Eye, want.Target, want.FOV = pointOr(s.Eye, mgl64.Vec3{}, c.Eye), pointOr(s.Target, mgl64.Vec3{}, c.Target), *cmp.Or(s.FOV, &c.FOV)
 	if s.Eye != nil || s.Target != nil {
 		want.Parent = 0 // the flags are in world space
 	}

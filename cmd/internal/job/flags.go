@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 
 	"rendercap/internal/limit"
 	"rendercap/internal/schemagen"
@@ -77,7 +78,9 @@ func (f flagValue) String() string {
 		return ""
 	case Size:
 		return fmt.Sprintf("%dx%d", v[0], v[1])
-	case mgl32.Vec3, mgl32.Vec4:
+	case mgl64.Vec3:
+		return formatPoint(v)
+	case mgl32.Vec4:
 		return strings.ReplaceAll(strings.Trim(fmt.Sprint(v), "[]"), " ", ",")
 	default:
 		return fmt.Sprint(v)
@@ -149,11 +152,11 @@ func parseSize(text string) (Size, error) {
 	return Size{width, height}, limit.Image(width, height)
 }
 
-// parseList reads finite numbers between commas, or returns nil.
-func parseList(text string) []float32 {
-	var list []float32
+// parseList reads numbers between commas that float32 can hold, or returns nil.
+func parseList[T float32 | float64](text string) []T {
+	var list []T
 	for part := range strings.SplitSeq(text, ",") {
-		v, err := between[float32](-math.MaxFloat32, math.MaxFloat32)(part)
+		v, err := between(-math.MaxFloat32, T(math.MaxFloat32))(part)
 		if err != nil {
 			return nil
 		}
@@ -162,16 +165,22 @@ func parseList(text string) []float32 {
 	return list
 }
 
-func parsePoint(text string) (mgl32.Vec3, error) {
-	list := parseList(text)
+func parsePoint(text string) (mgl64.Vec3, error) {
+	list := parseList[float64](text)
 	if len(list) != 3 {
-		return mgl32.Vec3{}, errors.New("want three finite numbers, X,Y,Z")
+		return mgl64.Vec3{}, errors.New("want three finite numbers, X,Y,Z")
 	}
-	return mgl32.Vec3(list), nil
+	return mgl64.Vec3(list), nil
+}
+
+// formatPoint returns the form that parsePoint reads.
+func formatPoint(p mgl64.Vec3) string {
+	number := func(v float64) string { return strconv.FormatFloat(v, 'f', -1, 64) }
+	return number(p[0]) + "," + number(p[1]) + "," + number(p[2])
 }
 
 func parseColor(text string) (mgl32.Vec4, error) {
-	list := parseList(text)
+	list := parseList[float32](text)
 	if len(list) == 3 {
 		list = append(list, 1)
 	}

@@ -6,9 +6,7 @@ import (
 	"path/filepath"
 
 	"rendercap/adapter"
-	"rendercap/internal/buildinfo"
 	"rendercap/scene"
-	"rendercap/scene/gltf"
 	"rendercap/scene/scenario"
 )
 
@@ -42,6 +40,8 @@ type Content struct {
 	SHA256 string
 	// Warnings name what the input holds that will not be drawn as written.
 	Warnings []string
+
+	staging staging // of a model
 
 	reader *scenario.Reader // of a scenario; open until the run ends
 	warned int              // how many of the reader's warnings have been given
@@ -119,34 +119,6 @@ func (in *Input) resolve(given Settings) (complete, asked Settings, err error) {
 	s := given.Over(Defaults())
 	s.Mission = cmp.Or(s.Mission, &in.Name)
 	return s, given, s.check()
-}
-
-func loadModel(path string, s Settings) (Content, error) {
-	model, err := gltf.Load(path, gltf.Options{AssetRoot: orZero(s.AssetRoot)})
-	if err != nil {
-		return Content{}, err
-	}
-	source, err := stageModel(model, s)
-	if err != nil {
-		return Content{}, fmt.Errorf("%s: %w", path, err)
-	}
-	hash, err := buildinfo.HashFile(path)
-	return Content{Source: source, SHA256: hash, Warnings: model.Warnings}, err
-}
-
-// stageModel returns the source of a model that loops the animation s asks for.
-func stageModel(model *gltf.Model, s Settings) (scene.Source, error) {
-	i, err := chooseAnimation(model.Animations, s.Animation)
-	if err != nil {
-		return nil, err
-	}
-	ops, duration := model.Ops(gltf.Placement{}), 0.0
-	if i >= 0 {
-		// Starting at 0 makes --time the time within the clip.
-		ops = append(ops, &scene.Play{Asset: new(model.ClipID(gltf.Placement{}, i)), Start: new(0.0)})
-		duration = model.Animations[i].Duration
-	}
-	return stage(ops, model.Cameras, duration, s)
 }
 
 // still is a source of one delta, before frame 0.

@@ -115,13 +115,21 @@ func Start(in *Input, o Options) (*Run, error) {
 	}
 	r.Renderer, startErr = renderer.New(engine, options)
 	wg.Wait()
-	r.Input, r.Settings = in, s
 	if err := cmp.Or(loadErr, lightErr, hashErr, startErr); err != nil {
 		if startErr == nil {
 			_, _ = r.Stop() // err matters more
 		}
 		r.Content.Close()
 		return nil, err
+	}
+	r.adopt(in, s)
+	if stops := r.staging.exposure; stops != nil {
+		out := r.Renderer.Options().Output
+		out.Exposure, r.header.Exposure = *stops, stops
+		if err := r.Renderer.SetOutput(out); err != nil {
+			_, _ = r.Stop() // err matters more
+			return nil, err
+		}
 	}
 	// A host's run may be played in a window, which can save the scene.
 	if in.isModel && *s.Adapter == "vulkan" && o.Host == nil {

@@ -41,7 +41,7 @@ func (in *Input) Preload(given, defaults Settings) (*Preloaded, error) {
 		s.Frames, p.Length = cmp.Or(turn, new(int(math.Ceil(orbitSeconds**s.FPS)))), math.MaxInt
 	}
 	if p.Content, err = in.Load(s); err == nil {
-		p.Input, p.Settings = in, s
+		p.adopt(in, s)
 		err = p.rehearse()
 	}
 	if err != nil {

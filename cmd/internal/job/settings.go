@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 
 	"rendercap/adapter"
 	"rendercap/capture/enginenative"
@@ -34,11 +35,11 @@ type Settings struct {
 	FPS    *float64
 	// Time is that of frame 0, in seconds.
 	Time *float64
-	// Animation is the name or index of one of a model's animations, or "none".
+	// Animation lists names or indices of a model's animations, or is "all" or "none".
 	Animation *string
 
-	// Eye and Target are in world space, in metres.
-	Eye, Target *mgl32.Vec3
+	// Eye and Target are in the input's world space, in metres.
+	Eye, Target *mgl64.Vec3
 	// FOV is the vertical field of view, in degrees.
 	FOV *float32
 	// Camera is the name or index of one of a model's cameras.
@@ -89,7 +90,7 @@ var table = []Setting{
 	{"frames", Extent, "1", parsed(whole(1, store.MaxFrames)), "render `N` frames"},
 	{"fps", Pixels, "60", parsed(between(0.001, 1e6)), "`F` frames to a second of scene time"},
 	{"time", Pixels, "0", parsed(between(0.0, 1e9)), "the time of frame 0, in `SECONDS`"},
-	{"animation", Pixels | OneInput, "", text(), "loop the model's animation `NAME_OR_INDEX`, or none (default: the first)"},
+	{"animation", Pixels | OneInput, "", text(allClips, none), "loop the model's animations: a `LIST` of names or indices, all or none (default: the first)"},
 
 	{"eye", Pixels | OneInput, "", parsed(parsePoint), "camera position `X,Y,Z` in metres (default: framed from the bounds)"},
 	{"target", Pixels | OneInput, "", parsed(parsePoint), "the point `X,Y,Z` looked at (default: the centre of the bounds)"},
@@ -101,7 +102,7 @@ var table = []Setting{
 		"`LIST` of " + words.List(adapter.AllBuffers.Names(), "and") + ", or none"},
 	{"tonemap", Pixels, "neutral", asHeader, "tone `CURVE`: none or neutral"},
 	{"background", Pixels, "0.02,0.02,0.02,1", parsed(parseColor), "linear colour `R,G,B[,A]`"},
-	{"exposure", Pixels, "0", asHeader, "brighten by `STOPS` before the tone curve"},
+	{"exposure", Pixels, "0", asHeader, "brighten by `STOPS` before the tone curve; unless given, a model's bright lights lower it"},
 	{"aa", Pixels | PerInput, "none", asHeader, "smooth edges by `METHOD`: none, msaa or taa"},
 	{"environment", Pixels | File, "", text("studio", none), "light with the .hdr or .exr panorama `FILE`, studio or none (default studio)"},
 	{"kinds", 0, "", parsed(layout.ParseKinds, append(slices.Clone(layout.OptionalKinds), "all")...),
