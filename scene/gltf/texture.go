@@ -36,6 +36,9 @@ func (l *loader) texture(info *textureInfo, from pointer) (use *scene.Map, err e
 	if webp := t.Extensions.WebP.Source; webp != nil {
 		source, sourceAt = webp, at.key("extensions/EXT_texture_webp/source")
 	}
+	if basis := t.Extensions.Basis.Source; basis != nil {
+		source, sourceAt = basis, at.key("extensions/KHR_texture_basisu/source")
+	}
 	transform := info.Extensions.Transform
 	set := or(transform.TexCoord, info.TexCoord)
 	switch {
