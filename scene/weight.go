@@ -80,7 +80,7 @@ func weigh(asset Asset) (w Weight) {
 	case nil:
 		return w
 	case *Texture:
-		w.Pixels = a.Width * a.Height
+		w.Pixels = a.storedPixels()
 	case *EnvironmentMap:
 		w = EnvironmentWeight(a.Width, a.Height)
 	case *GlyphBank:
