@@ -193,7 +193,7 @@ const quantization = "KHR_mesh_quantization"
 
 var supportedExtensions = append(materialExtensions(), dracoExtension,
 	"EXT_mesh_gpu_instancing", "EXT_texture_webp", "KHR_lights_punctual", "KHR_materials_emissive_strength",
-	"KHR_materials_unlit", "KHR_node_visibility", quantization, "KHR_texture_transform",
+	"KHR_materials_unlit", "KHR_node_visibility", quantization, "KHR_texture_basisu", "KHR_texture_transform",
 	extMeshopt, khrMeshopt,
 )
 
@@ -223,6 +223,9 @@ type textureExtensions struct {
 	WebP struct {
 		Source *natural `json:"source"`
 	} `json:"EXT_texture_webp"`
+	Basis struct {
+		Source *natural `json:"source"`
+	} `json:"KHR_texture_basisu"`
 }
 
 type textureInfoExtensions struct {
