@@ -66,6 +66,9 @@ func FeatureKey(name string) PipelineKey {
 	return 0
 }
 
+// KeyNeedsTangents holds the features that depend on the direction of a surface's tangent.
+var KeyNeedsTangents = KeyNormalMap | FeatureKey("clearcoat_normal_map") | FeatureKey("anisotropy")
+
 // Has reports whether any of bits is set.
 func (k PipelineKey) Has(bits PipelineKey) bool { return k&bits != 0 }
 

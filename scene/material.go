@@ -84,6 +84,54 @@ type Material struct {
 	OcclusionMap         *Map `json:"occlusion_map,omitzero"`
 	EmissiveMap          *Map `json:"emissive_map,omitzero"`
 
+	// The rest follow the KHR_materials extensions of their names. A nil factor has its default.
+	// An IOR of 0 is endless.
+	IOR              *float32    `json:"ior,omitzero"`
+	Specular         *float32    `json:"specular,omitzero"`
+	SpecularColor    *mgl32.Vec3 `json:"specular_color,omitzero"`
+	SpecularMap      *Map        `json:"specular_map,omitzero"`
+	SpecularColorMap *Map        `json:"specular_color_map,omitzero"`
+
+	Clearcoat             float32  `json:"clearcoat,omitzero"`
+	ClearcoatRoughness    float32  `json:"clearcoat_roughness,omitzero"`
+	ClearcoatNormalScale  *float32 `json:"clearcoat_normal_scale,omitzero"`
+	ClearcoatMap          *Map     `json:"clearcoat_map,omitzero"`
+	ClearcoatRoughnessMap *Map     `json:"clearcoat_roughness_map,omitzero"`
+	ClearcoatNormalMap    *Map     `json:"clearcoat_normal_map,omitzero"`
+
+	SheenColor        mgl32.Vec3 `json:"sheen_color,omitzero"`
+	SheenRoughness    float32    `json:"sheen_roughness,omitzero"`
+	SheenColorMap     *Map       `json:"sheen_color_map,omitzero"`
+	SheenRoughnessMap *Map       `json:"sheen_roughness_map,omitzero"`
+
+	Transmission    float32 `json:"transmission,omitzero"`
+	TransmissionMap *Map    `json:"transmission_map,omitzero"`
+
+	// Thickness is in the mesh's units, and 0 is a thin wall. AttenuationDistance is in metres; 0 is endless.
+	Thickness           float32     `json:"thickness,omitzero"`
+	AttenuationDistance float32     `json:"attenuation_distance,omitzero"`
+	AttenuationColor    *mgl32.Vec3 `json:"attenuation_color,omitzero"`
+	ThicknessMap        *Map        `json:"thickness_map,omitzero"`
+	Dispersion          float32     `json:"dispersion,omitzero"`
+
+	// The film's thicknesses are in nanometres.
+	Iridescence             float32  `json:"iridescence,omitzero"`
+	IridescenceIOR          *float32 `json:"iridescence_ior,omitzero"`
+	IridescenceThicknessMin *float32 `json:"iridescence_thickness_min,omitzero"`
+	IridescenceThicknessMax *float32 `json:"iridescence_thickness_max,omitzero"`
+	IridescenceMap          *Map     `json:"iridescence_map,omitzero"`
+	IridescenceThicknessMap *Map     `json:"iridescence_thickness_map,omitzero"`
+
+	// AnisotropyRotation is in radians, anticlockwise from the tangent.
+	Anisotropy         float32 `json:"anisotropy,omitzero"`
+	AnisotropyRotation float32 `json:"anisotropy_rotation,omitzero"`
+	AnisotropyMap      *Map    `json:"anisotropy_map,omitzero"`
+
+	// SpecularGlossiness is a linear specular colour, and glossiness. Unless all four
+	// are 0, it takes the place of Metallic, Roughness and the specular colour.
+	SpecularGlossiness    mgl32.Vec4 `json:"specular_glossiness,omitzero"`
+	SpecularGlossinessMap *Map       `json:"specular_glossiness_map,omitzero"`
+
 	sealed sealed
 }
 

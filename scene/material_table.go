@@ -15,7 +15,7 @@ type MaterialProperty struct {
 	Key string
 	// Words name it for people.
 	Words string
-	// GLTF is its path below a glTF material.
+	// GLTF is its path below a glTF material; empty if it has no single one.
 	GLTF string
 	// Default has the numbers of a factor, and is nil for a map. Each lies from
 	// Min to Max, but a fourth is an alpha, from 0 to 1.
@@ -33,7 +33,10 @@ type MaterialProperty struct {
 	needs *MaterialProperty
 }
 
-const endless = math.MaxFloat32
+const (
+	endless = math.MaxFloat32
+	khr     = "extensions/KHR_materials_"
+)
 
 // MaterialProperties drives validation, loading, the planner, the diff's wording, C
 // adapters and the shaders' block. Add rows at its end only: their order gives
@@ -51,6 +54,39 @@ var MaterialProperties = linked([]*MaterialProperty{
 	{Key: "normal_map", Words: "normal map", GLTF: "normalTexture"},
 	{Key: "occlusion_map", Words: "occlusion map", GLTF: "occlusionTexture"},
 	{Key: "emissive_map", Words: "emissive map", GLTF: "emissiveTexture", SRGB: true},
+	{Key: "ior", Words: "index of refraction", GLTF: khr + "ior/ior", Default: []float32{1.5}, Max: endless, Feature: "ior"},
+	{Key: "specular", Words: "specular strength", GLTF: khr + "specular/specularFactor", Default: []float32{1}, Max: 1, Feature: "specular"},
+	{Key: "specular_color", Words: "specular colour", GLTF: khr + "specular/specularColorFactor", Default: []float32{1, 1, 1}, Max: endless, Feature: "specular"},
+	{Key: "specular_map", Words: "specular map", GLTF: khr + "specular/specularTexture"},
+	{Key: "specular_color_map", Words: "specular colour map", GLTF: khr + "specular/specularColorTexture", SRGB: true},
+	{Key: "clearcoat", Words: "clear coat", GLTF: khr + "clearcoat/clearcoatFactor", Default: []float32{0}, Max: 1, Feature: "clearcoat"},
+	{Key: "clearcoat_roughness", Words: "clear coat roughness", GLTF: khr + "clearcoat/clearcoatRoughnessFactor", Default: []float32{0}, Max: 1, Needs: "clearcoat"},
+	{Key: "clearcoat_normal_scale", Words: "clear coat normal scale", GLTF: khr + "clearcoat/clearcoatNormalTexture/scale", Default: []float32{1}, Min: -endless, Max: endless, Needs: "clearcoat"},
+	{Key: "clearcoat_map", Words: "clear coat map", GLTF: khr + "clearcoat/clearcoatTexture", Needs: "clearcoat"},
+	{Key: "clearcoat_roughness_map", Words: "clear coat roughness map", GLTF: khr + "clearcoat/clearcoatRoughnessTexture", Needs: "clearcoat"},
+	{Key: "clearcoat_normal_map", Words: "clear coat normal map", GLTF: khr + "clearcoat/clearcoatNormalTexture", Needs: "clearcoat"},
+	{Key: "sheen_color", Words: "sheen colour", GLTF: khr + "sheen/sheenColorFactor", Default: []float32{0, 0, 0}, Max: 1, Feature: "sheen"},
+	{Key: "sheen_roughness", Words: "sheen roughness", GLTF: khr + "sheen/sheenRoughnessFactor", Default: []float32{0}, Max: 1, Needs: "sheen_color"},
+	{Key: "sheen_color_map", Words: "sheen colour map", GLTF: khr + "sheen/sheenColorTexture", SRGB: true, Needs: "sheen_color"},
+	{Key: "sheen_roughness_map", Words: "sheen roughness map", GLTF: khr + "sheen/sheenRoughnessTexture", Needs: "sheen_color"},
+	{Key: "transmission", Words: "transmission", GLTF: khr + "transmission/transmissionFactor", Default: []float32{0}, Max: 1, Feature: "transmission"},
+	{Key: "transmission_map", Words: "transmission map", GLTF: khr + "transmission/transmissionTexture", Needs: "transmission"},
+	{Key: "thickness", Words: "volume thickness", GLTF: khr + "volume/thicknessFactor", Default: []float32{0}, Max: endless, Feature: "volume", Needs: "transmission"},
+	{Key: "attenuation_distance", Words: "attenuation distance", GLTF: khr + "volume/attenuationDistance", Default: []float32{0}, Max: endless, Needs: "thickness"},
+	{Key: "attenuation_color", Words: "attenuation colour", GLTF: khr + "volume/attenuationColor", Default: []float32{1, 1, 1}, Max: 1, Needs: "thickness"},
+	{Key: "thickness_map", Words: "thickness map", GLTF: khr + "volume/thicknessTexture", Needs: "thickness"},
+	{Key: "dispersion", Words: "dispersion", GLTF: khr + "dispersion/dispersion", Default: []float32{0}, Max: endless, Feature: "dispersion", Needs: "thickness"},
+	{Key: "iridescence", Words: "iridescence", GLTF: khr + "iridescence/iridescenceFactor", Default: []float32{0}, Max: 1, Feature: "iridescence"},
+	{Key: "iridescence_ior", Words: "iridescence index of refraction", GLTF: khr + "iridescence/iridescenceIor", Default: []float32{1.3}, Min: 1, Max: endless, Needs: "iridescence"},
+	{Key: "iridescence_thickness_min", Words: "least iridescence thickness", GLTF: khr + "iridescence/iridescenceThicknessMinimum", Default: []float32{100}, Max: endless, Needs: "iridescence"},
+	{Key: "iridescence_thickness_max", Words: "greatest iridescence thickness", GLTF: khr + "iridescence/iridescenceThicknessMaximum", Default: []float32{400}, Max: endless, Needs: "iridescence"},
+	{Key: "iridescence_map", Words: "iridescence map", GLTF: khr + "iridescence/iridescenceTexture", Needs: "iridescence"},
+	{Key: "iridescence_thickness_map", Words: "iridescence thickness map", GLTF: khr + "iridescence/iridescenceThicknessTexture", Needs: "iridescence"},
+	{Key: "anisotropy", Words: "anisotropy", GLTF: khr + "anisotropy/anisotropyStrength", Default: []float32{0}, Max: 1, Feature: "anisotropy"},
+	{Key: "anisotropy_rotation", Words: "anisotropy rotation", GLTF: khr + "anisotropy/anisotropyRotation", Default: []float32{0}, Min: -endless, Max: endless, Needs: "anisotropy"},
+	{Key: "anisotropy_map", Words: "anisotropy map", GLTF: khr + "anisotropy/anisotropyTexture", Needs: "anisotropy"},
+	{Key: "specular_glossiness", Words: "specular colour and glossiness", Default: []float32{0, 0, 0, 0}, Max: 1, Feature: "specular_glossiness"},
+	{Key: "specular_glossiness_map", Words: "specular-glossiness map", GLTF: khr + "pbrSpecularGlossiness/specularGlossinessTexture", SRGB: true, Needs: "specular_glossiness"},
 })
 
 // The properties of each kind, in order.

@@ -12,11 +12,16 @@ const bool NO_UV0 = (MODE & 0x10u) != 0u;
 const bool NO_UV1 = (MODE & 0x20u) != 0u;
 const bool MORPHS_SURFACE = (MODE & 0x40u) != 0u;
 const bool SHARED_ORM = (MODE & 0x80u) != 0u;
-const bool BACKDROP = (MODE & 0x100u) != 0u;
-const bool OVERLAY = (MODE & 0x200u) != 0u;
-const bool ENVIRONMENT_MAP = (MODE & 0x400u) != 0u;
-const bool BARE = (MODE & 0x800u) != 0u;
-const bool FLOOR = (MODE & 0x1000u) != 0u;
+const bool OPAQUE_TEXELS = (MODE & 0x100u) != 0u;
+const bool CLEAR_TEXELS = (MODE & 0x200u) != 0u;
+const bool HALF_TEXELS = (MODE & 0x400u) != 0u;
+const bool BEHIND_GLASS = (MODE & 0x800u) != 0u;
+const bool BEFORE_GLASS = (MODE & 0x1000u) != 0u;
+const bool BACKDROP = (MODE & 0x2000u) != 0u;
+const bool OVERLAY = (MODE & 0x4000u) != 0u;
+const bool ENVIRONMENT_MAP = (MODE & 0x8000u) != 0u;
+const bool BARE = (MODE & 0x10000u) != 0u;
+const bool FLOOR = (MODE & 0x20000u) != 0u;
 #define CONSTANT_KEY 0
 #define CONSTANT_KEY_HIGH 1
 #define CONSTANT_MODE 2
@@ -30,7 +35,9 @@ const bool FLOOR = (MODE & 0x1000u) != 0u;
 #define BIND_BATCH 1
 #define BIND_POSES 2
 #define BIND_ENVIRONMENT 3
-#define BIND_COUNT 4
+#define BIND_BEHIND 4
+#define BIND_GLASS_DEPTH 5
+#define BIND_COUNT 6
 #define BIND_MATERIAL 0
 #define BIND_FIRST_MAP 1
 #define INPUT_SCENE 1
@@ -59,6 +66,7 @@ const bool FLOOR = (MODE & 0x1000u) != 0u;
 #define VARYING_ID 6
 #define VARYING_CLIP 7
 #define VARYING_PREVIOUS_CLIP 8
+#define VARYING_SCALE 9
 #define IN_PLACE 0
 #define IN_PREVIOUS_PLACE 1
 #define IN_TINT 2
@@ -108,6 +116,29 @@ const bool LAYER = (KEY & (1u << 21)) != 0u;
 #define CELL_FLIP_X 0x20000000u
 #define CELL_FLIP_Y 0x40000000u
 #define CELL_FLIP_DIAGONAL 0x80000000u
+const bool IOR = (KEY & (1u << 26)) != 0u;
+const bool SPECULAR = (KEY & (1u << 27)) != 0u;
+const bool SPECULAR_MAP = (KEY & (1u << 28)) != 0u;
+const bool SPECULAR_COLOR_MAP = (KEY & (1u << 29)) != 0u;
+const bool CLEARCOAT = (KEY & (1u << 30)) != 0u;
+const bool CLEARCOAT_MAP = (KEY & (1u << 31)) != 0u;
+const bool CLEARCOAT_ROUGHNESS_MAP = (KEY_HIGH & (1u << 0)) != 0u;
+const bool CLEARCOAT_NORMAL_MAP = (KEY_HIGH & (1u << 1)) != 0u;
+const bool SHEEN = (KEY_HIGH & (1u << 2)) != 0u;
+const bool SHEEN_COLOR_MAP = (KEY_HIGH & (1u << 3)) != 0u;
+const bool SHEEN_ROUGHNESS_MAP = (KEY_HIGH & (1u << 4)) != 0u;
+const bool TRANSMISSION = (KEY_HIGH & (1u << 5)) != 0u;
+const bool TRANSMISSION_MAP = (KEY_HIGH & (1u << 6)) != 0u;
+const bool VOLUME = (KEY_HIGH & (1u << 7)) != 0u;
+const bool THICKNESS_MAP = (KEY_HIGH & (1u << 8)) != 0u;
+const bool DISPERSION = (KEY_HIGH & (1u << 9)) != 0u;
+const bool IRIDESCENCE = (KEY_HIGH & (1u << 10)) != 0u;
+const bool IRIDESCENCE_MAP = (KEY_HIGH & (1u << 11)) != 0u;
+const bool IRIDESCENCE_THICKNESS_MAP = (KEY_HIGH & (1u << 12)) != 0u;
+const bool ANISOTROPY = (KEY_HIGH & (1u << 13)) != 0u;
+const bool ANISOTROPY_MAP = (KEY_HIGH & (1u << 14)) != 0u;
+const bool SPECULAR_GLOSSINESS = (KEY_HIGH & (1u << 15)) != 0u;
+const bool SPECULAR_GLOSSINESS_MAP = (KEY_HIGH & (1u << 16)) != 0u;
 #define OUT_COLOR 0
 #define OUT_HDR 1
 #define OUT_DEPTH 2
@@ -189,7 +220,27 @@ layout(set = SET_DRAW, binding = BIND_MATERIAL) uniform Material {
     layout(offset = 64) float normalScale;
     layout(offset = 80) float occlusionStrength;
     layout(offset = 96) float cutoff;
-    layout(offset = 112) MapTransform maps[5];
+    layout(offset = 112) float ior;
+    layout(offset = 128) float specular;
+    layout(offset = 144) vec3 specularColor;
+    layout(offset = 160) float clearcoat;
+    layout(offset = 176) float clearcoatRoughness;
+    layout(offset = 192) float clearcoatNormalScale;
+    layout(offset = 208) vec3 sheenColor;
+    layout(offset = 224) float sheenRoughness;
+    layout(offset = 240) float transmission;
+    layout(offset = 256) float thickness;
+    layout(offset = 272) float attenuationDistance;
+    layout(offset = 288) vec3 attenuationColor;
+    layout(offset = 304) float dispersion;
+    layout(offset = 320) float iridescence;
+    layout(offset = 336) float iridescenceIor;
+    layout(offset = 352) float iridescenceThicknessMin;
+    layout(offset = 368) float iridescenceThicknessMax;
+    layout(offset = 384) float anisotropy;
+    layout(offset = 400) float anisotropyRotation;
+    layout(offset = 416) vec4 specularGlossiness;
+    layout(offset = 432) MapTransform maps[18];
 } material;
 
 #define MAP_COLOR 0
@@ -202,3 +253,29 @@ layout(set = SET_DRAW, binding = 3) uniform sampler2D normalMap;
 layout(set = SET_DRAW, binding = 4) uniform sampler2D occlusionMap;
 #define MAP_EMISSIVE 4
 layout(set = SET_DRAW, binding = 5) uniform sampler2D emissiveMap;
+#define MAP_SPECULAR 5
+layout(set = SET_DRAW, binding = 6) uniform sampler2D specularMap;
+#define MAP_SPECULAR_COLOR 6
+layout(set = SET_DRAW, binding = 7) uniform sampler2D specularColorMap;
+#define MAP_CLEARCOAT 7
+layout(set = SET_DRAW, binding = 8) uniform sampler2D clearcoatMap;
+#define MAP_CLEARCOAT_ROUGHNESS 8
+layout(set = SET_DRAW, binding = 9) uniform sampler2D clearcoatRoughnessMap;
+#define MAP_CLEARCOAT_NORMAL 9
+layout(set = SET_DRAW, binding = 10) uniform sampler2D clearcoatNormalMap;
+#define MAP_SHEEN_COLOR 10
+layout(set = SET_DRAW, binding = 11) uniform sampler2D sheenColorMap;
+#define MAP_SHEEN_ROUGHNESS 11
+layout(set = SET_DRAW, binding = 12) uniform sampler2D sheenRoughnessMap;
+#define MAP_TRANSMISSION 12
+layout(set = SET_DRAW, binding = 13) uniform sampler2D transmissionMap;
+#define MAP_THICKNESS 13
+layout(set = SET_DRAW, binding = 14) uniform sampler2D thicknessMap;
+#define MAP_IRIDESCENCE 14
+layout(set = SET_DRAW, binding = 15) uniform sampler2D iridescenceMap;
+#define MAP_IRIDESCENCE_THICKNESS 15
+layout(set = SET_DRAW, binding = 16) uniform sampler2D iridescenceThicknessMap;
+#define MAP_ANISOTROPY 16
+layout(set = SET_DRAW, binding = 17) uniform sampler2D anisotropyMap;
+#define MAP_SPECULAR_GLOSSINESS 17
+layout(set = SET_DRAW, binding = 18) uniform sampler2D specularGlossinessMap;

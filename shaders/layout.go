@@ -20,6 +20,11 @@ const (
 	ModeNoUV1                           // likewise
 	ModeMorphsSurface                   // the mesh's targets move texture coordinates or colours
 	ModeSharedORM                       // occlusion is in the metallic-roughness map
+	ModeOpaqueTexels                    // of a blended surface, only those with an alpha of 1 are drawn
+	ModeClearTexels                     // or only the others
+	ModeHalfTexels                      // or only those of at least a half
+	ModeBehindGlass                     // only what no glass lies behind is drawn; see glass.glsl
+	ModeBeforeGlass                     // or only the rest
 	ModeBackdrop                        // there are layers behind the scene
 	ModeOverlay                         // there are layers in front of it
 	ModeEnvironmentMap                  // in place of the studio
@@ -50,6 +55,8 @@ const (
 	BindBatch       // an Emitter, a Layer or a Present
 	BindPoses       // joints (three rows each), morph weights, then the cells of layers
 	BindEnvironment // a mip level for each fifth of roughness
+	BindBehind      // the picture that glass shows, with mip levels: linear, premultiplied, exposed
+	BindGlassDepth  // the depth buffer of the glass alone
 	BindCount
 )
 
@@ -95,6 +102,7 @@ const (
 	VaryingID = iota + InInstance
 	VaryingClip
 	VaryingPreviousClip
+	VaryingScale
 )
 
 // The inputs of particle.vert: an adapter.Particle as three vectors.

@@ -25,6 +25,10 @@ layout(location = IN_COLOR) out vec4 vColor;
 layout(location = VARYING_ID) flat out uint vID;
 layout(location = VARYING_CLIP) out vec3 vClip; // x, y, w; unjittered
 layout(location = VARYING_PREVIOUS_CLIP) out vec3 vPreviousClip;
+layout(location = VARYING_SCALE) flat out vec3 vScale; // metres to a unit of each of the object's axes
+
+// A surface that is drawn twice must meet itself in the depth buffer.
+invariant gl_Position;
 
 void main() {
     Vertex v = Vertex(position, normal, tangent.xyz);
@@ -51,6 +55,7 @@ void main() {
     vUV0 = uvs.xy;
     vUV1 = uvs.zw;
     vColor = tint;
+    vScale = sqrt(row0.xyz * row0.xyz + row1.xyz * row1.xyz + row2.xyz * row2.xyz);
     vID = instance.x;
     vClip = clip.xyw;
     vPreviousClip = previousClip.xyw;

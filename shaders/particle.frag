@@ -1,5 +1,6 @@
 #version 450
 #include "common.glsl"
+#include "glass.glsl"
 
 layout(location = 0) in vec2 vCorner;
 layout(location = 1) flat in vec4 vColor;
@@ -12,7 +13,7 @@ layout(location = OUT_ID) out uint outID;
 
 void main() {
     float coverage = 1.0 - dot(vCorner, vCorner);
-    if (coverage <= 0.0) discard;
+    if (coverage <= 0.0 || forOtherPart()) discard;
     outColor = vec4(min(vColor.rgb * frame.exposure, HALF_MAX), vColor.a) * coverage;
     outMotion = motionBetween(vClip, vPreviousClip);
     outID = emitter.id;

@@ -64,7 +64,7 @@ func TestOptimisedModelsLoadAndLookAlike(t *testing.T) {
 				t.Fatalf("no optimised form was made: %v", err)
 			}
 			if slices.Contains(drawn, filepath.Base(model)) && !strings.Contains(model, "Meshopt") {
-				mustLookAlike(t, model, forms)
+				mustShowOneModel(t, model, forms)
 				return
 			}
 			for _, form := range forms {
@@ -74,9 +74,9 @@ func TestOptimisedModelsLoadAndLookAlike(t *testing.T) {
 	}
 }
 
-// mustLookAlike allows for what quantising does to edges: of the pixels that the
+// mustShowOneModel allows for what quantising does to edges: of the pixels that the
 // plain model covers, 3% may be off by more than 16 in 255.
-func mustLookAlike(t *testing.T, plain string, forms []string) {
+func mustShowOneModel(t *testing.T, plain string, forms []string) {
 	t.Helper()
 	camera := map[string][]string{
 		"Fox.glb":               {"--eye", "150,70,60", "--target", "0,35,0"},

@@ -10,12 +10,9 @@ import (
 
 var meshProgram = builtIn("mesh.vert", "mesh.frag", wireMesh)
 
+var keyAnisotropy, keyVolume = adapter.FeatureKey("anisotropy"), adapter.FeatureKey("volume")
+
 func wireMesh(k pipelineKey, info *vk.PipelineInfo) (inputs, varyings locations) {
-	// A see-through surface tints the colour, and leaves depth, normal, motion
-	// and id to what is behind it.
-	if info.Blend {
-		info.Writes &= 1 << adapter.Color
-	}
 	writes := locations(info.Writes)
 	for i, a := range [attrCount]struct {
 		format vk.Format
@@ -25,7 +22,7 @@ func wireMesh(k pipelineKey, info *vk.PipelineInfo) (inputs, varyings locations)
 		shaders.InPosition: {vk.RGB32F, 12, true},
 		shaders.InNormal:   {vk.RGB32F, 12, !k.key.Has(adapter.KeyFlat)},
 		shaders.InTangent:  {vk.RGBA32F, 16, k.key.Has(adapter.KeyTangents)},
-		shaders.InUV0:      {vk.RG32F, 8, k.bindings>>shaders.BindFirstMap != 0 && k.mode&shaders.ModeNoUV0 == 0},
+		shaders.InUV0:      {vk.RG32F, 8, (k.bindings>>shaders.BindFirstMap != 0 || k.key.Has(keyAnisotropy)) && k.mode&shaders.ModeNoUV0 == 0},
 		shaders.InUV1:      {vk.RG32F, 8, k.mode&(shaders.ModeUVTransforms|shaders.ModeNoUV1) == shaders.ModeUVTransforms},
 		shaders.InColor:    {vk.RGBA32F, 16, k.key.Has(adapter.KeyVertexColor)},
 	} {
@@ -39,8 +36,10 @@ func wireMesh(k pipelineKey, info *vk.PipelineInfo) (inputs, varyings locations)
 		inputs, info.Attributes = 1<<shaders.InPosition, info.Attributes[:1]
 	}
 	varyings = inputs
-	differentiates := k.key.Has(adapter.KeyFlat) || k.key.Has(adapter.KeyNormalMap) && !k.key.Has(adapter.KeyTangents)
-	if !differentiates && !writes.has(int(adapter.Depth)) && k.mode&shaders.ModeSunOnly != 0 {
+	differentiates := k.key.Has(adapter.KeyFlat) || k.key.Has(adapter.KeyNeedsTangents) && !k.key.Has(adapter.KeyTangents)
+	if k.key.Has(keyVolume) {
+		varyings |= 1 << shaders.VaryingScale
+	} else if !differentiates && !writes.has(int(adapter.Depth)) && k.mode&shaders.ModeSunOnly != 0 {
 		varyings &^= 1 << shaders.InPosition
 	}
 
@@ -64,18 +63,46 @@ func wireMesh(k pipelineKey, info *vk.PipelineInfo) (inputs, varyings locations)
 	return inputs, varyings
 }
 
-// drawMeshes draws a batch.
-func (r *recorder) drawMeshes(b adapter.Batch) error {
+// drawMeshes draws what a stage wants of a batch.
+func (r *recorder) drawMeshes(b adapter.Batch, s stage) error {
 	d := &r.plan.Draws[b.First]
 	mesh, material := r.meshes[d.Mesh], r.materials[d.Material]
 	if mesh == nil || material == nil {
 		return fmt.Errorf("draw %d uses mesh %d and material %d, which were not both committed", d.ID, d.Mesh, d.Material)
 	}
-	key, culls := d.Key, r.hidesBackFaces(mesh, r.plan.Draws[b.First:][:b.Count])
-	if culls {
-		key |= adapter.KeyCullBack
+	k := pipelineKey{key: d.Key, mode: s.mode | mesh.needs | material.modeOn(mesh.source), spares: s.spares}
+	// The factor bounds a texture's alpha, but vertex colours may be above 1.
+	alpha, even := material.source.Color[3], !d.Key.Has(adapter.KeyColorMap|adapter.KeyVertexColor)
+	if !d.Key.Has(adapter.KeyVertexColor) && (s.mode&shaders.ModeOpaqueTexels != 0 && alpha < 0.99 ||
+		s.mode&shaders.ModeHalfTexels != 0 && alpha < 0.5 || s.mode&(shaders.ModeClearTexels|shaders.ModeHalfTexels) != 0 && even && alpha == 1) {
+		return nil
 	}
-	if err := r.bind(meshProgram, pipelineKey{key: key, mode: mesh.needs | material.modeOn(mesh.source)}, material.set); err != nil {
+	if s.mode&(shaders.ModeOpaqueTexels|shaders.ModeHalfTexels) != 0 {
+		k.key &^= adapter.KeyBlend
+	}
+	if k.key.Has(adapter.KeyDepthRead) && s.mode&shaders.ModeClearTexels == 0 {
+		k.key ^= adapter.KeyDepthRead | adapter.KeyDepthWrite
+	}
+	if !k.key.Has(adapter.KeyBlend) || k.key.Has(adapter.KeyCullBack|adapter.KeyLines|adapter.KeyPoints) {
+		return r.drawInstances(b, mesh, material, k)
+	}
+	for i := range 2 * b.Count { // each instance's back faces, and then its front ones
+		side := k
+		side.key |= [...]adapter.PipelineKey{adapter.KeyCullFront, adapter.KeyCullBack}[i%2]
+		if err := r.drawInstances(adapter.Batch{First: b.First + i/2, Count: 1}, mesh, material, side); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *recorder) drawInstances(b adapter.Batch, mesh *mesh, material *material, k pipelineKey) error {
+	d := &r.plan.Draws[b.First]
+	culls := r.hidesBackFaces(mesh, r.plan.Draws[b.First:][:b.Count])
+	if culls {
+		k.key |= adapter.KeyCullBack
+	}
+	if err := r.bind(meshProgram, k, material.set); err != nil {
 		return err
 	}
 	c, deformation := r.commands, mesh.set

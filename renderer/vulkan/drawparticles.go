@@ -20,10 +20,10 @@ func wireParticles(_ pipelineKey, info *vk.PipelineInfo) (inputs, varyings locat
 }
 
 // drawParticles draws an emitter with one instanced call.
-func (r *recorder) drawParticles(batch int, d *adapter.Draw) error {
+func (r *recorder) drawParticles(batch int, d *adapter.Draw, s stage) error {
 	c := &r.plan.Camera
 	bindBatch(r, batch, shaders.Emitter{Spread: c.Projection.Diag().Vec2(), PreviousSpread: c.PreviousProjection.Diag().Vec2(), ID: uint32(d.Object)})
-	if err := r.bind(particleProgram, pipelineKey{key: d.Key}, drawSet{}); err != nil {
+	if err := r.bind(particleProgram, pipelineKey{key: d.Key, mode: s.mode, spares: s.spares}, drawSet{}); err != nil {
 		return err
 	}
 	r.commands.BindVertices(0, r.data.handle, r.particles.offset)

@@ -19,6 +19,10 @@ type pass struct {
 	reads  inputs
 	writes [vk.MaxColors]output
 	depth  output
+	// sampled holds what meshes read through the frame's set, by binding.
+	sampled [shaders.BindCount]target
+	// shrinks has each of its levels filled from the one before, once the pass has ended.
+	shrinks target
 	// resolve receives the mean of the samples of colour 0.
 	resolve target
 	// tile, unless 0, is the side in pixels that each texel written stands for.
@@ -30,6 +34,8 @@ type pass struct {
 	// Without one, it draws a view's batches from one phase to another, inclusive.
 	view     adapter.View
 	from, to adapter.Phase
+	// stages, if any, go over those batches in turn.
+	stages []stage
 }
 
 type inputs [shaders.InputCount]target
@@ -48,11 +54,18 @@ type frame struct {
 	// draws holds the buffers that the plan asks for, and those that TAA reads.
 	draws  adapter.BufferSet
 	passes []pass
+	kinds  kinds // of the draws
 }
 
 // build lists the passes of a plan. Each step adds none if the plan has no use for it.
 func (f *frame) build(p *adapter.Plan, mode shaders.Mode) {
 	*f = frame{plan: p, mode: mode | frameMode(p), draws: frameBuffers(p), passes: f.passes[:0]}
+	for _, b := range p.Batches {
+		key := p.Draws[b.First].Key
+		if f.kinds |= kindOf(key); key.Has(adapter.KeyBlend | keyTransmission) {
+			f.mode &^= shaders.ModeDirect
+		}
+	}
 	f.addSky()
 	f.addLayers("backdrop", adapter.PhaseTerrain, targetBackdrop)
 	f.addScene()
@@ -80,7 +93,7 @@ func (f *frame) needsAfter(index int, t target) bool {
 	for i := index + 1; i < len(f.passes); i++ {
 		p := &f.passes[i]
 		keeps := func(o output) bool { return o.target == t && o.load == vk.Keep }
-		if slices.Contains(p.reads[:], t) || keeps(p.depth) || slices.ContainsFunc(p.writes[:], keeps) {
+		if slices.Contains(p.reads[:], t) || slices.Contains(p.sampled[:], t) || keeps(p.depth) || slices.ContainsFunc(p.writes[:], keeps) {
 			return true
 		}
 	}
@@ -91,11 +104,6 @@ func frameMode(p *adapter.Plan) shaders.Mode {
 	// Blending must happen before the tone curve. With none, meshes can write
 	// display colour, which saves a pass and its target.
 	m := shaders.ModeDirect
-	for _, b := range p.Batches {
-		if p.Draws[b.First].Key.Has(adapter.KeyBlend) {
-			m = 0
-		}
-	}
 	if p.AA != "" && p.AA != adapter.AANone {
 		m = 0
 	}
@@ -148,7 +156,7 @@ func (f *frame) composites() bool {
 func (f *frame) multisamples() bool { return f.plan.AA == adapter.AAMSAA && f.composites() }
 
 func (f *frame) addScene() {
-	p := pass{name: "scene", depth: output{target: targetZ, load: vk.Clear}, view: f.plan.Main(), from: adapter.PhaseOpaque, to: adapter.PhaseDebug}
+	p := pass{name: "scene", depth: output{target: targetZ, load: vk.Clear}}
 	f.write(&p, ^colorBuffers)
 	switch {
 	case f.multisamples():
@@ -162,14 +170,14 @@ func (f *frame) addScene() {
 		f.write(&p, colorBuffers)
 		p.writes[adapter.Color].clear, p.writes[adapter.HDR].clear = displayColor(f.plan.Background), premultiplied(f.plan.Background)
 	}
-	f.add(p)
+	f.addMeshes(p, f.composites() && !f.multisamples())
 }
 
 func (f *frame) addMultisample() {
 	if f.multisamples() {
-		p := pass{name: "multisample", depth: output{target: targetZSamples, load: vk.Clear}, resolve: targetScene, view: f.plan.Main(), from: adapter.PhaseOpaque, to: adapter.PhaseDebug}
+		p := pass{name: "multisample", depth: output{target: targetZSamples, load: vk.Clear}, resolve: targetScene}
 		p.writes[adapter.Color] = f.onto(targetSceneSamples)
-		f.add(p)
+		f.addMeshes(p, true)
 	}
 }
 

@@ -65,7 +65,7 @@ func transformOf(use *scene.Map) (t shaders.MapTransform) {
 // modeOn returns what a pipeline must know to draw a mesh with the material.
 func (m *material) modeOn(mesh *scene.Mesh) shaders.Mode {
 	mode := m.needs
-	if len(mesh.UV0) == 0 && m.set.bindings>>shaders.BindFirstMap != 0 {
+	if len(mesh.UV0) == 0 && (m.set.bindings>>shaders.BindFirstMap != 0 || m.source.Anisotropy > 0) {
 		mode |= shaders.ModeNoUV0
 	}
 	if len(mesh.UV1) == 0 && mode&shaders.ModeUVTransforms != 0 {

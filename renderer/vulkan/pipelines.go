@@ -36,6 +36,7 @@ type pipelineKey struct {
 	key      adapter.PipelineKey
 	mode     shaders.Mode
 	view     screen.View
+	spares   adapter.BufferSet // the outputs that it leaves alone
 	bindings bindings
 	pass     vk.PassInfo
 }
@@ -96,7 +97,7 @@ func (e *Engine) buildPipeline(p *program, k pipelineKey) (vk.Pipeline, error) {
 			shaders.ConstantKey: uint32(k.key), shaders.ConstantKeyHigh: uint32(k.key >> 32),
 			shaders.ConstantMode: uint32(k.mode), shaders.ConstantView: uint32(k.view),
 		},
-		Topology: vk.Triangles, CullBack: k.key.Has(adapter.KeyCullBack), Clockwise: k.key.Has(adapter.KeyMirrored),
+		Topology: vk.Triangles, CullBack: k.key.Has(adapter.KeyCullBack), CullFront: k.key.Has(adapter.KeyCullFront), Clockwise: k.key.Has(adapter.KeyMirrored),
 		DepthTest: k.key.Has(adapter.KeyDepthRead | adapter.KeyDepthWrite), DepthWrite: k.key.Has(adapter.KeyDepthWrite),
 		Blend: k.key.Has(adapter.KeyBlend),
 	}
@@ -107,7 +108,7 @@ func (e *Engine) buildPipeline(p *program, k pipelineKey) (vk.Pipeline, error) {
 		info.Topology = vk.Points
 	}
 	for i, c := range k.pass.Colors {
-		if c.Format != 0 {
+		if c.Format != 0 && !k.spares.Has(adapter.Buffer(i)) {
 			info.Writes |= 1 << i
 		}
 	}

@@ -16,6 +16,12 @@ type recorder struct {
 	bound    pipelineKey
 	backlog  int // indices drawn since the driver last caught up
 	inputSet int // how many of slot.inputs are taken
+
+	// common is the frame's set for a pass that samples no target.
+	common    [shaders.BindCount]vk.Descriptor
+	sampled   [shaders.BindCount]target // by the set that is bound
+	set       vk.DescriptorSet
+	setsTaken int
 }
 
 // record records the frame: its passes in order, then the readback.
@@ -32,6 +38,11 @@ func (r *recorder) record() error {
 		if err := r.run(i); err != nil {
 			return err
 		}
+		if t := r.passes[i].shrinks; t.exists() {
+			if err := r.shrink(t); err != nil {
+				return err
+			}
+		}
 		if name := r.passes[i].name; i+1 == len(r.passes) || r.passes[i+1].name != name {
 			r.stamp(name)
 		}
@@ -47,6 +58,41 @@ func (r *recorder) open() error {
 	if err := r.commands.Begin(); err != nil {
 		return err
 	}
+	return r.bindFrame(&[shaders.BindCount]target{})
+}
+
+// bindFrame readies the targets that meshes are to sample, and binds a frame's set that has those
+// and no other. Validation holds a set's every image to be ready, even if only dead code reads it.
+func (r *recorder) bindFrame(sampled *[shaders.BindCount]target) error {
+	list := r.common
+	for i, t := range sampled {
+		if !t.exists() {
+			continue
+		}
+		im, err := r.targets.image(&r.gpu, t)
+		if err != nil {
+			return err
+		}
+		im.ready(r.commands, vk.Sampled)
+		smooth := im.Format != vk.D32F
+		list[i].View = im.view
+		list[i].Sampler, err = r.sampler(vk.SamplerInfo{LinearMag: smooth, LinearMin: smooth, Mipmaps: smooth, LinearMip: smooth, U: vk.Clamp, V: vk.Clamp})
+		if err != nil {
+			return err
+		}
+	}
+	if r.set != 0 && *sampled == r.sampled {
+		return nil
+	}
+	if r.setsTaken == len(r.sets) {
+		set, err := r.frameSets.take(&r.gpu)
+		if err != nil {
+			return err
+		}
+		r.sets = append(r.sets, set)
+	}
+	r.set, r.sampled, r.setsTaken = r.sets[r.setsTaken], *sampled, r.setsTaken+1
+	r.gpu.WriteSet(r.set, r.frameSets.types, list[:])
 	r.commands.BindSet(r.plain.layout, shaders.SetFrame, r.set, 0)
 	return nil
 }
@@ -60,6 +106,9 @@ func bindBatch[T shaders.Layer | shaders.Emitter | shaders.Present](r *recorder,
 // run records one pass of the frame.
 func (r *recorder) run(index int) error {
 	p := &r.passes[index]
+	if err := r.bindFrame(&p.sampled); err != nil {
+		return err
+	}
 	reads, err := r.readyInputs(&p.reads)
 	if err == nil {
 		err = r.begin(index)
@@ -144,7 +193,7 @@ func (r *recorder) begin(index int) (err error) {
 }
 
 // bind binds a program for the pass begun, with the set that it reads. Of k, it
-// takes the key, the view and any mode besides the frame's.
+// takes the key, the view, the buffers spared and any mode besides the frame's.
 func (r *recorder) bind(p *program, k pipelineKey, set drawSet) error {
 	k.program, k.mode, k.pass, k.bindings = p.digest, k.mode|r.mode, r.pass, set.bindings
 	if set.handle != 0 {
@@ -170,17 +219,39 @@ func (r *recorder) drawScreen(p *program, k pipelineKey, reads drawSet) error {
 	return err
 }
 
-// drawBatches runs the batches of a pass.
-func (r *recorder) drawBatches(p *pass) (err error) {
+// drawBatches runs the stages of a pass that have something to draw, and somewhere to draw it.
+func (r *recorder) drawBatches(p *pass) error {
+	var written adapter.BufferSet
+	for i, o := range p.writes {
+		if o.target.exists() {
+			written |= 1 << i
+		}
+	}
+	stages := p.stages
+	if stages == nil {
+		stages = inOrder
+	}
+	for _, s := range stages {
+		if s.skips != 0 && r.kinds&^s.skips == 0 || s.spares != 0 && written&^s.spares == 0 {
+			continue
+		}
+		if err := r.drawStage(p, s); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *recorder) drawStage(p *pass, s stage) (err error) {
 	for i, b := range p.view.Batches {
 		switch d := &p.view.Draws[b.First]; {
-		case d.Phase < p.from || d.Phase > p.to:
+		case d.Phase < p.from || d.Phase > p.to || kindOf(d.Key)&s.skips != 0:
 		case d.Key.Has(adapter.KeyLayer):
 			err = r.drawLayer(i, d)
 		case d.Key.Has(adapter.KeyParticles):
-			err = r.drawParticles(i, d)
+			err = r.drawParticles(i, d, s)
 		default:
-			err = r.drawMeshes(b)
+			err = r.drawMeshes(b, s)
 		}
 		if err != nil {
 			return err

@@ -14,10 +14,10 @@ import (
 // slot is what one frame in flight has to itself.
 type slot struct {
 	commands *vk.Commands
-	stamps   *vk.Stamps // nil unless profiling
-	serial   uint64     // gpu.submitted once the slot's last frame was submitted
-	number   int        // of that frame
-	set      vk.DescriptorSet
+	stamps   *vk.Stamps         // nil unless profiling
+	serial   uint64             // gpu.submitted once the slot's last frame was submitted
+	number   int                // of that frame
+	sets     []vk.DescriptorSet // of the frame: the plain one, then one for each pass that samples targets
 	inputs   []drawSet          // for each pass
 	readback map[string]*buffer // by target
 	temporal adapter.Temporal
@@ -34,9 +34,6 @@ type slot struct {
 
 func (e *Engine) newSlot() (s *slot, err error) {
 	s = &slot{readback: map[string]*buffer{}}
-	if s.set, err = e.frameSets.take(&e.gpu); err != nil {
-		return nil, err
-	}
 	if s.commands, err = e.gpu.NewCommands(); err != nil {
 		return nil, err
 	}
@@ -65,12 +62,13 @@ func (r *recorder) fill() error {
 			return err
 		}
 	}
-	r.gpu.WriteSet(r.set, r.frameSets.types, []vk.Descriptor{
+	r.common = [shaders.BindCount]vk.Descriptor{
 		shaders.BindFrame:       {Buffer: r.data.handle, Offset: frame.offset, Size: frame.size},
 		shaders.BindBatch:       {Buffer: r.data.handle, Offset: blocks.offset, Size: blockAlignment},
 		shaders.BindPoses:       {Buffer: r.data.handle, Offset: poses.offset, Size: poses.size},
 		shaders.BindEnvironment: cmp.Or(r.environment.radiance, r.blank),
-	})
+		shaders.BindBehind:      r.blank, shaders.BindGlassDepth: r.blank,
+	}
 	r.blocks = r.data.bytes[blocks.offset:]
 	block := &viewAs[shaders.Frame](r.data.bytes[frame.offset:])[0]
 	setFrame(block, p)

@@ -105,6 +105,9 @@ func (t *targets) image(g *gpu, d target) (im *image, err error) {
 	if info.Samples == 1 {
 		info.Usage |= vk.ImageSampled | vk.ImageSource
 	}
+	if info.Levels > 1 {
+		info.Usage |= vk.ImageTarget
+	}
 	if im = t.images[d.name]; im != nil && im.ImageInfo == info {
 		return im, nil
 	} else if im != nil {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"rendercap/internal/jsonx"
@@ -78,8 +79,17 @@ func (l *loader) readMaterial(m *scene.Material, t *tree) error {
 		t.read("extensions/KHR_materials_unlit", &unlit), t.read(strengthAt, &strength)); err != nil {
 		return err
 	}
+	var glossy *struct{}
+	if err := t.read(glossyAt, &glossy); err != nil {
+		return err
+	}
 	for _, p := range scene.MaterialFactors {
-		if err := l.readFactor(t, m, p); err != nil {
+		if err := l.readFactor(t, m, placed(p, glossy != nil)); err != nil {
+			return err
+		}
+	}
+	if glossy != nil {
+		if err := l.readGlossy(t, m); err != nil {
 			return err
 		}
 	}
@@ -101,6 +111,9 @@ func (l *loader) readMaterial(m *scene.Material, t *tree) error {
 		return t.at.key("emissiveFactor").errorf("times its strength, it does not fit a 32-bit float")
 	}
 	for _, p := range scene.MaterialMaps {
+		if p = placed(p, glossy != nil); p.GLTF == "" {
+			continue
+		}
 		var info *textureInfo
 		if err := t.read(p.GLTF, &info); err != nil {
 			return err
@@ -117,6 +130,9 @@ func (l *loader) readMaterial(m *scene.Material, t *tree) error {
 const outOfRange = "the factor %v is out of range, and is taken as %v"
 
 func (l *loader) readFactor(t *tree, m *scene.Material, p *scene.MaterialProperty) error {
+	if p.GLTF == "" {
+		return nil
+	}
 	values := slices.Clone(m.Factor(p))
 	var err error
 	if len(values) == 1 {
@@ -143,6 +159,35 @@ func (l *loader) readFactor(t *tree, m *scene.Material, p *scene.MaterialPropert
 	}
 	m.SetFactor(p, values)
 	return t.at.key(p.GLTF).wrap(p.Check(values))
+}
+
+const glossyAt = "extensions/KHR_materials_pbrSpecularGlossiness"
+
+// placed returns a property with the path that it has in a specular-glossiness material, if glossy.
+// The metallic-roughness part of such a material is only a fallback.
+func placed(p *scene.MaterialProperty, glossy bool) *scene.MaterialProperty {
+	if !glossy || !strings.HasPrefix(p.GLTF, "pbrMetallicRoughness/") {
+		return p
+	}
+	moved := *p
+	moved.GLTF = map[string]string{"color": glossyAt + "/diffuseFactor", "color_map": glossyAt + "/diffuseTexture"}[p.Key]
+	return &moved
+}
+
+func (l *loader) readGlossy(t *tree, m *scene.Material) error {
+	specular, glossiness := mgl32.Vec3{1, 1, 1}, float32(1)
+	if err := cmp.Or(t.read(glossyAt+"/specularFactor", &specular), t.read(glossyAt+"/glossinessFactor", &glossiness)); err != nil {
+		return err
+	}
+	for i, v := range specular.Vec4(glossiness) {
+		if m.SpecularGlossiness[i] = mgl32.Clamp(v, 0, 1); m.SpecularGlossiness[i] != v {
+			l.flaw(t.at.key(glossyAt), outOfRange, v, m.SpecularGlossiness[i])
+		}
+	}
+	if m.Metallic = 0; m.SpecularGlossiness == (mgl32.Vec4{}) {
+		m.SpecularColor = new(mgl32.Vec3) // the same surface, since all zeros mean none
+	}
+	return nil
 }
 
 // tree is a JSON object that is read by paths.

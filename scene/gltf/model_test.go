@@ -63,7 +63,7 @@ func TestCameras(t *testing.T) {
 	ahead, up := mgl32.Vec3{0, 0, -1}, mgl32.Vec3{0, 1, 0}
 	equal(t, "cameras", got, []gltf.Camera{
 		{Name: "lens", Camera: scene.Camera{Target: ahead, Up: up, Parent: 2, FOV: mgl32.RadToDeg(0.5), Near: 0.25, Far: 50}},
-		{Camera: scene.Camera{Target: ahead, Up: up, Parent: 1, FOV: scene.DefaultCamera().FOV, Height: 6, Far: 9}},
+		{Camera: scene.Camera{Target: ahead, Up: up, Parent: 1, FOV: scene.DefaultCamera().FOV, Height: 6, Far: 9}, Aspect: 7.0 / 3},
 		{Camera: scene.Camera{Target: ahead, Up: up, FOV: mgl32.RadToDeg(1), Near: 2, Far: 2e6}},
 	})
 }

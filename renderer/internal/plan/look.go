@@ -23,7 +23,10 @@ type look struct {
 	joints []int32 // the item of each of the skin's joints
 }
 
-var defaultMaterial = scene.NewMaterial()
+var (
+	defaultMaterial = scene.NewMaterial()
+	keyTransmission = adapter.FeatureKey("transmission")
+)
 
 func newLook(s *scene.Scene, ids lookIDs) *look {
 	l := &look{ids: ids, uses: []scene.AssetID{ids.mesh}}
@@ -45,7 +48,7 @@ func newLook(s *scene.Scene, ids lookIDs) *look {
 	}
 	l.phase, l.order = adapter.PhaseOpaque, uint64(uint32(ids.material))<<32|uint64(uint32(ids.mesh))
 	switch {
-	case l.key.Has(adapter.KeyBlend):
+	case l.key.Has(adapter.KeyBlend | keyTransmission):
 		l.phase, l.order = adapter.PhaseTransparent, 0
 	case l.key.Has(adapter.KeyAlphaTest):
 		l.phase = adapter.PhaseAlphaTest
@@ -81,6 +84,6 @@ func keyOf(mesh *scene.Mesh, material *scene.Material) adapter.PipelineKey {
 		}
 	}
 	// glTF ignores the tangents of a mesh without normals.
-	set(adapter.KeyTangents, key.Has(adapter.KeyNormalMap) && normals && len(mesh.Tangents) > 0)
+	set(adapter.KeyTangents, key.Has(adapter.KeyNeedsTangents) && normals && len(mesh.Tangents) > 0)
 	return key
 }

@@ -15,6 +15,7 @@ PFN_vkCmdBindDescriptorSets p_vkCmdBindDescriptorSets;
 PFN_vkCmdBindIndexBuffer p_vkCmdBindIndexBuffer;
 PFN_vkCmdBindPipeline p_vkCmdBindPipeline;
 PFN_vkCmdBindVertexBuffers p_vkCmdBindVertexBuffers;
+PFN_vkCmdBlitImage p_vkCmdBlitImage;
 PFN_vkCmdCopyBuffer p_vkCmdCopyBuffer;
 PFN_vkCmdCopyBufferToImage p_vkCmdCopyBufferToImage;
 PFN_vkCmdCopyImageToBuffer p_vkCmdCopyImageToBuffer;
@@ -108,6 +109,7 @@ const char* loadCalls(void* loader) {
 	if (!(p_vkCmdBindIndexBuffer = (PFN_vkCmdBindIndexBuffer)dlsym(loader, "vkCmdBindIndexBuffer"))) return "vkCmdBindIndexBuffer";
 	if (!(p_vkCmdBindPipeline = (PFN_vkCmdBindPipeline)dlsym(loader, "vkCmdBindPipeline"))) return "vkCmdBindPipeline";
 	if (!(p_vkCmdBindVertexBuffers = (PFN_vkCmdBindVertexBuffers)dlsym(loader, "vkCmdBindVertexBuffers"))) return "vkCmdBindVertexBuffers";
+	if (!(p_vkCmdBlitImage = (PFN_vkCmdBlitImage)dlsym(loader, "vkCmdBlitImage"))) return "vkCmdBlitImage";
 	if (!(p_vkCmdCopyBuffer = (PFN_vkCmdCopyBuffer)dlsym(loader, "vkCmdCopyBuffer"))) return "vkCmdCopyBuffer";
 	if (!(p_vkCmdCopyBufferToImage = (PFN_vkCmdCopyBufferToImage)dlsym(loader, "vkCmdCopyBufferToImage"))) return "vkCmdCopyBufferToImage";
 	if (!(p_vkCmdCopyImageToBuffer = (PFN_vkCmdCopyImageToBuffer)dlsym(loader, "vkCmdCopyImageToBuffer"))) return "vkCmdCopyImageToBuffer";

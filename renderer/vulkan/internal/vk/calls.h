@@ -24,6 +24,8 @@ extern PFN_vkCmdBindPipeline p_vkCmdBindPipeline;
 static inline void vkCmdBindPipeline(VkCommandBuffer commandBuffer, VkPipelineBindPoint pipelineBindPoint, VkPipeline pipeline) { p_vkCmdBindPipeline(commandBuffer, pipelineBindPoint, pipeline); }
 extern PFN_vkCmdBindVertexBuffers p_vkCmdBindVertexBuffers;
 static inline void vkCmdBindVertexBuffers(VkCommandBuffer commandBuffer, uint32_t firstBinding, uint32_t bindingCount, const VkBuffer* pBuffers, const VkDeviceSize* pOffsets) { p_vkCmdBindVertexBuffers(commandBuffer, firstBinding, bindingCount, pBuffers, pOffsets); }
+extern PFN_vkCmdBlitImage p_vkCmdBlitImage;
+static inline void vkCmdBlitImage(VkCommandBuffer commandBuffer, VkImage srcImage, VkImageLayout srcImageLayout, VkImage dstImage, VkImageLayout dstImageLayout, uint32_t regionCount, const VkImageBlit* pRegions, VkFilter filter) { p_vkCmdBlitImage(commandBuffer, srcImage, srcImageLayout, dstImage, dstImageLayout, regionCount, pRegions, filter); }
 extern PFN_vkCmdCopyBuffer p_vkCmdCopyBuffer;
 static inline void vkCmdCopyBuffer(VkCommandBuffer commandBuffer, VkBuffer srcBuffer, VkBuffer dstBuffer, uint32_t regionCount, const VkBufferCopy* pRegions) { p_vkCmdCopyBuffer(commandBuffer, srcBuffer, dstBuffer, regionCount, pRegions); }
 extern PFN_vkCmdCopyBufferToImage p_vkCmdCopyBufferToImage;

@@ -155,6 +155,18 @@ func (c *Commands) CopyFromImage(from Image, to Buffer, r Rows) {
 	C.vkCmdCopyImageToBuffer(c.buffer, C.VkImage(from), CopyRead.layout, C.VkBuffer(to), 1, c.region(r))
 }
 
+// Shrink fills a level of an image, ready for CopyWrite, from the one before, ready for CopyRead.
+func (c *Commands) Shrink(image Image, info ImageInfo, level int) {
+	part := func(level int) (C.VkImageSubresourceLayers, [2]C.VkOffset3D) {
+		return C.VkImageSubresourceLayers{C.VK_IMAGE_ASPECT_COLOR_BIT, C.uint32_t(level), 0, 1},
+			[2]C.VkOffset3D{1: {C.int32_t(max(info.Width>>level, 1)), C.int32_t(max(info.Height>>level, 1)), 1}}
+	}
+	blit := put(c.scratch.reset(), C.VkImageBlit{})
+	blit.srcSubresource, blit.srcOffsets = part(level - 1)
+	blit.dstSubresource, blit.dstOffsets = part(level)
+	C.vkCmdBlitImage(c.buffer, C.VkImage(image), CopyRead.layout, C.VkImage(image), CopyWrite.layout, 1, blit, C.VK_FILTER_LINEAR)
+}
+
 // BeginPass begins a pass over a whole framebuffer, with clip space's y up.
 // There is one clear value for each image.
 func (c *Commands) BeginPass(pass RenderPass, target Framebuffer, width, height int, clears [][4]float32) {

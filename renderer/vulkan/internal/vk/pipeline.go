@@ -60,8 +60,8 @@ type PipelineInfo struct {
 	Bindings         []VertexBinding
 	Attributes       []VertexAttribute
 
-	Topology            Topology
-	CullBack, Clockwise bool
+	Topology                       Topology
+	CullBack, CullFront, Clockwise bool
 	// The depth test passes greater or equal values.
 	DepthTest, DepthWrite bool
 	// Blend lays premultiplied colour 0 over what is there.
@@ -102,7 +102,7 @@ func (d *Device) CreatePipeline(cache PipelineCache, p *PipelineInfo) (Pipeline,
 		}),
 		pRasterizationState: put(a, C.VkPipelineRasterizationStateCreateInfo{
 			sType: C.VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO, lineWidth: 1,
-			cullMode:  truth(p.CullBack) * C.VK_CULL_MODE_BACK_BIT,
+			cullMode:  truth(p.CullBack)*C.VK_CULL_MODE_BACK_BIT | truth(p.CullFront)*C.VK_CULL_MODE_FRONT_BIT,
 			frontFace: C.VkFrontFace(truth(p.Clockwise) * C.VK_FRONT_FACE_CLOCKWISE),
 		}),
 		pMultisampleState: put(a, C.VkPipelineMultisampleStateCreateInfo{

@@ -1,0 +1,15 @@
+#version 450
+#include "common.glsl"
+
+// Takes the picture that glass shows: the scene so far, over all that lies behind it.
+
+layout(set = SET_DRAW, binding = INPUT_SCENE) uniform sampler2D sceneImage;
+layout(set = SET_DRAW, binding = INPUT_BACKDROP) uniform sampler2D backdropImage;
+
+layout(location = 0) out vec4 outBehind; // linear, premultiplied
+
+void main() {
+    ivec2 here = ivec2(gl_FragCoord.xy);
+    vec4 back = BACKDROP ? over(texelFetch(backdropImage, here, 0), frame.background) : frame.background;
+    outBehind = min(over(min(texelFetch(sceneImage, here, 0), HALF_MAX), back), HALF_MAX);
+}
