@@ -9,6 +9,7 @@ import (
 	"fmt"
 
 	"rendercap/adapter"
+	"rendercap/internal/mipmap"
 	"rendercap/scene"
 )
 
@@ -22,7 +23,7 @@ type Options struct {
 type Engine struct {
 	script     Script
 	assets     map[scene.AssetID]scene.Asset
-	textures   map[scene.AssetID]texture
+	textures   map[scene.AssetID]map[mipmap.Alpha]texture
 	glyphSlots []scene.AssetID
 	canvas     canvas
 	vertices   []vertex // of the mesh being drawn
@@ -47,7 +48,7 @@ func (e *Engine) Start(c adapter.Config) (adapter.Device, error) {
 		return adapter.Device{}, fmt.Errorf("step %d of the input script: %w", i, err)
 	}
 	e.assets = map[scene.AssetID]scene.Asset{scene.NoAsset: scene.NewMaterial()}
-	e.textures = map[scene.AssetID]texture{}
+	e.textures = map[scene.AssetID]map[mipmap.Alpha]texture{}
 	e.slots = make([]adapter.Frame, c.InFlight)
 	return adapter.Device{Name: "debug rasteriser", Type: "cpu", Driver: "debug", API: "none"}, nil
 }

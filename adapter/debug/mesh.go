@@ -19,8 +19,8 @@ func (e *Engine) drawMesh(p *adapter.Plan, d *adapter.Draw) error {
 	if s.material, err = committed[*scene.Material](e, "material", d.Material); err != nil {
 		return err
 	}
-	if use := s.material.ColorMap; use != nil {
-		if s.texture, err = e.texture(use.Texture); err != nil {
+	if s.material.ColorMap != nil {
+		if s.texture, err = e.colorMap(s.material); err != nil {
 			return err
 		}
 	}

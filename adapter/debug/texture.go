@@ -10,41 +10,51 @@ import (
 )
 
 // level is an sRGB RGBA image.
-type level struct {
-	width, height int
-	pixels        []byte
-}
+type level mipmap.Level
 
-// texture is a colour map's mip levels, from the full size down to one texel.
+// texture is a colour map's mip levels, from the full size down.
 type texture []level
 
-// texture returns a committed texture's levels, which it makes on first use.
-func (e *Engine) texture(id scene.AssetID) (texture, error) {
-	if t := e.textures[id]; t != nil {
+// colorMap returns the levels of a material's colour map, which it makes on first use.
+func (e *Engine) colorMap(m *scene.Material) (texture, error) {
+	id, alpha := m.ColorMap.Texture, mipmap.Alpha{}
+	switch m.Alpha {
+	case scene.AlphaBlend:
+		alpha = mipmap.Blended
+	case scene.AlphaMask:
+		alpha = mipmap.Masked(m.Cutoff, m.Color[3], m.ColorMap.Min == scene.FilterNearest)
+	case scene.AlphaOpaque:
+	}
+	if t := e.textures[id][alpha]; t != nil {
 		return t, nil
 	}
 	source, err := committed[*scene.Texture](e, "texture", id)
 	if err != nil {
 		return nil, err
 	}
-	t := texture{{source.Width, source.Height, source.Pixels}}
-	for l := t[0]; l.width > 1 || l.height > 1; t = append(t, l) {
-		if len(t) <= len(source.Mips) {
-			l.pixels = source.Mips[len(t)-1]
-		} else {
-			l.pixels = mipmap.Halve(l.pixels, l.width, l.height, true)
-		}
-		l.width, l.height = source.LevelSize(len(t))
+	if n := len(e.textures[id]); n == 0 || n == mostVersions {
+		e.textures[id] = map[mipmap.Alpha]texture{}
 	}
-	e.textures[id] = t
+	used := alpha
+	if mipmap.Solid(source.Pixels) {
+		used = mipmap.Alpha{}
+	}
+	var t texture
+	for _, l := range used.Levels(source.Width, source.Height, append([][]byte{source.Pixels}, source.Mips...)) {
+		t = append(t, level(l))
+	}
+	e.textures[id][alpha] = t
 	return t, nil
 }
+
+// mostVersions bounds those that are kept of a texture, since an animated cutoff asks for many.
+const mostVersions = 8
 
 // sample reads the texture at a fragment, choosing levels as Vulkan does.
 func (t texture) sample(s *scene.Sampler, f *fragment) mgl32.Vec4 {
 	var square float32 // of the texels that a pixel spans
 	for _, step := range f.uvSteps {
-		square = max(square, mgl32.Vec2{step[0] * float32(t[0].width), step[1] * float32(t[0].height)}.LenSqr())
+		square = max(square, mgl32.Vec2{step[0] * float32(t[0].Width), step[1] * float32(t[0].Height)}.LenSqr())
 	}
 	if !(square > 1) {
 		return t[0].sample(s, s.Mag, f.uv)
@@ -66,9 +76,9 @@ func (t texture) sample(s *scene.Sampler, f *fragment) mgl32.Vec4 {
 
 func (l *level) sample(s *scene.Sampler, filter scene.Filter, uv mgl32.Vec2) mgl32.Vec4 {
 	fetch := func(x, y float64) mgl32.Vec4 {
-		return texel(l.pixels, wrap(s.WrapV, y, l.height)*l.width+wrap(s.WrapU, x, l.width))
+		return texel(l.Pixels, wrap(s.WrapV, y, l.Height)*l.Width+wrap(s.WrapU, x, l.Width))
 	}
-	x, y := float64(uv[0])*float64(l.width), float64(uv[1])*float64(l.height)
+	x, y := float64(uv[0])*float64(l.Width), float64(uv[1])*float64(l.Height)
 	if !(math.Abs(x)+math.Abs(y) < 1<<52) {
 		x, y = 0, 0 // no texel is the right one for a coordinate that has overflowed
 	}

@@ -58,3 +58,25 @@ func TestChainRepeatsHalve(t *testing.T) {
 		}
 	}
 }
+
+func TestLevelsLeaveTheirSourceAndWhatShows(t *testing.T) {
+	for _, size := range [][2]int{{1, 1}, {1, 9}, {7, 3}, {33, 32}} {
+		for _, a := range []Alpha{{}, Blended, Masked(0.5, 1, false), Masked(1, 1, true), Masked(0.001, 1, false)} {
+			source := noise(size[0], size[1])
+			levels := a.Levels(size[0], size[1], [][]byte{source})
+			if !bytes.Equal(source, noise(size[0], size[1])) {
+				t.Errorf("%v, %+v: the source has changed", size, a)
+			}
+			for i, got := range levels[0].Pixels {
+				if got != source[i] && (i%4 == 3 || source[i|3] >= a.Least) {
+					t.Fatalf("%v, %+v: byte %d is %d, want %d", size, a, i, got, source[i])
+				}
+			}
+			for i, l := range levels {
+				if l.Width != max(size[0]>>i, 1) || l.Height != max(size[1]>>i, 1) || len(l.Pixels) != 4*l.Width*l.Height {
+					t.Errorf("%v, %+v: level %d is %dx%d in %d bytes", size, a, i, l.Width, l.Height, len(l.Pixels))
+				}
+			}
+		}
+	}
+}

@@ -13,6 +13,7 @@ type assets struct {
 	geometry    map[scene.Hash]*mesh // the meshes, by content
 	materials   map[scene.AssetID]*material
 	textures    map[scene.AssetID]*texture
+	released    []maskUse // during a commit
 	banks       map[scene.AssetID]*bank
 	glyphSlots  []scene.AssetID
 	environment environment
@@ -31,7 +32,7 @@ func (e *Engine) startAssets() error {
 		white: texture{source: &scene.Texture{Width: 1, Height: 1, Pixels: []byte{255, 255, 255, 255}}},
 	}
 	var err error
-	if e.blank, err = e.sampled(&e.white, false, vk.SamplerInfo{}); err != nil {
+	if e.blank, err = e.sampled(&e.white, reading{}, vk.SamplerInfo{}); err != nil {
 		return err
 	}
 	e.nothing = &mesh{}
@@ -79,6 +80,7 @@ func (e *Engine) commitAssets(changes []scene.AssetChange) error {
 		}
 	}
 	defer e.upload.mips.Release()
+	defer e.sweepMasks()
 	for _, m := range unbound {
 		if err := e.bindMaterial(m); err != nil {
 			return err

@@ -23,7 +23,7 @@ type bank struct {
 func (e *Engine) uploadBank(b *bank) (err error) {
 	b.texture.source = &scene.Texture{Width: b.source.Width, Height: b.source.Height, Pixels: b.source.Pixels}
 	var list [shaders.InputCount]vk.Descriptor
-	if list[shaders.InputImage], err = e.sampled(&b.texture, true, vk.SamplerInfo{}); err == nil {
+	if list[shaders.InputImage], err = e.sampled(&b.texture, reading{isSRGB: true}, vk.SamplerInfo{}); err == nil {
 		err = e.rewrite(&b.set, list[:])
 	}
 	return err

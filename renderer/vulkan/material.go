@@ -19,6 +19,7 @@ type material struct {
 	block  *buffer
 	bound  []vk.Descriptor // what set holds, by binding
 	set    drawSet
+	mask   maskUse
 }
 
 // writeBlock gives a material its block, as shaders.MapTransform describes it.
@@ -81,6 +82,7 @@ func (e *Engine) bindMaterial(m *material) (err error) {
 			return err
 		}
 	}
+	e.releaseMask(&m.mask)
 	list := []vk.Descriptor{shaders.BindMaterial: {Buffer: m.block.handle, Size: len(m.block.bytes)}}
 	for i, p := range scene.MaterialMaps {
 		if !m.source.Uses(p) {
@@ -88,8 +90,14 @@ func (e *Engine) bindMaterial(m *material) (err error) {
 		}
 		use := m.source.Map(p)
 		list = append(list, make([]vk.Descriptor, shaders.BindFirstMap+i+1-len(list))...)
-		if list[len(list)-1], err = e.sampled(e.textures[use.Texture], p.SRGB, samplerInfo(use.Sampler)); err != nil {
+		t := e.textures[use.Texture]
+		r := t.readingOf(m.source, p)
+		if list[len(list)-1], err = e.sampled(t, r, samplerInfo(use.Sampler)); err != nil {
 			return fmt.Errorf("texture %d: %w", use.Texture, err)
+		}
+		if r.alpha.Mask {
+			m.mask = maskUse{t, r}
+			t.readings[r].users++
 		}
 	}
 	if slices.Equal(list, m.bound) {
@@ -101,6 +109,7 @@ func (e *Engine) bindMaterial(m *material) (err error) {
 }
 
 func (e *Engine) retireMaterial(m *material) {
+	e.releaseMask(&m.mask)
 	e.retireSet(&m.set)
 	e.gpu.retire(func() { e.gpu.freeBuffer(m.block) })
 }

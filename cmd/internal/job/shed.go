@@ -2,6 +2,7 @@ package job
 
 import (
 	"runtime/debug"
+	"slices"
 
 	"rendercap/scene"
 )
@@ -34,9 +35,16 @@ func (s *shedding) Next(frame int) (*scene.Delta, error) {
 	if d == nil {
 		return nil, err
 	}
+	byID := map[scene.AssetID]*scene.Texture{}
 	for _, op := range d.Ops {
 		if set, ok := op.(*scene.SetTexture); ok {
-			s.textures = append(s.textures, set.Texture)
+			s.textures, byID[set.Asset] = append(s.textures, set.Texture), set.Texture
+		}
+	}
+	for _, op := range d.Ops {
+		// An engine makes a mask's levels anew for each cutoff and alpha, which may be animated.
+		if set, ok := op.(*scene.SetMaterial); ok && set.Material != nil && set.Alpha == scene.AlphaMask && set.ColorMap != nil {
+			s.textures = slices.DeleteFunc(s.textures, func(t *scene.Texture) bool { return t == byID[set.ColorMap.Texture] })
 		}
 	}
 	if s.large() {
