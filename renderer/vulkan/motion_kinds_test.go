@@ -26,7 +26,7 @@ func ribbon() (m *scene.Mesh, pull []float32) {
 	return m, pull
 }
 
-func (s *stage) deform(skinned, morphed bool) {
+func (s *movie) deform(skinned, morphed bool) {
 	const mesh, skin, root, tip = 10, 11, 20, 21
 	m, pull := ribbon()
 	spawn := rt.Spawn(1, mesh, stagePaint, origin, 1)
@@ -71,7 +71,7 @@ func (s *stage) deform(skinned, morphed bool) {
 }
 
 // One particle flies straight and grows, first before a still camera and then a moving one.
-func (s *stage) particle() {
+func (s *movie) particle() {
 	e := scene.NewEmitter()
 	e.Rate, e.Spread, e.Lifetime, e.Velocity, e.Size, e.EndSize = 0, 0, 1, mgl32.Vec3{12, -6, 9}, 1.5, 7.5
 	s.rig.Do(&scene.FXCreate{ID: 5, Emitter: e}, &scene.FXEmit{ID: 5, Count: 1})
@@ -93,7 +93,7 @@ func (s *stage) particle() {
 }
 
 // A layer fills the frame, and follows its own scroll and zoom but not the camera. A quad crosses a back layer.
-func (s *stage) layer(front bool) {
+func (s *movie) layer(front bool) {
 	type view struct {
 		position, scroll mgl32.Vec2 // pixels, texels
 		zoom             float32

@@ -88,8 +88,8 @@ func (s sheet) trace(from, along mgl64.Vec3, before sheet) (depth float64, was m
 	return depth, was, inside
 }
 
-// stage keeps its own account of a scene beside a renderer, and holds each frame to it.
-type stage struct {
+// movie keeps its own account of a scene beside a renderer, and holds each frame to it.
+type movie struct {
 	t                *testing.T
 	rig              *rt.Rig
 	camera, previous scene.Camera
@@ -105,13 +105,13 @@ const (
 	stagePaint
 )
 
-func newStage(t *testing.T, rig *rt.Rig, camera scene.Camera) *stage {
+func newStage(t *testing.T, rig *rt.Rig, camera scene.Camera) *movie {
 	rig.Do(&scene.Clear{}, rt.Shape(t, stageQuad, "quad"), rt.Unlit(stagePaint, white, scene.AlphaOpaque))
-	return &stage{t: t, rig: rig, camera: camera, previous: camera, now: map[scene.ObjectID]sheet{}}
+	return &movie{t: t, rig: rig, camera: camera, previous: camera, now: map[scene.ObjectID]sheet{}}
 }
 
 // put moves a quad, and spawns it if need be.
-func (s *stage) put(id scene.ObjectID, m mgl32.Mat4) {
+func (s *movie) put(id scene.ObjectID, m mgl32.Mat4) {
 	if s.now[id] == nil {
 		s.rig.Do(rt.Spawn(id, stageQuad, stagePaint, origin, 1))
 	}
@@ -119,14 +119,14 @@ func (s *stage) put(id scene.ObjectID, m mgl32.Mat4) {
 	s.now[id] = sheetOf(m)
 }
 
-func (s *stage) remove(id scene.ObjectID) {
+func (s *movie) remove(id scene.ObjectID) {
 	s.rig.Do(&scene.Remove{ID: id})
 	delete(s.now, id)
 	delete(s.before, id)
 }
 
 // forget expects the next frame to have no past.
-func (s *stage) forget() { s.previous, s.before = s.camera, nil }
+func (s *movie) forget() { s.previous, s.before = s.camera, nil }
 
 // samplePoint returns where a pixel samples the scene.
 func samplePoint(shot *rt.Shot, x, y int) mgl64.Vec2 {
@@ -135,7 +135,7 @@ func samplePoint(shot *rt.Shot, x, y int) mgl64.Vec2 {
 }
 
 // wantMotion checks one pixel, more tightly if it should be still.
-func (s *stage) wantMotion(shot *rt.Shot, x, y int, want mgl64.Vec2) {
+func (s *movie) wantMotion(shot *rt.Shot, x, y int, want mgl64.Vec2) {
 	s.t.Helper()
 	tolerance := movingTolerance
 	if want.Len() < 1e-6 {
@@ -149,7 +149,7 @@ func (s *stage) wantMotion(shot *rt.Shot, x, y int, want mgl64.Vec2) {
 
 // shoot draws a frame and checks the motion and depth of the sky and of every
 // sheet. Each sheet must show. Pixels with other ids are left to the caller.
-func (s *stage) shoot(ops ...scene.Op) *rt.Shot {
+func (s *movie) shoot(ops ...scene.Op) *rt.Shot {
 	s.t.Helper()
 	s.frame++
 	shot := s.rig.Shoot(append(ops, s.camera.Op())...)

@@ -16,25 +16,25 @@ import (
 func TestMotionAndDepthMatchTheCPU(t *testing.T) {
 	cases := []struct {
 		name string
-		run  func(*stage)
+		run  func(*movie)
 	}{
-		{"still through a jitter cycle", (*stage).still},
-		{"sign and axis", (*stage).signAndAxis},
-		{"rigid", (*stage).rigid},
-		{"parent", (*stage).parent},
-		{"stops and adds up", (*stage).stopsAndAddsUp},
-		{"instances", (*stage).instances},
-		{"newcomers", (*stage).newcomers},
-		{"camera and sky", (*stage).cameraAndSky},
-		{"cut", (*stage).cut},
-		{"facing wall", (*stage).facingWall},
-		{"depth gives motion", (*stage).depthGivesMotion},
-		{"skinned", func(s *stage) { s.deform(true, false) }},
-		{"morphed", func(s *stage) { s.deform(false, true) }},
-		{"skinned and morphed", func(s *stage) { s.deform(true, true) }},
-		{"particle", (*stage).particle},
-		{"back layer", func(s *stage) { s.layer(false) }},
-		{"front layer", func(s *stage) { s.layer(true) }},
+		{"still through a jitter cycle", (*movie).still},
+		{"sign and axis", (*movie).signAndAxis},
+		{"rigid", (*movie).rigid},
+		{"parent", (*movie).parent},
+		{"stops and adds up", (*movie).stopsAndAddsUp},
+		{"instances", (*movie).instances},
+		{"newcomers", (*movie).newcomers},
+		{"camera and sky", (*movie).cameraAndSky},
+		{"cut", (*movie).cut},
+		{"facing wall", (*movie).facingWall},
+		{"depth gives motion", (*movie).depthGivesMotion},
+		{"skinned", func(s *movie) { s.deform(true, false) }},
+		{"morphed", func(s *movie) { s.deform(false, true) }},
+		{"skinned and morphed", func(s *movie) { s.deform(true, true) }},
+		{"particle", (*movie).particle},
+		{"back layer", func(s *movie) { s.layer(false) }},
+		{"front layer", func(s *movie) { s.layer(true) }},
 	}
 	perspective := scene.Camera{Eye: mgl32.Vec3{0, 0, 5}, Up: mgl32.Vec3{0, 1, 0}, FOV: 50, Near: 0.1, Far: 100}
 	orthographic := perspective
@@ -57,11 +57,11 @@ func leaning(x, y, z, size, angle float32) mgl32.Mat4 {
 }
 
 // dolly moves the camera without turning it.
-func (s *stage) dolly(by mgl32.Vec3) {
+func (s *movie) dolly(by mgl32.Vec3) {
 	s.camera.Eye, s.camera.Target = s.camera.Eye.Add(by), s.camera.Target.Add(by)
 }
 
-func (s *stage) still() {
+func (s *movie) still() {
 	s.camera.Eye = mgl32.Vec3{1, 2, 4}
 	s.forget()
 	s.put(1, leaning(0.3, 0, 0, 3, 0.5))
@@ -78,7 +78,7 @@ func (s *stage) still() {
 	}
 }
 
-func (s *stage) signAndAxis() {
+func (s *movie) signAndAxis() {
 	pixel := float32(1 / lensOf(s.camera).project(mgl64.Vec3{1, 0, 0}).Sub(mgl64.Vec2{motionWidth / 2, motionHeight / 2}).Len())
 	s.put(1, mgl32.Ident4())
 	s.shoot()
@@ -86,7 +86,7 @@ func (s *stage) signAndAxis() {
 	s.wantMotion(s.shoot(), motionWidth/2+3, motionHeight/2+2, mgl64.Vec2{-3, -2})
 }
 
-func (s *stage) rigid() {
+func (s *movie) rigid() {
 	for i := range 4 {
 		u := float32(i)
 		s.put(1, leaning(0.3*u-0.5, -0.2*u, 0.4*u, 2+0.2*u, 0.3*u-0.2))
@@ -95,7 +95,7 @@ func (s *stage) rigid() {
 	}
 }
 
-func (s *stage) parent() {
+func (s *movie) parent() {
 	local := leaning(1, 0, 0, 1.5, 0.2)
 	s.put(1, local)
 	s.shoot(&scene.Spawn{ID: 2}, &scene.Update{ID: 1, Props: scene.Props{Parent: new(scene.ObjectID(2))}})
@@ -105,7 +105,7 @@ func (s *stage) parent() {
 	s.shoot()
 }
 
-func (s *stage) stopsAndAddsUp() {
+func (s *movie) stopsAndAddsUp() {
 	s.put(1, leaning(0, 0, 0, 2, 0))
 	s.shoot()
 	s.put(1, leaning(0.4, 0, 0, 2, 0))
@@ -118,7 +118,7 @@ func (s *stage) stopsAndAddsUp() {
 }
 
 // The quads of one batch each go their own way, while others come and go among them.
-func (s *stage) instances() {
+func (s *movie) instances() {
 	const columns, rows = 20, 15
 	advance := func(present func(i int) bool) {
 		for i := range columns * rows {
@@ -141,7 +141,7 @@ func (s *stage) instances() {
 	advance(func(i int) bool { return i > 290 })
 }
 
-func (s *stage) newcomers() {
+func (s *movie) newcomers() {
 	s.put(1, leaning(-1.5, 1, 0, 1, 0))
 	s.shoot()
 	s.put(1, leaning(-1, 1, 0, 1, 0))
@@ -174,7 +174,7 @@ func (s *stage) newcomers() {
 	s.shoot()
 }
 
-func (s *stage) cameraAndSky() {
+func (s *movie) cameraAndSky() {
 	s.put(1, leaning(0, 0, 0, 2, 0.4))
 	s.shoot()
 	s.dolly(mgl32.Vec3{0.5, -0.25, 1})
@@ -188,7 +188,7 @@ func (s *stage) cameraAndSky() {
 	s.shoot()
 }
 
-func (s *stage) cut() {
+func (s *movie) cut() {
 	s.put(1, leaning(0, 0, 0, 2, 0))
 	s.shoot()
 	s.put(1, leaning(1, 0, 0, 2, 0.3))
@@ -202,7 +202,7 @@ func (s *stage) cut() {
 	s.shoot()
 }
 
-func (s *stage) facingWall() {
+func (s *movie) facingWall() {
 	s.put(1, leaning(0, 0, 0, 20, 0))
 	shot := s.shoot()
 	depth := func(x, y int) float32 { return shot.Float(adapter.Depth, x*(motionWidth-1), y*(motionHeight-1), 0) }
@@ -210,7 +210,7 @@ func (s *stage) facingWall() {
 }
 
 // This is what a reader of a capture can do: it knows the buffers and the plan's cameras alone.
-func (s *stage) depthGivesMotion() {
+func (s *movie) depthGivesMotion() {
 	s.put(1, leaning(0, 0, -1, 30, 0.4))
 	s.put(2, leaning(0.5, 0, 1, 1.5, -0.5))
 	s.shoot()
