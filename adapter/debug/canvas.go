@@ -24,7 +24,6 @@ type canvas struct {
 	// the background, the layers and, once flattened, the toned scene. Both are
 	// linear and premultiplied, and empty unless the frame has a colour buffer.
 	light, display []mgl32.Vec4
-	flattened      bool
 
 	z     []float32 // clip z/w: 1 at the near plane, 0 at the far plane
 	depth []float32 // metres along the view axis
@@ -32,7 +31,7 @@ type canvas struct {
 }
 
 func (c *canvas) clear(o *adapter.Output) {
-	c.Output, c.gain, c.flattened = *o, float32(math.Exp2(float64(o.Exposure))), false
+	c.Output, c.gain = *o, float32(math.Exp2(float64(o.Exposure)))
 	pixels, colored := o.Width*o.Height, 0
 	if o.Buffers.Has(adapter.Color) {
 		colored = pixels
@@ -69,12 +68,8 @@ func blend(image []mgl32.Vec4, pixel int, color mgl32.Vec4) {
 	}
 }
 
-// flatten lays the scene, through the tone curve, over what is behind it, once.
+// flatten lays the scene, through the tone curve, over what is behind it.
 func (c *canvas) flatten() {
-	if c.flattened {
-		return
-	}
-	c.flattened = true
 	for i, light := range c.light {
 		if weight := opacity(light); weight > 0 {
 			blend(c.display, i, tone(c.Tonemap, light.Vec3().Mul(1/max(weight, 1e-6))).Mul(weight).Vec4(light[3]))

@@ -76,23 +76,30 @@ func (e *Engine) Submit(slot int, p *adapter.Plan) error {
 		return nil
 	}
 	e.canvas.clear(&p.Output)
-	for i := range p.Draws {
-		d, draw := &p.Draws[i], (*Engine).drawMesh
-		switch {
-		case d.Key.Has(adapter.KeyLayer):
-			draw = (*Engine).drawLayer
-		case d.Key.Has(adapter.KeyParticles):
-			draw = (*Engine).drawParticles
-		}
-		if d.Phase == adapter.PhaseUI {
+	for s := range stageCount {
+		if s == overlays {
 			e.canvas.flatten()
 		}
-		if err := draw(e, p, d); err != nil {
-			return fmt.Errorf("draw %d: %w", d.ID, err)
+		for i := range p.Draws {
+			if err := e.draw(p, &p.Draws[i], s); err != nil {
+				return fmt.Errorf("draw %d: %w", p.Draws[i].ID, err)
+			}
 		}
 	}
-	e.canvas.flatten()
 	e.canvas.store(&e.slots[slot])
+	return nil
+}
+
+func (e *Engine) draw(p *adapter.Plan, d *adapter.Draw, s stage) error {
+	switch {
+	case !s.takes(d):
+	case d.Key.Has(adapter.KeyLayer):
+		return e.drawLayer(p, d)
+	case d.Key.Has(adapter.KeyParticles):
+		e.drawParticles(p, d, s)
+	default:
+		return e.drawMesh(p, d, s)
+	}
 	return nil
 }
 

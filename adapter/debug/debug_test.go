@@ -58,7 +58,7 @@ func TestTrianglesThatShareEdgesCoverEachPixelOnce(t *testing.T) {
 		}
 		s, grey := r.Shoot(&scene.SetMesh{Asset: 1, Mesh: fan}), srgb.Byte(0.5)
 		for i := range size * size {
-			if x, y := i%size, i/size; s.Color(x, y) != [4]byte{grey, grey, grey, 255} || s.ID(x, y) != 0 {
+			if x, y := i%size, i/size; s.Color(x, y) != [4]byte{grey, grey, grey, 255} || s.ID(x, y) != 7 {
 				t.Fatalf("round %d: (%d, %d) has colour %v and id %d", round, x, y, s.Color(x, y), s.ID(x, y))
 			}
 		}

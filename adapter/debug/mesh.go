@@ -10,12 +10,12 @@ import (
 	"rendercap/scene"
 )
 
-func (e *Engine) drawMesh(p *adapter.Plan, d *adapter.Draw) error {
+func (e *Engine) drawMesh(p *adapter.Plan, d *adapter.Draw, now stage) error {
 	mesh, err := committed[*scene.Mesh](e, "mesh", d.Mesh)
 	if err != nil {
 		return err
 	}
-	s := surface{canvas: &e.canvas, draw: d}
+	s := surface{canvas: &e.canvas, draw: d, stage: now}
 	if s.material, err = committed[*scene.Material](e, "material", d.Material); err != nil {
 		return err
 	}
@@ -27,20 +27,26 @@ func (e *Engine) drawMesh(p *adapter.Plan, d *adapter.Draw) error {
 	e.vertices = zeroed(e.vertices, len(mesh.Positions))
 	place(e.vertices, p, d, mesh)
 	paint(e.vertices, morphSurface(mesh, p.Weights[d.Weights:]), s.material)
+	for _, key := range now.keys(d.Key) {
+		e.drawPrimitives(rasteriser{&e.canvas, key, s.shade}, mesh, int(d.Count))
+	}
+	return nil
+}
 
+// drawPrimitives draws the first indices of a mesh whose vertices are placed.
+func (e *Engine) drawPrimitives(r rasteriser, mesh *scene.Mesh, count int) {
 	at := func(i int) *vertex {
 		if len(mesh.Indices) > 0 {
 			return &e.vertices[mesh.Indices[i]]
 		}
 		return &e.vertices[i]
 	}
-	r, count := rasteriser{&e.canvas, d.Key, s.shade}, int(d.Count)
 	switch {
-	case d.Key.Has(adapter.KeyPoints):
+	case r.key.Has(adapter.KeyPoints):
 		for i := range count {
 			r.point(at(i))
 		}
-	case d.Key.Has(adapter.KeyLines):
+	case r.key.Has(adapter.KeyLines):
 		for i := 1; i < count; i += 2 {
 			r.line(*at(i - 1), *at(i))
 		}
@@ -49,7 +55,6 @@ func (e *Engine) drawMesh(p *adapter.Plan, d *adapter.Draw) error {
 			r.triangle(at(i-2), at(i-1), at(i))
 		}
 	}
-	return nil
 }
 
 // place morphs, skins and projects a mesh's positions. Doubles keep a scene
@@ -146,30 +151,35 @@ func paint(vertices []vertex, mesh *scene.Mesh, material *scene.Material) {
 type surface struct {
 	*canvas
 	draw     *adapter.Draw
+	stage    stage
 	material *scene.Material
 	texture  texture // of the colour map, or nil
 }
 
 func (s *surface) shade(f fragment) bool {
-	color, masked := f.color, s.draw.Key.Has(adapter.KeyAlphaTest)
-	if s.texture != nil && (masked || len(s.light) > 0) {
+	color, masked, blended := f.color, s.draw.Key.Has(adapter.KeyAlphaTest), s.draw.Key.Has(adapter.KeyBlend)
+	if s.texture != nil && (masked || blended || len(s.light) > 0) {
 		color = tinted(color, s.texture.sample(&s.material.ColorMap.Sampler, &f))
 	}
-	if masked && color[3] < s.material.Cutoff {
+	alpha := color[3]
+	if masked && alpha < s.material.Cutoff || s.stage == halfTexels && alpha < 0.5 ||
+		s.stage == opaqueTexels && alpha < opaqueAlpha || s.stage == clearTexels && alpha >= opaqueAlpha {
 		return false
 	}
-	// A see-through surface leaves depth and id to what is behind it.
-	if s.draw.Key.Has(adapter.KeyBlend) {
-		color[3] = mgl32.Clamp(color[3], 0, 1)
-	} else {
-		color[3], s.depth[f.pixel], s.ids[f.pixel] = 1, f.depth, s.draw.Object
+	if color[3] = 1; blended && s.stage != opaqueTexels {
+		color[3] = mgl32.Clamp(alpha, 0, 1)
 	}
-	blend(s.light, f.pixel, premultiplied(s.exposed(color)))
+	if s.stage != clearTexels {
+		s.depth[f.pixel], s.ids[f.pixel] = f.depth, s.draw.Object
+	}
+	if s.stage != halfTexels {
+		blend(s.light, f.pixel, premultiplied(s.exposed(color)))
+	}
 	return true
 }
 
 // drawParticles draws soft discs, which write their emitter's id and no depth.
-func (e *Engine) drawParticles(p *adapter.Plan, d *adapter.Draw) error {
+func (e *Engine) drawParticles(p *adapter.Plan, d *adapter.Draw, now stage) {
 	c := &e.canvas
 	toView, toClip := widen(&p.Camera.View), widen(&p.Camera.Projection)
 	var color mgl32.Vec4
@@ -178,8 +188,11 @@ func (e *Engine) drawParticles(p *adapter.Plan, d *adapter.Draw) error {
 		if coverage <= 0 {
 			return false
 		}
-		blend(c.light, f.pixel, color.Mul(coverage))
-		c.ids[f.pixel] = d.Object
+		if now == particleIDs {
+			c.ids[f.pixel] = d.Object
+		} else {
+			blend(c.light, f.pixel, color.Mul(coverage))
+		}
 		return true
 	}}
 	for _, particle := range p.Particles[d.FirstParticle:][:d.Particles] {
@@ -193,5 +206,4 @@ func (e *Engine) drawParticles(p *adapter.Plan, d *adapter.Draw) error {
 		r.triangle(&quad[0], &quad[1], &quad[2])
 		r.triangle(&quad[0], &quad[2], &quad[3])
 	}
-	return nil
 }

@@ -58,6 +58,15 @@ func show(mesh *scene.Mesh, alpha scene.AlphaMode, scale float32) []scene.Op {
 	}
 }
 
+// doubleSided gives the material of show two sides, and an alpha that makes some texels opaque.
+func doubleSided(ops []scene.Op) []scene.Op {
+	for i := range ops[0].(*scene.SetMesh).Colors[:15] {
+		ops[0].(*scene.SetMesh).Colors[i][3] = 1
+	}
+	ops[1].(*scene.SetMaterial).DoubleSided = true
+	return ops
+}
+
 func (k sketch) deformed() []scene.Op {
 	mesh := k.soup(scene.Triangles, 30)
 	mesh.Targets, mesh.Influences = []scene.Target{{}, {Positions: k.soup("", 30).Positions}}, make([]scene.Influences, 2)
@@ -121,6 +130,7 @@ func TestUnlitScenesMatchVulkan(t *testing.T) {
 		{"mirrored", show(k.soup(scene.Triangles, 60), scene.AlphaOpaque, -1)},
 		{"masked", show(k.soup(scene.Triangles, 60), scene.AlphaMask, 1)},
 		{"blended", show(k.soup(scene.Triangles, 60), scene.AlphaBlend, 1)},
+		{"blended, with two sides", doubleSided(show(k.soup(scene.Triangles, 60), scene.AlphaBlend, 1))},
 		{"lines", show(k.soup(scene.Lines, 100), scene.AlphaOpaque, 1)},
 		{"points", show(k.soup(scene.Points, 3000), scene.AlphaOpaque, 1)},
 		{"orthographic", append(show(k.soup(scene.Triangles, 60), scene.AlphaOpaque, 1), parse(t, `{"op": "camera", "height": 8, "near": 3, "far": 7}`)...)},

@@ -262,6 +262,8 @@ typedef struct rc_commit {
 /* The state that a draw needs. No bit set is opaque triangles without depth or culling.
  * `make shaders` writes this list. */
 enum {
+    /* A blended mesh should write id, depth, normal and motion where its alpha is at least a
+     * half, and may instead write them nowhere. A transmissive one writes them everywhere. */
     RC_KEY_BLEND = 1 << 0,
     RC_KEY_DEPTH_WRITE = 1 << 1, /* test and write */
     RC_KEY_DEPTH_READ = 1 << 2, /* test only */

@@ -220,7 +220,12 @@ func TestCaptureRules(t *testing.T) {
 		"unseen":       {func(r *recording) { r.draw(0) }, nil, outcome{"objects-seen", "", "object 8, first drawn in frame 1"}},
 		"unseen layer": {func(r *recording) { r.draw(adapter.KeyBlend | adapter.KeyLayer) }, nil, outcome{"objects-seen", "", "object 8"}},
 		"blended":      {before: func(r *recording) { r.draw(adapter.KeyBlend) }},
-		"seen late":    {before: func(r *recording) { clear(r.frames[0].Frame.Pixels[adapter.ID]) }},
+		"behind a blended one": {before: func(r *recording) {
+			r.frames[1].Plan.Draws = slices.Clone(r.frames[1].Plan.Draws)
+			r.frames[1].Plan.Draws[0].Key |= adapter.KeyBlend
+			r.draw(0)
+		}},
+		"seen late": {before: func(r *recording) { clear(r.frames[0].Frame.Pixels[adapter.ID]) }},
 
 		"no modules":    {func(r *recording) { r.run.ModuleHashes = nil }, nil, outcome{"acceptance", "", "informational (advisory)"}},
 		"other modules": {nil, replace(record, `"rendercap":"a`, `"rendercap":"b`), outcome{"acceptance", "", "differs"}},

@@ -63,7 +63,7 @@ func isFinite(f *folder, t *tally) {
 	}
 }
 
-// writesID is false for a blended draw, which leaves no id and no depth.
+// writesID is false for a blended draw, which leaves no id where it is faint.
 func writesID(d *capture.Draw) bool {
 	return d.PipelineKey.Has(adapter.KeyLayer) || !d.PipelineKey.Has(adapter.KeyBlend)
 }
@@ -142,9 +142,16 @@ func noteSightings(f *folder, t *tally) {
 		return
 	}
 	var last scene.ObjectID
+	shown := map[scene.ObjectID]bool{}
 	for p := range slices.Chunk(ids.Pixels, 4) {
 		if id := scene.ObjectID(binary.LittleEndian.Uint32(p)); id != last {
-			f.objects[id], last = sighting{excused: true}, id
+			f.objects[id], shown[id], last = sighting{excused: true}, true, id
+		}
+	}
+	// Any object may show through one that has taken its pixels' ids.
+	if slices.ContainsFunc(f.record.Draws, func(d capture.Draw) bool { return d.PipelineKey.SeeThrough() && d.ObjectID != 0 && shown[d.ObjectID] }) {
+		for i := range f.record.Draws {
+			f.objects[f.record.Draws[i].ObjectID] = sighting{excused: true}
 		}
 	}
 }

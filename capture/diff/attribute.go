@@ -61,40 +61,46 @@ func (e *evidence) mergeObjects(logged *cause.Changes) culprits {
 
 // attribute lays each changed pixel to the changed object that either side
 // shows there, else to a change of the whole frame, else to the one changed
-// object that writes no id. It returns how many remain.
+// object that can be there without its id. It returns how many remain.
 func (e *evidence) attribute(objects culprits) (unexplained int) {
-	var rest culprit
+	var plain, veiled culprit // the rest, by whether something see-through has their ids
 	for i := range e.pairs {
 		p := &e.pairs[i]
-		a, b := objects[p.A], objects[p.B]
+		a, b, rest := objects[p.A], objects[p.B], &plain
 		if a != nil && b != nil && a.moved && !b.moved {
 			b = nil // what a mover uncovers is its doing
 		}
-		cmp.Or(b, a, &rest).take(p)
+		if p.A != 0 && e.drawn[p.A].seeThrough || p.B != 0 && e.drawn[p.B].seeThrough {
+			rest = &veiled
+		}
+		cmp.Or(b, a, rest).take(p)
 	}
-	if rest.Pixels == 0 {
+	if i := slices.IndexFunc(e.findings, func(c clue) bool { return c.everywhere }); i >= 0 && plain.Pixels+veiled.Pixels > 0 {
+		e.findings[i].Pixels = plain.Pixels + veiled.Pixels
 		return 0
 	}
-	if i := slices.IndexFunc(e.findings, func(c clue) bool { return c.everywhere }); i >= 0 {
-		e.findings[i].Pixels = rest.Pixels
-		return 0
-	}
-	var hidden []scene.ObjectID
-	for id := range objects {
-		if e.blended[id] {
-			hidden = append(hidden, id)
+	var doubted []scene.ObjectID
+	for _, rest := range []*culprit{&plain, &veiled} {
+		var hidden []scene.ObjectID
+		for id := range objects {
+			if v, ok := e.drawn[id]; ok && rest.Pixels > 0 && (v.unmarked || rest == &veiled) {
+				hidden = append(hidden, id)
+			}
+		}
+		if len(hidden) == 1 && !e.altered {
+			c := objects[hidden[0]]
+			c.take(&pixel.Pair{Changed: rest.Pixels, Bounds: rest.bounds})
+			c.Inferred = true
+			continue
+		}
+		if unexplained += rest.Pixels; len(hidden) > 1 {
+			doubted = hidden // those behind something see-through include the others
 		}
 	}
-	switch slices.Sort(hidden); {
-	case len(hidden) == 1 && !e.altered:
-		c := objects[hidden[0]]
-		c.take(&pixel.Pair{Changed: rest.Pixels, Bounds: rest.bounds})
-		c.Inferred = true
-		return 0
-	case len(hidden) > 1:
-		e.find(LayerPixels, Identical, "no_ids", "no ids show where objects %s lie, so the unexplained pixels may be theirs", listed(hidden))
+	if slices.Sort(doubted); doubted != nil {
+		e.find(LayerPixels, Identical, "no_ids", "no ids show where objects %s lie, so the unexplained pixels may be theirs", listed(doubted))
 	}
-	return rest.Pixels
+	return unexplained
 }
 
 // locate adds the objects on which the pixels differ, when none is to blame.

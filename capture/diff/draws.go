@@ -181,17 +181,18 @@ func outOfOrder(draws []*draw) []*draw {
 	return slices.DeleteFunc(rest, func(d *draw) bool { return d == nil })
 }
 
-// noteBlended notes the objects that colour pixels without writing their ids.
+// noteBlended notes the objects that are drawn, and which of them let light through.
 func (e *evidence) noteBlended(records ...jsondiff.Object) {
-	e.blended = map[scene.ObjectID]bool{}
+	e.drawn = map[scene.ObjectID]visibility{}
 	for _, record := range records {
 		for _, d := range jsondiff.As[[]struct {
 			Object scene.ObjectID      `json:"object_id"`
 			Key    adapter.PipelineKey `json:"pipeline_key"`
 		}](record["draws"]) {
-			if e.noIDs || d.Key.Has(adapter.KeyBlend) && !d.Key.Has(adapter.KeyLayer) {
-				e.blended[d.Object] = true
-			}
+			v := e.drawn[d.Object]
+			v.unmarked = v.unmarked || e.noIDs || d.Key.Has(adapter.KeyBlend) && !d.Key.Has(adapter.KeyLayer)
+			v.seeThrough = v.seeThrough || d.Key.SeeThrough()
+			e.drawn[d.Object] = v
 		}
 	}
 }

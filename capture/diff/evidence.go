@@ -33,8 +33,8 @@ type evidence struct {
 	faults []pixel.Fault
 	// noIDs is true if pairs were made without id buffers.
 	noIDs bool
-	// blended holds the objects that are drawn, but write no id.
-	blended map[scene.ObjectID]bool
+	// drawn holds the objects that either side draws.
+	drawn map[scene.ObjectID]visibility
 	// inputsDiffer is true if the scene or the commands differ at all.
 	inputsDiffer bool
 	// reframed is true if the camera or the size differs, and with it what is culled.
@@ -45,6 +45,13 @@ type evidence struct {
 	modules []string
 	// memory is how many earlier frames can show in this one's colour.
 	memory int
+}
+
+// visibility says how far an object's ids tell its pixels.
+type visibility struct {
+	// unmarked is true if it may colour pixels that lack its id, and seeThrough if
+	// other objects may colour those that have it.
+	unmarked, seeThrough bool
 }
 
 // clue is a finding, and whether it can alter any pixel.

@@ -116,7 +116,7 @@ type Object struct {
 	Name string         `json:"name,omitzero"`
 	// Pixels counts the changed pixels laid to it.
 	Pixels int `json:"pixels"`
-	// Inferred is true if ids do not show them: it is the one changed object that writes none.
+	// Inferred is true if ids do not show them: it is the one changed object that can be there without its id.
 	Inferred bool `json:"inferred,omitzero"`
 	// Bounds holds them: x and y of the top left pixel, then width and height.
 	Bounds [4]int `json:"bounds,omitzero"`

@@ -20,6 +20,8 @@ import (
 type picture struct {
 	cards  []card
 	sheets []sheet
+	// anonymousBlends has a blended card write colour alone, as an engine may choose.
+	anonymousBlends bool
 }
 
 // sample is a point of a picture, in the units of the buffers.
@@ -59,7 +61,9 @@ func (p picture) trace(out *adapter.Output, point mgl32.Vec2) sample {
 	for _, h := range p.hits(out, point) {
 		switch {
 		case h.alpha == scene.AlphaBlend:
-			s.light = premultiply(h.color).Add(s.light.Mul(1 - h.color[3]))
+			if s.light = premultiply(h.color).Add(s.light.Mul(1 - h.color[3])); h.color[3] >= 0.5 && !p.anonymousBlends {
+				s = sample{s.light, h.id, h.depth, h.normal, h.motion}
+			}
 		case h.alpha == scene.AlphaOpaque || h.color[3] >= scene.NewMaterial().Cutoff:
 			s = sample{h.color.Vec3().Vec4(1), h.id, h.depth, h.normal, h.motion}
 		}
@@ -107,15 +111,31 @@ var tolerances = [adapter.BufferCount]float64{
 	adapter.Color: 2, adapter.HDR: 0.005, adapter.Depth: 0.01, adapter.Normal: 0.02, adapter.Motion: 0.05,
 }
 
+// mismatch counts the wrong pixels of a buffer, and describes the first.
+type mismatch struct {
+	count, x, y int
+	got, want   []float64
+}
+
 // compare reports one fault for each buffer that is not as in want.
 func (p *probe) compare(what string, out *adapter.Output, frame *adapter.Frame, want picture) {
-	var wrong [adapter.BufferCount]struct {
-		count, x, y int
-		got, want   []float64
+	wrong, same := want.mismatches(out, frame)
+	if want.anonymousBlends = true; !same && slices.ContainsFunc(want.cards, func(c card) bool { return c.alpha == scene.AlphaBlend }) {
+		if _, same := want.mismatches(out, frame); same {
+			wrong = [adapter.BufferCount]mismatch{}
+		}
 	}
+	for b, w := range wrong {
+		p.require(w.count == 0, "%s: %s is wrong in %d of %d pixels; (%d, %d) is %s, want %s",
+			what, adapter.Buffer(b), w.count, out.Width*out.Height, w.x, w.y, describe(adapter.Buffer(b), w.got), describe(adapter.Buffer(b), w.want))
+	}
+}
+
+func (p picture) mismatches(out *adapter.Output, frame *adapter.Frame) (wrong [adapter.BufferCount]mismatch, same bool) {
+	same = true
 	for i := range out.Width * out.Height {
 		x, y := i%out.Width, i/out.Width
-		s, sure := want.pixel(out, x, y)
+		s, sure := p.pixel(out, x, y)
 		if !sure {
 			continue
 		}
@@ -130,14 +150,11 @@ func (p *probe) compare(what string, out *adapter.Output, frame *adapter.Frame, 
 			}
 			w := &wrong[b]
 			if w.count++; w.count == 1 {
-				w.x, w.y, w.got, w.want = x, y, got, want
+				w.x, w.y, w.got, w.want, same = x, y, got, want, false
 			}
 		}
 	}
-	for b, w := range wrong {
-		p.require(w.count == 0, "%s: %s is wrong in %d of %d pixels; (%d, %d) is %s, want %s",
-			what, adapter.Buffer(b), w.count, out.Width*out.Height, w.x, w.y, describe(adapter.Buffer(b), w.got), describe(adapter.Buffer(b), w.want))
-	}
+	return wrong, same
 }
 
 // channels decodes pixel i of a buffer, less any unused channel.
