@@ -32,7 +32,9 @@ func NewDevice(p *PhysicalDevice) (*Device, error) {
 			queueFamilyIndex: C.uint32_t(p.family), queueCount: 1, pQueuePriorities: put[C.float](a, 1),
 		}),
 		enabledExtensionCount: size(extensions), ppEnabledExtensionNames: a.texts(extensions),
-		pEnabledFeatures: put(a, C.VkPhysicalDeviceFeatures{independentBlend: C.VK_TRUE, fullDrawIndexUint32: C.VK_TRUE}),
+		pEnabledFeatures: put(a, C.VkPhysicalDeviceFeatures{
+			independentBlend: C.VK_TRUE, fullDrawIndexUint32: C.VK_TRUE, samplerAnisotropy: C.VkBool32(truth(p.maxAnisotropy > 1)),
+		}),
 	}), nil, handle)); err != nil {
 		a.free()
 		return nil, err
@@ -194,6 +196,8 @@ type SamplerInfo struct {
 	LinearMag, LinearMin bool
 	Mipmaps, LinearMip   bool
 	U, V                 Address
+	// Anisotropy is the most samples along a slanted pixel, if over 1. The device may take fewer.
+	Anisotropy int
 }
 
 // CreateSampler creates a sampler.
@@ -208,6 +212,9 @@ func (d *Device) CreateSampler(info SamplerInfo) (Sampler, error) {
 	})
 	if info.Mipmaps {
 		c.maxLod = 1000 // VK_LOD_CLAMP_NONE
+	}
+	if n := min(info.Anisotropy, d.maxAnisotropy); n > 1 {
+		c.anisotropyEnable, c.maxAnisotropy = C.VK_TRUE, C.float(n)
 	}
 	var h C.VkSampler
 	err := check("vkCreateSampler", C.vkCreateSampler(d.device, c, nil, &h))

@@ -130,6 +130,7 @@ type PhysicalDevice struct {
 	family          int // of the graphics queue
 	tickBits        int // of that queue's timestamps
 	tickNanoseconds float64
+	maxAnisotropy   int            // 0 without the feature
 	surface         C.VkSurfaceKHR // to present to, if any
 }
 
@@ -199,6 +200,9 @@ func describe(a *arena, h C.VkPhysicalDevice) *PhysicalDevice {
 	}
 	features, depth := put(a, C.VkPhysicalDeviceFeatures{}), put(a, C.VkFormatProperties{})
 	C.vkGetPhysicalDeviceFeatures(h, features)
+	if features.samplerAnisotropy != 0 {
+		d.maxAnisotropy = int(p.limits.maxSamplerAnisotropy)
+	}
 	C.vkGetPhysicalDeviceFormatProperties(h, C.VkFormat(D32F), depth)
 	switch {
 	case d.family < 0:
