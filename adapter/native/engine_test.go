@@ -177,3 +177,18 @@ func TestAnAssetLastsUntilItIsReplacedAndNoLonger(t *testing.T) {
 		}
 	}
 }
+
+func TestEveryFactorAndMapOfAMaterialArrives(t *testing.T) {
+	r, err := renderer.New(open(t, hooks{commit: `for (uint32_t i = 0; i < commit->asset_count; i++) { ` +
+		`const rc_material *m = commit->assets[i].data; if (commit->assets[i].kind != RC_ASSET_MATERIAL || !RC_HAS(m, named_maps)) continue; ` +
+		`for (uint32_t k = 0; k < m->factor_count; k++) if (!strcmp(m->factors[k].name, "sheen_color")) { const rc_factor *f = m->factors + k; ` +
+		`sprintf(report->error, "%u %g, %u %s %u %d", f->count, f->values[2], m->named_map_count, m->named_maps->name, m->named_maps->srgb, m->named_maps->use.texture); ` +
+		`return RC_FAILED; } }`}.build(t)), small)
+	testkit.Must(t, err)
+	defer r.Close()
+	m := scene.NewMaterial()
+	m.SheenColor[2], m.SheenColorMap = 0.25, &scene.Map{Texture: 7}
+	wantRefusal(t, r.Apply(&scene.Delta{Ops: []scene.Op{
+		&scene.SetTexture{Asset: 7, Texture: &scene.Texture{Width: 1, Height: 1, Pixels: make([]byte, 4)}}, &scene.SetMaterial{Asset: 1, Material: m},
+	}}), "3 0.25, 1 sheen_color_map 1 7")
+}

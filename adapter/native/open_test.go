@@ -108,7 +108,7 @@ func TestHeaderAgreesWithGo(t *testing.T) {
 	for b := range adapter.BufferCount {
 		same("RC_BUFFER_"+strings.ToUpper(b.String()), int64(b))
 	}
-	keys := append(strings.Fields("blend depth_write depth_read cull_back cull_front alpha_test lines points"), (^adapter.PipelineKey(0)).State().Features...)
+	keys := append(strings.Fields("blend depth_write depth_read cull_back cull_front alpha_test lines points"), (^adapter.KeyMaterialFeatures).State().Features...)
 	for bit, name := range keys {
 		same("RC_KEY_"+strings.ToUpper(name), 1<<bit)
 	}

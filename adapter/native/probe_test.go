@@ -150,7 +150,7 @@ func TestALibrarySeesThePlan(t *testing.T) {
 			p.want("resource2", []float32{0.1, 0.2, 0.3, 0.4, 5, 6, 7, 0.6, 0.7, 3, 0.8, 0.25}, false, true, 2,
 				[]int{0, -3, 0, 0, 0, 0, 0, 0, 0, 1, 1, 0, 0}, []int{4, -3, 1, 1, 0, 2, 1, 2, 4, 2, 3, 5, 6})
 			p.want("resource100", 2, 2, 1, 2, []int{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16})
-			p.want("default_material", scene.NewMaterial(), 0)
+			p.want("default_material", []float32{1, 1, 1, 1, 0, 0, 0, 0, 0.5, 1, 1, 0.5}, false, false, 0)
 
 			filled := func(what string, pixels []byte, value int) {
 				if len(pixels) == 0 || bytes.Count(pixels, []byte{byte(value)}) != len(pixels) {

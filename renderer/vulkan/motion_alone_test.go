@@ -24,9 +24,6 @@ func TestMotionNeedsNoOtherBuffer(t *testing.T) {
 				return mgl32.Vec4{s.Float(adapter.Motion, x, y, 0), s.Float(adapter.Motion, x, y, 1)}
 			}
 			what, want := string(aa)+", "+string(alpha), mgl32.Vec4{-3, -2}
-			if alpha == scene.AlphaBlend {
-				want = mgl32.Vec4{} // a see-through surface leaves motion to what is behind it
-			}
 			rt.Near(t, what+": the quad's motion", motion(11, 10), want, movingTolerance)
 			rt.Near(t, what+": the motion where it was", motion(7, 7), mgl32.Vec4{}, stillTolerance)
 		}

@@ -140,7 +140,7 @@ func TestAlphaModes(t *testing.T) {
 		mode        scene.AlphaMode
 		alpha, want float32
 		id          scene.ObjectID
-	}{{scene.AlphaOpaque, 0.1, 1, 1}, {scene.AlphaMask, 0.49, 0, 0}, {scene.AlphaMask, 0.5, 1, 1}, {scene.AlphaBlend, 0.5, 0.5, 0}} {
+	}{{scene.AlphaOpaque, 0.1, 1, 1}, {scene.AlphaMask, 0.49, 0, 0}, {scene.AlphaMask, 0.5, 1, 1}, {scene.AlphaBlend, 0.25, 0.25, 0}, {scene.AlphaBlend, 0.5, 0.5, 1}} {
 		s := r.Shoot(rt.Unlit(2, mgl32.Vec4{1, 1, 1, c.alpha}, c.mode))
 		v := srgb.Byte(c.want)
 		if s.Color(4, 4) != [4]byte{v, v, v, 255} || s.Halves(adapter.HDR, 4, 4)[0] != c.want || s.ID(4, 4) != c.id {
