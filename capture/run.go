@@ -87,6 +87,7 @@ type Settings struct {
 	Orbit     bool        `json:"orbit,omitzero"`
 	Scene     string      `json:"scene,omitzero"`
 	Animation string      `json:"animation,omitzero"`
+	Variant   string      `json:"variant,omitzero"`
 	Export    string      `json:"export,omitzero"`
 
 	ExportFrames string `json:"export_frames,omitzero" doc:"The frames to export, as given."`

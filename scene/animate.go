@@ -28,6 +28,8 @@ type Animator struct {
 	clips  []playingClip
 	poses  []Pose
 	posing []posing // beside poses
+	driven []driven
+	moves  int // how many of the delta's ops pose objects; those of driven follow
 	delta  Delta
 }
 
@@ -53,14 +55,11 @@ type posing struct {
 }
 
 // Pose returns the derived delta that poses s at a time in seconds, or nil if
-// nothing plays, and a Pose for each clip and object that it drives. Where clips
-// drive the same property, the highest asset id wins. Both results are valid
-// until the next call, which allocates nothing while the scene's layout stands.
+// there is nothing to do, and a Pose for each clip and object that it moves. Where
+// clips drive the same property, the highest asset id wins. Both results are valid
+// until the next call, which allocates nothing for poses while the scene's layout stands.
 func (a *Animator) Pose(s *Scene, time float64) (*Delta, []Pose) {
 	a.follow(s)
-	if len(a.poses) == 0 {
-		return nil, nil
-	}
 	for i := range a.clips {
 		c := &a.clips[i]
 		c.time = c.playback.at(time, c.duration)
@@ -79,8 +78,23 @@ func (a *Animator) Pose(s *Scene, time float64) (*Delta, []Pose) {
 			p.Weights = o.Weights
 		}
 	}
-	a.delta.Time = time
+	a.delta.Time, a.delta.Ops = time, a.delta.Ops[:a.moves]
+	for i := range a.driven {
+		a.delta.Ops = a.driven[i].appendOps(a.delta.Ops, s)
+	}
+	if len(a.delta.Ops) == 0 {
+		return nil, nil
+	}
 	return &a.delta, a.poses
+}
+
+// Runs reports whether a clip that drives something will go on from a time in seconds.
+func (a *Animator) Runs(s *Scene, time float64) bool {
+	a.follow(s)
+	return slices.ContainsFunc(a.clips, func(c playingClip) bool {
+		p, at := c.playback, c.playback.at(time, c.duration)
+		return len(c.tracks) > 0 && c.duration > 0 && (p.Speed > 0 && (p.Loop || at < c.duration) || p.Speed < 0 && (p.Loop || at > 0))
+	})
 }
 
 // follow makes one Update for each driven object, and points the channels at it,
@@ -97,14 +111,23 @@ func (a *Animator) follow(s *Scene) {
 		}
 	}
 	slices.Sort(ids)
-	last := map[ObjectID]posing{}
+	last, places := map[ObjectID]posing{}, map[Part]int{} // the places are in a.driven
 	for index, id := range ids {
 		clip := s.assets[id].(*Clip)
 		playing := playingClip{id: id, playback: clip.Playback, duration: clip.Duration()}
 		for i := range clip.Channels {
 			c := &clip.Channels[i]
-			object := s.Object(c.Object)
-			if object == nil {
+			part, object := c.Target(), s.Object(c.Object)
+			// The camera can change its parent while the layout stands.
+			if part.Class != ClassCamera && c.rests(s) {
+				continue
+			}
+			if !c.Path.poses() {
+				if _, seen := places[part]; !seen {
+					places[part], a.driven = len(a.driven), append(a.driven, driven{part: part})
+				}
+				t, d := track{c, make([]float32, c.width())}, &a.driven[places[part]]
+				playing.tracks, d.tracks = append(playing.tracks, t), append(d.tracks, t)
 				continue
 			}
 			from, seen := last[c.Object]
@@ -122,6 +145,7 @@ func (a *Animator) follow(s *Scene) {
 		}
 		a.clips = append(a.clips, playing)
 	}
+	a.moves = len(a.delta.Ops)
 }
 
 // drive gives p new memory for the property that c drives, and returns it.

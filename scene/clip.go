@@ -115,11 +115,14 @@ func (c *Clip) hashKeys(d *digester) {
 	hashSlice(d, []byte(c.Name))
 	for i := range c.Channels {
 		ch := &c.Channels[i]
-		hashSlice(d, []int64{int64(ch.Object), int64(ch.Node)})
+		hashSlice(d, []int64{ch.id(), int64(ch.Node)})
 		hashSlice(d, []byte(ch.Path))
 		hashSlice(d, []byte(cmp.Or(ch.Interpolation, Linear)))
 		hashSlice(d, ch.Times)
 		hashSlice(d, ch.Values)
+		if len(ch.With) > 0 {
+			hashSlice(d, ch.With)
+		}
 	}
 }
 

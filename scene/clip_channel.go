@@ -10,10 +10,10 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 )
 
-// ChannelPath is the property of an object that a channel drives.
+// ChannelPath is the property that a channel drives.
 type ChannelPath string
 
-// The properties that can be animated.
+// The paths that drive an object's pose, in its parent's space.
 const (
 	PathTranslation ChannelPath = "translation"
 	PathRotation    ChannelPath = "rotation"
@@ -31,10 +31,12 @@ const (
 	CubicSpline Interpolation = "cubic_spline"
 )
 
-// Channel drives one property of one object, in its parent's space.
+// Channel drives one property of an object, its light, the camera that hangs from
+// it, or a material. It rests while there is no such thing.
 type Channel struct {
-	// Object need not exist: the channel rests while it does not.
-	Object ObjectID `json:"object"`
+	// Give Material for a material's path, and Object for any other.
+	Object   ObjectID `json:"object,omitzero"`
+	Material *AssetID `json:"material,omitzero"`
 	// Node is the glTF node's index, for reports.
 	Node          int           `json:"node,omitzero"`
 	Path          ChannelPath   `json:"path"`
@@ -44,6 +46,9 @@ type Channel struct {
 	// Values holds each keyframe's value; for a cubic spline its in-tangent,
 	// value and out-tangent. Rotations are quaternions x, y, z, w.
 	Values []float32 `json:"values"`
+	// A material's emission is a colour times a strength. For a channel of one, With
+	// is the other while no channel drives that. It defaults to 1, or white.
+	With []float32 `json:"with,omitzero"`
 }
 
 // parts is how many values a keyframe has, tangents included.
@@ -56,14 +61,10 @@ func (c *Channel) parts() int {
 
 // width is how many numbers make one value.
 func (c *Channel) width() int {
-	switch c.Path {
-	case PathRotation:
-		return 4
-	case PathWeights:
+	if c.Path == PathWeights {
 		return max(1, len(c.Values)/(len(c.Times)*c.parts()))
-	default:
-		return 3
 	}
+	return c.Path.Width()
 }
 
 // value returns a keyframe's value, of n numbers.
@@ -73,11 +74,10 @@ func (c *Channel) value(key, n int) []float32 {
 }
 
 func (c *Channel) check() error {
-	if c.Object == 0 || c.Path == "" || len(c.Times) == 0 {
+	if c.Object == 0 && c.Material == nil || c.Path == "" || len(c.Times) == 0 {
 		return errors.New("it needs an object, a path and at least one keyframe")
 	}
-	if err := cmp.Or(oneOf("path", c.Path, PathTranslation, PathRotation, PathScale, PathWeights),
-		oneOf("interpolation", c.Interpolation, Step, Linear, CubicSpline)); err != nil {
+	if err := cmp.Or(c.checkTarget(), oneOf("interpolation", c.Interpolation, Step, Linear, CubicSpline)); err != nil {
 		return err
 	}
 	n := c.width()
@@ -112,7 +112,7 @@ func (c *Channel) sample(t float64, out []float32) {
 		key = max(key-1, 0)
 	}
 	from := c.value(key, len(out))
-	if between && c.Interpolation != Step {
+	if between && c.Interpolation != Step && c.Path != PathVisible {
 		c.interpolate(key, t, out)
 	} else {
 		copy(out, from)

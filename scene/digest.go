@@ -1,6 +1,9 @@
 package scene
 
-import "strconv"
+import (
+	"strconv"
+	"strings"
+)
 
 // ByDigest makes outline, a new mesh, texture, skin, glyph bank or environment map
 // that lacks its bulk, stand for the asset that has this digest. A scene takes it
@@ -38,9 +41,10 @@ type ClipOutline struct {
 }
 
 type channelOutline struct {
-	Object ObjectID    `json:"object"`
-	Path   ChannelPath `json:"path"`
-	SHA256 string      `json:"sha256"`
+	Object   ObjectID    `json:"object,omitzero"`
+	Material *AssetID    `json:"material,omitzero"`
+	Path     ChannelPath `json:"path"`
+	SHA256   string      `json:"sha256"`
 }
 
 // Outline returns that of a valid clip that has its keyframes.
@@ -48,7 +52,7 @@ func (c *Clip) Outline() ClipOutline {
 	o := ClipOutline{Name: c.Name, Duration: c.Duration(), Playback: c.Playback}
 	for i, ch := range c.Channels {
 		alone := Clip{Channels: c.Channels[i : i+1]}
-		o.Channels = append(o.Channels, channelOutline{ch.Object, ch.Path, alone.Digest().String()})
+		o.Channels = append(o.Channels, channelOutline{ch.Object, ch.Material, ch.Path, alone.Digest().String()})
 	}
 	return o
 }
@@ -60,8 +64,8 @@ func (o ClipOutline) ByDigest(digest Hash) *Clip {
 	c := &Clip{Name: o.Name, Playback: o.Playback, keyframes: map[string]string{}}
 	end := []float32{float32(o.Duration)}
 	for _, ch := range o.Channels {
-		c.Channels = append(c.Channels, Channel{Object: ch.Object, Path: ch.Path, Times: end})
-		c.keyframes[ChannelField(ch.Object, ch.Path)] = ch.SHA256
+		bare := Channel{Object: ch.Object, Material: ch.Material, Path: ch.Path, Times: end}
+		c.Channels, c.keyframes[bare.field()] = append(c.Channels, bare), ch.SHA256
 	}
 	c.keys.trust(digest)
 	c.sealed.trust(digest)
@@ -76,7 +80,21 @@ func (c *Clip) channelDigests() map[string]string {
 	return c.Outline().ByDigest(Hash{}).keyframes
 }
 
-// ChannelField names the field of a clip that holds one channel's keyframes.
+// field names the field of a clip that holds the channel's keyframes.
+func (c *Channel) field() string {
+	return ChannelPrefix + strconv.FormatInt(c.id(), 10) + "." + string(c.Path)
+}
+
+// ChannelField names the field of a clip that holds the keyframes of an object's channel.
 func ChannelField(id ObjectID, path ChannelPath) string {
-	return ChannelPrefix + strconv.FormatUint(uint64(id), 10) + "." + string(path)
+	return (&Channel{Object: id, Path: path}).field()
+}
+
+// ChannelTarget returns the part that a clip's field drives, if the field is a channel.
+func ChannelTarget(field string) (Part, bool) {
+	rest, ok := strings.CutPrefix(field, ChannelPrefix)
+	number, path, _ := strings.Cut(rest, ".")
+	id, err := strconv.ParseInt(number, 10, 64)
+	part, _ := ChannelPath(path).target(id)
+	return part, ok && err == nil
 }

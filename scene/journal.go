@@ -150,12 +150,16 @@ func (a *Animator) Samples(s *Scene, time float64) iter.Seq2[AssetID, Write] {
 			digests := s.assets[c.id].(*Clip).channelDigests()
 			sample := fmt.Sprintf("%d %.6f ", c.id, c.playback.at(time, c.duration))
 			for _, t := range c.tracks {
-				id, path := t.channel.Object, t.channel.Path
-				if path != PathWeights && s.nodes[id].Matrix != nil && !yield(c.id, Write{Part: id.Part(), Field: "matrix", Unkept: true}) {
+				ch := t.channel
+				if ch.rests(s) {
+					continue
+				}
+				part, field := ch.Path.target(ch.id())
+				moves := ch.Path.poses() && ch.Path != PathWeights
+				if moves && s.nodes[ch.Object].Matrix != nil && !yield(c.id, Write{Part: part, Field: "matrix", Unkept: true}) {
 					return
 				}
-				field := strings.Replace(string(path), string(PathTranslation), "position", 1)
-				if !yield(c.id, Write{Part: id.Part(), Field: field, Unkept: true, Value: sample + digests[ChannelField(id, path)]}) {
+				if !yield(c.id, Write{Part: part, Field: field, Unkept: true, Value: sample + digests[ch.field()]}) {
 					return
 				}
 			}

@@ -29,8 +29,13 @@ type animation struct {
 type channel struct {
 	Sampler *natural `json:"sampler"`
 	Target  struct {
-		Node *natural          `json:"node"`
-		Path scene.ChannelPath `json:"path"`
+		Node       *natural          `json:"node"`
+		Path       scene.ChannelPath `json:"path"`
+		Extensions struct {
+			Pointer struct {
+				Pointer string `json:"pointer"`
+			} `json:"KHR_animation_pointer"`
+		} `json:"extensions"`
 	} `json:"target"`
 }
 
@@ -46,7 +51,7 @@ var (
 		"translation": &keyVectorFormat, "rotation": &keyRotationFormat, "scale": &keyVectorFormat, "weights": &keyWeightFormat,
 	}
 	readers = map[string]func(*loader, *accessor, pointer) ([]float32, error){
-		"SCALAR": flat[[1]float32], "VEC3": flat[mgl32.Vec3], "VEC4": flat[mgl32.Vec4],
+		"SCALAR": flat[[1]float32], "VEC2": flat[mgl32.Vec2], "VEC3": flat[mgl32.Vec3], "VEC4": flat[mgl32.Vec4],
 	}
 )
 
@@ -56,11 +61,14 @@ func (l *loader) readAnimations() error {
 	for i := range l.doc.Animations {
 		a, at := &l.doc.Animations[i], pointer("/animations").item(i)
 		info := Animation{Name: a.Name}
-		var all []scene.Channel // their objects are offsets from Placement.FirstObject
+		var all []scene.Channel // their ids are offsets from those of a Placement
 		for k := range a.Channels {
 			channels, err := l.channels(a, k, at)
 			if err != nil {
 				return err
+			}
+			if len(channels) == 0 {
+				l.idle[at.key("channels").item(k).key("target/extensions")] = true
 			}
 			for _, c := range channels {
 				info.Duration = max(info.Duration, float64(c.Times[len(c.Times)-1]))
@@ -71,7 +79,11 @@ func (l *loader) readAnimations() error {
 		m.clips = append(m.clips, m.addAsset(func(id scene.AssetID, p Placement) scene.Op {
 			clip := &scene.Clip{Name: info.Name, Channels: slices.Clone(all)}
 			for k := range clip.Channels {
-				clip.Channels[k].Object += p.FirstObject
+				if c := &clip.Channels[k]; c.Material != nil {
+					c.Material = new(*c.Material + p.FirstAsset)
+				} else {
+					c.Object += p.FirstObject
+				}
 			}
 			return &scene.SetClip{Asset: id, Clip: clip}
 		}))
@@ -84,6 +96,9 @@ func (l *loader) readAnimations() error {
 func (l *loader) channels(a *animation, k int, from pointer) (out []scene.Channel, err error) {
 	c, at := &a.Channels[k], from.key("channels").item(k)
 	path := c.Target.Path
+	if c.Target.Extensions.Pointer.Pointer != "" && path == "pointer" {
+		return l.pointerChannels(a, k, from)
+	}
 	if c.Target.Node == nil || outputFormats[path] == nil {
 		l.flaw(at, "the channel is ignored: it does not target a node's translation, rotation, scale or weights")
 		return nil, nil
@@ -112,7 +127,7 @@ func (l *loader) channels(a *animation, k int, from pointer) (out []scene.Channe
 	case n.matrix:
 		return nil, at.key("target").errorf("node %d has a matrix that shears or flattens, so its %s cannot be animated", index, path)
 	}
-	keys, err := l.keyframes(s, path, perKey, from.key("samplers").item(int(*c.Sampler)))
+	keys, err := l.keyframes(s, path, outputFormats[path], perKey, from.key("samplers").item(int(*c.Sampler)))
 	if err != nil {
 		return nil, err
 	}
@@ -124,7 +139,7 @@ func (l *loader) channels(a *animation, k int, from pointer) (out []scene.Channe
 }
 
 // keyframes reads a sampler whose output has perKey elements for each value.
-func (l *loader) keyframes(s *keySampler, path scene.ChannelPath, perKey int, at pointer) (c scene.Channel, err error) {
+func (l *loader) keyframes(s *keySampler, path scene.ChannelPath, f *format, perKey int, at pointer) (c scene.Channel, err error) {
 	c = scene.Channel{Path: path, Interpolation: interpolations[s.Interpolation]}
 	if c.Interpolation == "" {
 		return c, at.key("interpolation").errorf("%q is not LINEAR, STEP or CUBICSPLINE", s.Interpolation)
@@ -134,7 +149,7 @@ func (l *loader) keyframes(s *keySampler, path scene.ChannelPath, perKey int, at
 	}
 	var count int
 	output := at.key("output")
-	if c.Values, count, err = l.keyList(s.Output, outputFormats[path], output); err != nil {
+	if c.Values, count, err = l.keyList(s.Output, f, output); err != nil {
 		return c, err
 	}
 	if s.Interpolation == "CUBICSPLINE" {

@@ -194,7 +194,7 @@ const quantization = "KHR_mesh_quantization"
 var supportedExtensions = append(materialExtensions(), dracoExtension,
 	"EXT_mesh_gpu_instancing", "EXT_texture_webp", "KHR_lights_punctual", "KHR_materials_emissive_strength",
 	"KHR_materials_unlit", "KHR_node_visibility", quantization, "KHR_texture_basisu", "KHR_texture_transform",
-	extMeshopt, khrMeshopt,
+	extMeshopt, khrMeshopt, pointerExtension, variantsExtension,
 )
 
 func (h *header) declares(extension string) bool {
@@ -205,6 +205,11 @@ type documentExtensions struct {
 	Punctual struct {
 		Lights []light `json:"lights"`
 	} `json:"KHR_lights_punctual"`
+	Variants struct {
+		Variants []struct {
+			Name string `json:"name"`
+		} `json:"variants"`
+	} `json:"KHR_materials_variants"`
 }
 
 type nodeExtensions struct {

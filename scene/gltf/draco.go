@@ -10,6 +10,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"rendercap/internal/limit"
 	"rendercap/scene"
 )
@@ -21,6 +23,7 @@ type primitiveExtensions struct {
 		BufferView *natural           `json:"bufferView"`
 		Attributes map[string]natural `json:"attributes"` // to ids in the stream
 	} `json:"KHR_draco_mesh_compression"`
+	Variants jsontext.Value `json:"KHR_materials_variants"`
 }
 
 // dracoJob is the decoding of one stream.

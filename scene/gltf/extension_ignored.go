@@ -20,7 +20,8 @@ import (
 )
 
 // digestIgnored gives the model a digest of each extension that is not supported,
-// declared or not: of each place where it stands, and of what it says there.
+// declared or not: of each place where it stands, and of what it says there. The
+// variants count too, since at most one is drawn, and so do pointers that drive nothing.
 //
 // A digest is stored in captures, so that of an unchanged model must never change.
 func (l *loader) digestIgnored(text []byte) error {
@@ -91,7 +92,7 @@ var pointerTarget = regexp.MustCompile(`^/animations/(\d+)/channels/(\d+)/target
 func (d *digester) collect(uses map[string][]string, at string, all jsontext.Value, depth int) {
 	extensions := membersOf(all)
 	for _, name := range slices.Sorted(maps.Keys(extensions)) {
-		if slices.Contains(supportedExtensions, name) {
+		if slices.Contains(supportedExtensions, name) && name != variantsExtension && !d.idle[pointer(at)] {
 			d.search(uses, at+"/"+name, extensions[name], depth+1)
 		} else {
 			uses[name] = append(uses[name], fmt.Sprintf("%q %s %s", at, d.value(name, extensions[name], 0), d.keyframes(at)))

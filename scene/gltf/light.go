@@ -19,10 +19,13 @@ type light struct {
 		Inner float32  `json:"innerConeAngle"` // radians
 		Outer *float32 `json:"outerConeAngle"`
 	} `json:"spot"`
+
+	carriers []int // the scene's nodes that have it
 }
 
 // light returns the light that a node carries, or nil.
-func (l *loader) light(n *node, from pointer) (*scene.Light, error) {
+func (l *loader) light(index int, from pointer) (*scene.Light, error) {
+	n := &l.doc.Nodes[index]
 	const extension = "extensions/KHR_lights_punctual"
 	if n.Extensions.Punctual == nil {
 		return nil, nil
@@ -32,7 +35,7 @@ func (l *loader) light(n *node, from pointer) (*scene.Light, error) {
 	if err != nil {
 		return nil, err
 	}
-	l.lights++
+	l.lights, source.carriers = l.lights+1, append(source.carriers, index)
 	if err := limit.Lights.Check(l.lights); err != nil {
 		return nil, from.wrap(err)
 	}

@@ -31,6 +31,9 @@ type Options struct {
 	// Admit is given the weight of each part of the model before that is decoded,
 	// and may refuse it. The default admits what an empty scene has room for.
 	Admit func(scene.Weight) error
+	// Variant is the name, or else the index, of the variant whose materials are
+	// loaded. Empty gives the default materials.
+	Variant string
 }
 
 // Load reads the default scene of a .gltf or .glb file, or else its first, with
@@ -50,7 +53,8 @@ func Load(path string, o Options) (*Model, error) {
 	}
 	l := loader{
 		name: filepath.Base(path), dir: assetfs.New(filepath.Dir(path), o.AssetRoot),
-		bin: bin, model: &Model{}, tasks: newTasks(), admit: o.Admit,
+		bin: bin, model: &Model{}, tasks: newTasks(), admit: o.Admit, variant: o.Variant,
+		drawn: map[natural]bool{}, idle: map[pointer]bool{},
 		fetched: tally{limit: limit.ModelFiles}, pixels: tally{limit: limit.ModelPixels},
 	}
 	text = l.mendText(text)
@@ -58,6 +62,9 @@ func Load(path string, o Options) (*Model, error) {
 	if f, ok := errors.AsType[*fault](err); ok {
 		place := jsonx.At(text, string(f.at), "")
 		return nil, fmt.Errorf("%s:%d:%d: %w", path, place.Line, place.Column, f)
+	}
+	if _, ok := errors.AsType[*UnknownVariantError](err); ok {
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s:%w", path, err)
@@ -75,6 +82,10 @@ type loader struct {
 	model *Model
 	tasks *tasks
 	admit func(scene.Weight) error
+
+	variant string           // as in Options
+	drawn   map[natural]bool // the materials of the scene's primitives
+	idle    map[pointer]bool // the extensions of each channel that drives nothing
 
 	quantized       bool // whether the file declares KHR_mesh_quantization
 	fetched, pixels tally
@@ -107,7 +118,7 @@ type loader struct {
 	lights int         // in the scene so far
 }
 
-// load returns a *fault or a *jsonx.Error.
+// load returns a *fault, a *jsonx.Error or an *UnknownVariantError.
 func (l *loader) load(text []byte) error {
 	if err := checkLists(text); err != nil {
 		return err
@@ -128,6 +139,10 @@ func (l *loader) load(text []byte) error {
 	}
 	l.quantized = l.doc.declares(quantization)
 	l.warnOfIgnored()
+	l.rewritePosePointers()
+	if err := l.chooseVariant(l.variant); err != nil {
+		return err
+	}
 	if err := l.readCameras(); err != nil {
 		return err
 	}

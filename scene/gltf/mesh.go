@@ -65,6 +65,7 @@ func (l *loader) primitive(p *primitive, at pointer) (part, error) {
 	if err != nil {
 		return part{}, err
 	}
+	l.drawn[or(p.Material, -1)] = true
 	g, err := l.geometry.Get(p.geometryKey(), func() (geometry, error) { return l.readGeometry(p, at) })
 	if err != nil {
 		return part{}, err

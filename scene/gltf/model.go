@@ -19,6 +19,8 @@ type Model struct {
 	Cameras []Camera
 	// Animations is indexed as the file's animations are.
 	Animations []Animation
+	// Variants names the sets of materials that [Options] can choose among.
+	Variants []string
 
 	assets  []assetOp       // each after those that it refers to
 	clips   []scene.AssetID // the offset of each animation's asset

@@ -118,7 +118,7 @@ func (l *loader) addNode(index, depth int) error {
 	if err != nil {
 		return err
 	}
-	if l.model.last().light, err = l.light(n, at); err != nil {
+	if l.model.last().light, err = l.light(index, at); err != nil {
 		return err
 	}
 	if n.Camera != nil {

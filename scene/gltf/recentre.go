@@ -116,6 +116,9 @@ func (r *recentring) pin() {
 	}
 	for _, id := range r.clips {
 		for _, c := range r.asset(id).(*scene.SetClip).Channels {
+			if c.Material != nil {
+				continue
+			}
 			f := &r.frames[c.Object]
 			var rest []float32
 			switch c.Path {

@@ -186,11 +186,13 @@ func (w *weigher) primitive(p *primitive, at pointer) {
 	_ = w.bytes.add(min(vertices, indices)*size+4*indices, at)
 }
 
+// channelBytes is roughly what a channel takes without its keyframes.
+const channelBytes = 96
+
 // animation counts each channel's keyframes for each object that it moves.
 func (w *weigher) animation(a *animation, at pointer) {
-	const channelBytes = 96
 	for _, c := range a.Channels {
-		if c.Sampler == nil || int(*c.Sampler) >= len(a.Samplers) || c.Target.Node == nil {
+		if c.Sampler == nil || int(*c.Sampler) >= len(a.Samplers) || c.Target.Node == nil && c.Target.Path != "pointer" {
 			continue
 		}
 		s, objects := a.Samplers[*c.Sampler], 1

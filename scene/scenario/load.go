@@ -24,7 +24,7 @@ type loaded struct {
 	panoramas  memo.Map[string, *scene.EnvironmentMap]
 	tileScenes memo.Map[string, *scene.TileScene]
 	fonts      memo.Map[typeface, *scene.GlyphBank]
-	models     memo.Map[string, *gltf.Model]
+	models     memo.Map[[2]string, *gltf.Model]
 
 	budget  scene.Budget
 	refusal error // the first from budget, after which nothing is loaded

@@ -12,8 +12,9 @@ import (
 )
 
 type wireModel struct {
-	ID   scene.ObjectID `json:"id"`
-	File string         `json:"file" doc:"A .gltf or .glb file."`
+	ID      scene.ObjectID `json:"id"`
+	File    string         `json:"file" doc:"A .gltf or .glb file."`
+	Variant string         `json:"variant,omitzero" doc:"The name of one of the model's material variants."`
 	scene.Props
 	FirstID    *scene.ObjectID `json:"first_id,omitzero" doc:"The first id of the model's objects. The default is 1000000000 + id * 100000."`
 	FirstAsset *scene.AssetID  `json:"first_asset,omitzero" doc:"The first id of the model's assets. The default is 1000000000 + id * 100000."`
@@ -27,7 +28,10 @@ const (
 )
 
 func (d *Decoder) model(w *wireModel) (scene.Op, error) {
-	model, err := d.loaded.models.Get(w.File, func() (*gltf.Model, error) { return d.loadModel(w.File) })
+	model, err := d.loaded.models.Get([2]string{w.File, w.Variant}, func() (*gltf.Model, error) { return d.loadModel(w.File, w.Variant) })
+	if _, ok := errors.AsType[*gltf.UnknownVariantError](err); ok {
+		return nil, at("/variant", err)
+	}
 	if err != nil {
 		return nil, at("/file", err)
 	}
@@ -79,7 +83,7 @@ func (d *Decoder) admitModel(w scene.Weight) error {
 	return d.loaded.admit(w)
 }
 
-func (d *Decoder) loadModel(rel string) (*gltf.Model, error) {
+func (d *Decoder) loadModel(rel, variant string) (*gltf.Model, error) {
 	if d.loaded.refusal != nil {
 		return nil, d.loaded.refusal
 	}
@@ -93,7 +97,7 @@ func (d *Decoder) loadModel(rel string) (*gltf.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	model, err := gltf.Load(path, gltf.Options{Admit: d.admitModel, AssetRoot: d.options.AssetRoot})
+	model, err := gltf.Load(path, gltf.Options{Admit: d.admitModel, AssetRoot: d.options.AssetRoot, Variant: variant})
 	if err != nil {
 		return nil, err
 	}

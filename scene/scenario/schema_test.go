@@ -41,7 +41,7 @@ func generateSchema() ([]byte, error) {
 		reflect.TypeFor[scene.Wrap]():          enumSchema(scene.WrapRepeat, scene.WrapClamp, scene.WrapMirror),
 		reflect.TypeFor[scene.LightType]():     enumSchema(scene.Directional, scene.Point, scene.Spot),
 		reflect.TypeFor[scene.Topology]():      enumSchema(scene.Triangles, scene.Lines, scene.Points),
-		reflect.TypeFor[scene.ChannelPath]():   enumSchema(scene.PathTranslation, scene.PathRotation, scene.PathScale, scene.PathWeights),
+		reflect.TypeFor[scene.ChannelPath]():   enumSchema(scene.ChannelPaths()...),
 		reflect.TypeFor[scene.Interpolation](): enumSchema(scene.Step, scene.Linear, scene.CubicSpline),
 		reflect.TypeFor[clipName]():            {AnyOf: []*schema{{Type: "string"}, {Type: "integer", Minimum: new(0.0)}}},
 		reflect.TypeFor[scene.Flips]():         {Type: "array", Items: &schema{Type: "integer", Minimum: new(0.0), Maximum: new(7.0)}},

@@ -63,7 +63,7 @@ func (s *search) replay(ctx context.Context, m *mix, first, last int) (*film, er
 	s.report.Replays++
 	f := &film{first: first, pictures: make([]picture, last-first+1)}
 	settings := m.settings
-	settings.Camera, settings.Animation = nil, nil // a scenario has neither
+	settings.Camera, settings.Animation, settings.Variant = nil, nil, nil // only a model has these
 	run, err := job.Start(job.Generated("", func(job.Settings) scene.Source { return &playback{steps: m.steps} }), job.Options{
 		Settings: settings, Host: &s.host, Sinks: []adapter.Sink{f},
 		Filters: []job.Filter{func(source scene.Source) scene.Source { f.source = source; return f }},

@@ -27,11 +27,33 @@ func (r *rehearsal) stage(cameras []gltf.Camera, s Settings) (scene.Source, erro
 	if err := camera.Check(); err != nil {
 		return nil, fmt.Errorf("camera: %w", err)
 	}
+	if s.FOV != nil {
+		ops = withoutZoom(ops)
+	}
 	source := &still{&scene.Delta{Ops: append(slices.Clip(ops), camera.Op())}}
 	if *s.Orbit {
 		return &extended{inner: source, op: func(frame int) scene.Op { return orbitCamera(box, s, frame).Op() }}, nil
 	}
 	return source, nil
+}
+
+// withoutZoom returns ops whose clips leave the field of view alone, and are as long as before.
+func withoutZoom(ops []scene.Op) []scene.Op {
+	ops = slices.Clone(ops)
+	for i, op := range ops {
+		set, ok := op.(*scene.SetClip)
+		if !ok || !slices.ContainsFunc(set.Channels, func(c scene.Channel) bool { return c.Path == scene.PathCameraFOV }) {
+			continue
+		}
+		channels := slices.Clone(set.Channels)
+		for k := range channels {
+			if channels[k].Path == scene.PathCameraFOV {
+				channels[k].Object = math.MaxUint32 // no model reaches that id, so the channel rests
+			}
+		}
+		ops[i] = &scene.SetClip{Asset: set.Asset, Clip: &scene.Clip{Name: set.Name, Channels: channels}}
+	}
+	return ops
 }
 
 // chooseCamera returns the camera of frame 0.

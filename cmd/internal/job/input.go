@@ -40,6 +40,8 @@ type Content struct {
 	SHA256 string
 	// Warnings name what the input holds that will not be drawn as written.
 	Warnings []string
+	// Variants names those of a model.
+	Variants []string
 
 	staging staging // of a model
 
@@ -76,8 +78,8 @@ func (c *Content) Close() {
 // places its own camera.
 func Generated(name string, source func(Settings) scene.Source) *Input {
 	return &Input{Name: name, ownCamera: true, Load: func(s Settings) (Content, error) {
-		if s.Camera != nil || s.Animation != nil {
-			return Content{}, fmt.Errorf("--camera and --animation choose among a model's, and %s is not a model", name)
+		if s.Camera != nil || s.Animation != nil || s.Variant != nil {
+			return Content{}, fmt.Errorf("--variant, --camera and --animation choose among a model's, and %s is not a model", name)
 		}
 		return Content{Source: source(s)}, nil
 	}}

@@ -34,7 +34,7 @@ func (c *Content) adopt(in *Input, s Settings) {
 }
 
 func loadModel(path string, s Settings) (Content, error) {
-	model, err := gltf.Load(path, gltf.Options{AssetRoot: orZero(s.AssetRoot)})
+	model, err := gltf.Load(path, gltf.Options{AssetRoot: orZero(s.AssetRoot), Variant: orZero(s.Variant)})
 	if err != nil {
 		return Content{}, err
 	}
@@ -52,7 +52,7 @@ func stageModel(model *gltf.Model, s Settings) (Content, error) {
 	if err != nil {
 		return Content{}, err
 	}
-	c := Content{Warnings: model.Warnings}
+	c := Content{Warnings: model.Warnings, Variants: model.Variants}
 	chosen := &c.staging
 	set, err := rehearseModel(model, playing)
 	if err == nil && remote(set.box) {

@@ -37,6 +37,8 @@ type Settings struct {
 	Time *float64
 	// Animation lists names or indices of a model's animations, or is "all" or "none".
 	Animation *string
+	// Variant is the name or index of one of a model's material variants.
+	Variant *string
 
 	// Eye and Target are in the input's world space, in metres.
 	Eye, Target *mgl64.Vec3
@@ -91,6 +93,7 @@ var table = []Setting{
 	{"fps", Pixels, "60", parsed(between(0.001, 1e6)), "`F` frames to a second of scene time"},
 	{"time", Pixels, "0", parsed(between(0.0, 1e9)), "the time of frame 0, in `SECONDS`"},
 	{"animation", Pixels | OneInput, "", text(allClips, none), "loop the model's animations: a `LIST` of names or indices, all or none (default: the first)"},
+	{"variant", Pixels | OneInput, "", text(), "draw the model in its material variant `NAME`"},
 
 	{"eye", Pixels | OneInput, "", parsed(parsePoint), "camera position `X,Y,Z` in metres (default: framed from the bounds)"},
 	{"target", Pixels | OneInput, "", parsed(parsePoint), "the point `X,Y,Z` looked at (default: the centre of the bounds)"},
@@ -165,6 +168,8 @@ func (s Settings) checkScenario() error {
 	switch {
 	case s.Camera != nil:
 		return errors.New("--camera chooses among a model's cameras, and a scenario has only one")
+	case s.Variant != nil:
+		return errors.New(`--variant chooses among a model's variants; a scenario uses the "variant" key of the "model" op`)
 	case s.Animation != nil:
 		return errors.New(`--animation chooses among a model's animations; a scenario uses the "play" op`)
 	}

@@ -35,6 +35,7 @@ var bindings = []binding{
 	bind("home", "Home", "restart, with its own camera", func(s *sandbox) { s.pilot.camera = nil; s.restart() }),
 	viewKeys(),
 	bind("t", "T", "anti-aliasing", (*sandbox).cycleAA),
+	bind("v", "V", "material variant", (*sandbox).cycleVariant),
 	bind("c", "C", "capture this frame", func(s *sandbox) { s.shots = append(s.shots, (*sandbox).capture) }),
 	bind("p", "P", "screenshot", func(s *sandbox) { s.shots = append(s.shots, (*sandbox).screenshot) }),
 	bind("h", "H", "this help", func(s *sandbox) { s.display.help, s.display.stale = !s.display.help, true }),

@@ -21,6 +21,8 @@ type playback struct {
 	moving bool // the next frame can differ from the last
 	// held is the op that sets a stopped clock going again; nil while it runs.
 	held *scene.SetClock
+
+	clips scene.Animator // only asked whether they run
 }
 
 func (p *playback) close() {
@@ -137,20 +139,7 @@ func (s *sandbox) inputMoves() bool {
 			return true
 		}
 	}
-	last := scene.NoAsset
-	for _, pose := range s.result.Poses {
-		if pose.Clip != last && runs(world.Asset(pose.Clip).(*scene.Clip), pose.SampleTime) {
-			return true
-		}
-		last = pose.Clip
-	}
-	return false
+	return p.clips.Runs(world, plan.Time)
 }
 
 func flows(e *scene.Emitter) bool { return e != nil && e.Rate > 0 && !e.History().Stopped }
-
-// runs reports whether a clip that plays will leave a time of its own, in seconds.
-func runs(c *scene.Clip, at float64) bool {
-	p, duration := c.Playback, c.Duration()
-	return duration > 0 && (p.Speed > 0 && (p.Loop || at < duration) || p.Speed < 0 && (p.Loop || at > 0))
-}

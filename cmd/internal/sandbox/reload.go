@@ -86,6 +86,9 @@ func (s *sandbox) load(path string) bool {
 	if other { // these flags were about the first input
 		given = given.Without(job.OneInput)
 	}
+	if s.variant.path == path && path != "" {
+		given.Variant = s.variant.name
+	}
 	o := s.live.Renderer.Options()
 	given.Size, given.GlyphSlots = &job.Size{o.Width, o.Height}, &o.GlyphSlots
 	s.display.fault, s.display.stale = "", true

@@ -51,6 +51,9 @@ type rig struct {
 // visit shows a scenario until the test ends, which must be without an error.
 func visit(t *testing.T, text string, o Options) *rig {
 	r := &rig{t: t, path: filepath.Join(t.TempDir(), "input.json")}
+	if strings.HasPrefix(text, `{"asset"`) {
+		r.path += ".gltf"
+	}
 	r.write(text)
 	o.Path, o.Out, o.Shots = r.path, new(strings.Builder), t.TempDir()
 	o.Settings.Validation, o.Settings.Environment = new(adapter.ValidationOff), new("none")

@@ -65,9 +65,10 @@ type sandbox struct {
 	shots    []func(*sandbox) error // asked for, and waiting for the frame that earlier keys call for
 
 	// result is the frame on show, and the scene stands as it drew it. It is nil before the first.
-	result *adapter.Result
-	aa     *adapter.AA // the user's choice, which wins over the input's
-	quit   bool
+	result  *adapter.Result
+	aa      *adapter.AA // the user's choice, which wins over the input's
+	variant variant
+	quit    bool
 }
 
 // Run shows the input until the window closes, ctx is done or the last frame is

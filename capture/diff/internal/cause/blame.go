@@ -1,6 +1,7 @@
 package cause
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -24,8 +25,16 @@ func (t *Tracker) compare(frame int) {
 	if len(keys) > 0 && len(t.gaps) > 0 {
 		t.latest = nil
 	}
-	// Objects come after assets, since a pose takes the blame from its clip.
-	slices.SortFunc(keys, func(x, y key) int { return y.Compare(x) })
+	// Clips come first, since what they drive takes the blame from them.
+	rank := func(k key) int {
+		if k.Class == scene.ClassAsset && t.either(k, existence) == "material" {
+			return 1
+		} else if k.Class < scene.ClassAsset {
+			return 2
+		}
+		return 0
+	}
+	slices.SortFunc(keys, func(x, y key) int { return cmp.Or(rank(x)-rank(y), y.Compare(x)) })
 	for _, k := range slices.Compact(keys) {
 		t.comparePart(k, frame)
 		if !t.a.has(k) && !t.b.has(k) {
@@ -106,7 +115,7 @@ func shapesParticles(name string) bool {
 // those from before the frame.
 func (t *Tracker) blame(k key, name string, frame int) Origin {
 	a, b := t.a.mark(k, name), t.b.mark(k, name)
-	if origin, ok := t.blameClip(scene.ObjectID(k.ID), a, b); ok {
+	if origin, ok := t.blameClip(k, a, b); ok {
 		return origin
 	}
 	for _, by := range []*step{b.by, a.by} {
@@ -135,13 +144,13 @@ func (t *Tracker) blame(k key, name string, frame int) Origin {
 	return b.by.origin
 }
 
-// blameClip finds the cause of a difference in the clip that posed an object.
-func (t *Tracker) blameClip(id scene.ObjectID, a, b mark) (Origin, bool) {
+// blameClip finds the cause of a difference in the clip that drove a part.
+func (t *Tracker) blameClip(k key, a, b mark) (Origin, bool) {
 	var chief *gap
 	for _, m := range []mark{b, a} {
 		if m.posed {
 			gaps := t.gaps[m.clip.Part()]
-			for _, name := range drivers(id) {
+			for _, name := range t.drivers(m.clip.Part(), k) {
 				if g, differs := gaps[name]; differs && (chief == nil || g.origin.Frame > chief.origin.Frame) {
 					chief = &g
 				}
@@ -154,10 +163,32 @@ func (t *Tracker) blameClip(id scene.ObjectID, a, b mark) (Origin, bool) {
 	return chief.origin, true
 }
 
-// drivers lists the fields of a clip that bear on an object that it drives, sorted.
-func drivers(id scene.ObjectID) []string {
-	return []string{
-		scene.ChannelField(id, scene.PathRotation), scene.ChannelField(id, scene.PathScale),
-		scene.ChannelField(id, scene.PathTranslation), scene.ChannelField(id, scene.PathWeights), "duration", existence, "playback",
+// drivers lists the fields in which a clip differs that bear on a part that it drives, sorted.
+func (t *Tracker) drivers(clip, driven key) (names []string) {
+	gaps := t.gaps[clip]
+	add := func(name string) {
+		if _, differs := gaps[name]; differs {
+			names = append(names, name)
+		}
 	}
+	if driven.Class == scene.ClassObject { // which spares a walk over a skeleton's channels for each joint
+		for _, path := range objectPaths {
+			add(scene.ChannelField(scene.ObjectID(driven.ID), path))
+		}
+	} else {
+		for name := range gaps {
+			if target, ok := scene.ChannelTarget(name); ok && target == driven {
+				add(name)
+			}
+		}
+	}
+	for _, name := range []string{"duration", existence, "playback"} {
+		add(name)
+	}
+	slices.Sort(names)
+	return names
 }
+
+var objectPaths = slices.DeleteFunc(scene.ChannelPaths(), func(p scene.ChannelPath) bool {
+	return (&scene.Channel{Path: p}).Target().Class != scene.ClassObject
+})

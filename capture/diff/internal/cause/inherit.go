@@ -112,8 +112,11 @@ func (x *explanation) animated() map[scene.ObjectID][]note {
 				continue
 			}
 			for _, ch := range clip.Channels {
+				if ch.Target().Class != scene.ClassObject {
+					continue // a material or the camera has gaps of its own
+				}
 				var notes []note
-				for _, name := range drivers(ch.Object) {
+				for _, name := range x.drivers(k, ch.Target()) {
 					if i, ok := slices.BinarySearchFunc(x.own[k], name, func(n note, name string) int { return strings.Compare(n.field, name) }); ok {
 						notes = append(notes, x.own[k][i])
 					}

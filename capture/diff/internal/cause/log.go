@@ -1,6 +1,7 @@
 package cause
 
 import (
+	"bytes"
 	"fmt"
 
 	"github.com/go-json-experiment/json"
@@ -88,8 +89,8 @@ func (b *batch) add(side string, d *capture.Delta) error {
 		switch {
 		case d.Rejection != nil:
 			s.rejected, s.origin = true, origin(d.Rejection.Op)
-		case d.Derived && op.Kind == "update":
-			continue // a pose, which the log may leave out: see side.pose
+		case d.Derived && animates(op):
+			continue // the log may leave it out: see side.pose
 		}
 		if err := b.flatten(s, 0); err != nil {
 			return fmt.Errorf("op %d: %w", i, err)
@@ -99,6 +100,13 @@ func (b *batch) add(side string, d *capture.Delta) error {
 		b.ends = append(b.ends, len(b.steps))
 	}
 	return nil
+}
+
+// animates reports whether an op of a derived delta is a clip's work. Where the
+// flags or the user move the camera, the op has every key.
+func animates(op capture.Op) bool {
+	return op.Kind == "update" || op.Kind == "material" || op.Kind == "light" ||
+		op.Kind == "camera" && !bytes.Contains(op.Fields, []byte(`"eye"`))
 }
 
 // maxGroupDepth bounds groups within groups, each of which is parsed again.

@@ -145,7 +145,7 @@ func (s *side) mark(k key, name string) mark {
 
 // kept reports whether the scene has the value of each of a part's fields.
 func (s *side) kept(k key) bool {
-	if k.Class > scene.ClassObject {
+	if k.Class == scene.ClassLayer {
 		return true // which spares a walk over a layer's cells
 	}
 	for _, m := range s.marks[k].fields {

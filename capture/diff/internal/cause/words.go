@@ -3,6 +3,7 @@ package cause
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"rendercap/scene"
@@ -21,6 +22,8 @@ func words(name, label string, g gap) (what, text string) {
 		return "removed", "is only in A"
 	case name == existence:
 		return "kind", "is a " + g.b + " in B"
+	case g.posed && !slices.Contains([]string{"position", "rotation", "scale", "weights", "matrix"}, name):
+		return "animation", "has its " + label + " animated differently"
 	case g.posed:
 		return "animation", "is posed differently"
 	case g.past:
