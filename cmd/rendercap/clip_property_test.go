@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"math"
 	"reflect"
 	"strings"
 	"testing"
@@ -41,5 +42,21 @@ func TestDiffBlamesTheClipThatDrivesAProperty(t *testing.T) {
 			_, key, _ := strings.Cut(path, ".")
 			mustContain(t, out, key+" animated differently, by delta 0, op 5")
 		})
+	}
+}
+
+func TestFOVWinsOverAnAnimatedCamera(t *testing.T) {
+	t.Parallel()
+	model := writeFile(t, "zoom.gltf", fmt.Sprintf(`{"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"camera": 0}],
+		"cameras": [{"type": "perspective", "perspective": {"yfov": 1, "znear": 1}}],
+		"animations": [{"samplers": [{"input": 0, "output": 0}], "channels": [{"sampler": 0,
+			"target": {"path": "pointer", "extensions": {"KHR_animation_pointer": {"pointer": "/cameras/0/perspective/yfov"}}}}]}],
+		"accessors": [{"bufferView": 0, "componentType": 5126, "count": 2, "type": "SCALAR"}],
+		"bufferViews": [{"buffer": 0, "byteLength": 8}], "buffers": [{"byteLength": 8, "uri": %q}]}`, dataURI(t, []float32{0, 2})))
+	for radians, flags := range map[float64][]string{0.5: {"--camera", "0"}, math.Pi / 2: {"--camera", "0", "--fov", "90"}, math.Pi / 4: nil} {
+		projection := captured(t, append(flags, model, "--time", "0.5")...).frameRecord(t, 0).Camera.Projection
+		if got := 2 * math.Atan(1/math.Abs(float64(projection[5]))); math.Abs(got-radians) > 1e-4 {
+			t.Errorf("%q: the field of view is %v, want %v", flags, got, radians)
+		}
 	}
 }
