@@ -45,6 +45,8 @@ const (
 	CapMSAA       Capability = "msaa"
 	// CapTAA covers AATAA and Output.Export.
 	CapTAA Capability = "taa"
+	// CapShadows covers Plan.ShadowMaps.
+	CapShadows Capability = "shadows"
 	// CapPlayerInput marks an [InputSource]. It needs interface version 2.
 	CapPlayerInput Capability = "player_input"
 )

@@ -35,6 +35,7 @@ const (
 	KeyMorphed
 	KeyParticles
 	KeyLayer
+	KeyUnshadowed // no shadow falls on it
 )
 
 // KeyMaterialFeatures covers the bits that [FeatureKey] gives to the features of
@@ -45,7 +46,7 @@ const KeyMaterialFeatures = ^PipelineKey(1<<26 - 1)
 var keyFeatures = func() []string {
 	names := []string{
 		"mirrored", "unlit", "flat", "tangents", "vertex_color", "color_map", "metallic_roughness_map",
-		"normal_map", "occlusion_map", "emissive_map", "skinned", "morphed", "particles", "layer",
+		"normal_map", "occlusion_map", "emissive_map", "skinned", "morphed", "particles", "layer", "unshadowed",
 	}
 	for KeyMirrored<<len(names)&KeyMaterialFeatures == 0 {
 		names = append(names, "") // free for more constants

@@ -38,6 +38,8 @@ type Output struct {
 	AA       AA
 	// Export keeps what later frames need to yield a Temporal. It needs AATAA.
 	Export bool
+	// Shadows has each light cast them, unless the light says otherwise.
+	Shadows bool
 }
 
 // Plan is everything an engine needs to draw one frame, besides the assets.
@@ -58,7 +60,9 @@ type Plan struct {
 	Draws []Draw
 	// Batches cover Draws in order.
 	Batches []Batch
-	// Resources lists the assets that the draws use, textures too, ascending.
+	// ShadowMaps has views only for an engine with CapShadows.
+	ShadowMaps Shadows
+	// Resources lists the assets that the draws and casters use, textures too, ascending.
 	Resources []scene.AssetID
 	// Joints and Weights hold the poses that draws point into.
 	Joints  []mgl32.Mat4

@@ -28,6 +28,7 @@ type Record struct {
 	Environment      Environment             `json:"environment" schema:"optional"`
 	VisibleObjectIDs []scene.ObjectID        `json:"visible_object_ids" doc:"The objects drawn, ascending."`
 	Draws            []Draw                  `json:"draws" doc:"In the order run."`
+	Shadows          *Shadows                `json:"shadows,omitzero" doc:"Absent unless a light casts them on something in view."`
 	PipelineKeys     []adapter.PipelineState `json:"pipeline_keys" doc:"Each distinct key, ascending."`
 	ResourceIDs      []uint64                `json:"resource_ids" doc:"The assets that the draws use, ascending."`
 
@@ -48,6 +49,7 @@ type Output struct {
 	Tonemap    adapter.Tonemap `json:"tonemap"`
 	Exposure   float32         `json:"exposure" doc:"In stops."`
 	AA         adapter.AA      `json:"aa" schema:"optional" doc:"How edges were smoothed."`
+	Shadows    bool            `json:"shadows,omitzero" doc:"True if lights cast shadows unless they say otherwise."`
 }
 
 // Environment is the light that reaches the scene from all round.

@@ -117,6 +117,9 @@ func (o Options) fit(engine adapter.Info) error {
 	case adapter.AATAA:
 		needs = append(needs, adapter.CapTAA)
 	}
+	if o.Shadows {
+		needs = append(needs, adapter.CapShadows)
+	}
 	buffers := o.Buffers
 	if o.Reference > 0 {
 		buffers |= adapter.Buffers(adapter.HDR)

@@ -90,8 +90,8 @@ func (r *Renderer) Device() adapter.Device { return r.device }
 // Options returns the options in force, with their defaults filled in.
 func (r *Renderer) Options() Options { return r.options }
 
-// NewWarnings names the characters that text has had no glyph for, in the frames
-// drawn since the last call.
+// NewWarnings names the characters that text has had no glyph for, and the lights
+// that had no room for shadows, in the frames drawn since the last call.
 func (r *Renderer) NewWarnings() []string { return r.planner.NewWarnings() }
 
 // NextFrame returns the number of the next frame.
@@ -244,6 +244,7 @@ func (r *Renderer) follow(c *scene.Commit) error {
 	}
 	out.AA, out.Tonemap = *cmp.Or((*adapter.AA)(c.Output.AA), &out.AA), *cmp.Or((*adapter.Tonemap)(c.Output.Tonemap), &out.Tonemap)
 	out.Background, out.Exposure = *cmp.Or(c.Output.Background, &out.Background), *cmp.Or(c.Output.Exposure, &out.Exposure)
+	out.Shadows = *cmp.Or(c.Output.Shadows, &out.Shadows)
 	if err := r.SetOutput(out); err != nil {
 		return fmt.Errorf("frame %d: an output op: %w", r.frame, err)
 	}

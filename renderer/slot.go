@@ -1,6 +1,7 @@
 package renderer
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
@@ -40,6 +41,11 @@ func (r *Renderer) submit(s *slot, sink adapter.DeltaSink, unseen bool) error {
 	s.plan.Time = r.Time()
 	if err := r.planner.Fill(&s.plan, r.scene); err != nil {
 		return r.fail(err)
+	}
+	if len(s.plan.ShadowMaps.Views) > 0 {
+		if err := r.info.Require(0, adapter.CapShadows); err != nil {
+			return r.fail(fmt.Errorf("frame %d: a light casts shadows: %w", r.frame, err))
+		}
 	}
 	if banks := r.planner.Banks(); len(banks) > 0 {
 		delta := &scene.Delta{Index: -1, Derived: true, Time: s.plan.Time}

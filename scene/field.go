@@ -193,11 +193,18 @@ func (t texts) get(key string) string { return t[key] }
 
 type objectFields struct{ *Object }
 
-func (o objectFields) keys() []string { return append(tagged{o.Object}.keys(), "visible") }
+func (o objectFields) keys() []string {
+	return append(tagged{o.Object}.keys(), "visible", "cast_shadows", "receive_shadows")
+}
 
 func (o objectFields) get(key string) string {
-	if key == "visible" {
+	switch key {
+	case "visible":
 		return strconv.FormatBool(!o.Hidden)
+	case "cast_shadows":
+		return strconv.FormatBool(!o.Shadowless)
+	case "receive_shadows":
+		return strconv.FormatBool(!o.Unshadowed)
 	}
 	return tagged{o.Object}.get(key)
 }

@@ -7,6 +7,7 @@ import (
 	"hash"
 	"math"
 	"math/bits"
+	"strconv"
 	"unsafe"
 
 	"github.com/go-json-experiment/json"
@@ -130,6 +131,12 @@ func (h *hasher) object(o *Object) Hash {
 	if o.Hidden {
 		h.tag('h')
 	}
+	if o.Shadowless {
+		h.tag('c')
+	}
+	if o.Unshadowed {
+		h.tag('r')
+	}
 	if o.Matrix != nil {
 		h.tag('m').floats(o.Matrix[:]...)
 	}
@@ -139,6 +146,9 @@ func (h *hasher) object(o *Object) Hash {
 	if l := o.Light; l != nil {
 		h.tag('l').text(string(l.Type)).floats(l.Color[:]...).floats(l.Direction[:]...)
 		h.floats(l.Intensity, l.Range, l.InnerAngle, l.OuterAngle)
+		if l.Shadows != nil {
+			h.tag('s').text(strconv.FormatBool(*l.Shadows))
+		}
 	}
 	if o.Emitter != nil {
 		h.emitter(o.Emitter)

@@ -33,6 +33,8 @@ type Light struct {
 	// A spot fades from InnerAngle to OuterAngle, in degrees from its axis.
 	InnerAngle float32 `json:"inner_angle"`
 	OuterAngle float32 `json:"outer_angle"`
+	// Shadows says whether the light casts them; nil leaves that to the run.
+	Shadows *bool `json:"shadows,omitzero"`
 }
 
 // NewLight returns a white light of intensity 1 that shines along -z.
@@ -58,6 +60,9 @@ func (op *SetLight) apply(s *Scene) error {
 	n, err := s.upsert(op.ID, &op.Props)
 	if err != nil {
 		return err
+	}
+	if l.Shadows != nil {
+		l.Shadows = new(*l.Shadows) // the op's memory is its sender's
 	}
 	o := n.Object
 	o.Light = &l

@@ -216,6 +216,12 @@ func (m *model) set(o Object, p Props) Code {
 	if p.Visible != nil {
 		o.Hidden = !*p.Visible
 	}
+	if p.CastShadows != nil {
+		o.Shadowless = !*p.CastShadows
+	}
+	if p.ReceiveShadows != nil {
+		o.Unshadowed = !*p.ReceiveShadows
+	}
 	if p.Weights != nil {
 		o.Weights = p.Weights
 	}

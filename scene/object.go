@@ -19,6 +19,8 @@ type Object struct {
 	Skin     AssetID `json:"skin"`
 	// Hidden hides the object and all below it.
 	Hidden bool
+	// Shadowless keeps the object and all below it from casting shadows, and Unshadowed from receiving them.
+	Shadowless, Unshadowed bool
 	// Weights are those of the mesh's morph targets; missing ones are 0.
 	Weights []float32 `json:"weights"`
 	Light   *Light

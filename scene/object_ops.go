@@ -25,6 +25,9 @@ type Props struct {
 	Matrix  *mgl32.Mat4 `json:"matrix,omitzero"`
 	Visible *bool       `json:"visible,omitzero"`
 	Weights []float32   `json:"weights,omitzero"`
+	// CastShadows and ReceiveShadows, if false, also hold for all below the object.
+	CastShadows    *bool `json:"cast_shadows,omitzero"`
+	ReceiveShadows *bool `json:"receive_shadows,omitzero"`
 }
 
 // Spawn adds an object. What it refers to must exist already.
@@ -89,7 +92,7 @@ func (op *Update) apply(s *Scene) error {
 // OnlyMoves reports whether p sets nothing but Position, Rotation and Scale.
 func (p *Props) OnlyMoves() bool {
 	return p.Name == nil && p.Parent == nil && p.Mesh == nil && p.Material == nil && p.Skin == nil &&
-		p.Matrix == nil && p.Visible == nil && p.Weights == nil
+		p.Matrix == nil && p.Visible == nil && p.Weights == nil && p.CastShadows == nil && p.ReceiveShadows == nil
 }
 
 func (op *Remove) apply(s *Scene) error {
@@ -152,6 +155,12 @@ func (p *Props) set(s *Scene, n *node, o *Object) error {
 	}
 	if p.Visible != nil {
 		o.Hidden = !*p.Visible
+	}
+	if p.CastShadows != nil {
+		o.Shadowless = !*p.CastShadows
+	}
+	if p.ReceiveShadows != nil {
+		o.Unshadowed = !*p.ReceiveShadows
 	}
 	var old Weight
 	if n != nil {

@@ -25,6 +25,8 @@ type SetOutput struct {
 	Tonemap *string `json:"tonemap,omitzero" schema:"enum=none|neutral"`
 	// Exposure is in stops.
 	Exposure *float32 `json:"exposure,omitzero" schema:"min=-64 max=64"`
+	// Shadows has each light cast them, unless the light says otherwise.
+	Shadows *bool `json:"shadows,omitzero"`
 }
 
 // Kind returns "output".
@@ -54,7 +56,7 @@ func (op *SetOutput) Check() error {
 func (op *SetOutput) Merge(later *SetOutput) {
 	*op = SetOutput{
 		latest(later.Size, op.Size), latest(later.AA, op.AA), latest(later.Background, op.Background),
-		latest(later.Tonemap, op.Tonemap), latest(later.Exposure, op.Exposure),
+		latest(later.Tonemap, op.Tonemap), latest(later.Exposure, op.Exposure), latest(later.Shadows, op.Shadows),
 	}
 }
 

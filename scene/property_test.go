@@ -190,6 +190,7 @@ func drawProps(t *rapid.T) (p Props) {
 			p.Weights = slices.Repeat([]float32{x}, 1+pick(t, 2))
 		case 8:
 			p.Name, p.Visible, p.Mesh = new("abc"[:int(x)]), new(x < 2), new(NoAsset)
+			p.CastShadows, p.ReceiveShadows = new(x < 1), new(x > 1)
 		}
 	}
 	return p

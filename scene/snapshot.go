@@ -122,6 +122,7 @@ func (o *Object) props() Props {
 	p := Props{
 		Name: unless(o.Name, ""), Parent: unless(o.Parent, 0), Visible: unless(!o.Hidden, true),
 		Mesh: unless(o.Mesh, NoAsset), Material: unless(o.Material, NoAsset), Skin: unless(o.Skin, NoAsset),
+		CastShadows: unless(!o.Shadowless, true), ReceiveShadows: unless(!o.Unshadowed, true),
 		Weights: append([]float32(nil), o.Weights...),
 	}
 	if o.Matrix != nil {

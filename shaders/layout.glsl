@@ -17,11 +17,13 @@ const bool CLEAR_TEXELS = (MODE & 0x200u) != 0u;
 const bool HALF_TEXELS = (MODE & 0x400u) != 0u;
 const bool BEHIND_GLASS = (MODE & 0x800u) != 0u;
 const bool BEFORE_GLASS = (MODE & 0x1000u) != 0u;
-const bool BACKDROP = (MODE & 0x2000u) != 0u;
-const bool OVERLAY = (MODE & 0x4000u) != 0u;
-const bool ENVIRONMENT_MAP = (MODE & 0x8000u) != 0u;
-const bool BARE = (MODE & 0x10000u) != 0u;
-const bool FLOOR = (MODE & 0x20000u) != 0u;
+const bool SHADOWS = (MODE & 0x2000u) != 0u;
+const bool CASTER = (MODE & 0x4000u) != 0u;
+const bool BACKDROP = (MODE & 0x8000u) != 0u;
+const bool OVERLAY = (MODE & 0x10000u) != 0u;
+const bool ENVIRONMENT_MAP = (MODE & 0x20000u) != 0u;
+const bool BARE = (MODE & 0x40000u) != 0u;
+const bool FLOOR = (MODE & 0x80000u) != 0u;
 #define CONSTANT_KEY 0
 #define CONSTANT_KEY_HIGH 1
 #define CONSTANT_MODE 2
@@ -34,10 +36,12 @@ const bool FLOOR = (MODE & 0x20000u) != 0u;
 #define BIND_FRAME 0
 #define BIND_BATCH 1
 #define BIND_POSES 2
-#define BIND_ENVIRONMENT 3
-#define BIND_BEHIND 4
-#define BIND_GLASS_DEPTH 5
-#define BIND_COUNT 6
+#define BIND_SHADOW_VIEWS 3
+#define BIND_ENVIRONMENT 4
+#define BIND_BEHIND 5
+#define BIND_GLASS_DEPTH 6
+#define BIND_SHADOW_MAPS 7
+#define BIND_COUNT 8
 #define BIND_MATERIAL 0
 #define BIND_FIRST_MAP 1
 #define INPUT_SCENE 1
@@ -106,6 +110,7 @@ const bool SKINNED = (KEY & (1u << 18)) != 0u;
 const bool MORPHED = (KEY & (1u << 19)) != 0u;
 const bool PARTICLES = (KEY & (1u << 20)) != 0u;
 const bool LAYER = (KEY & (1u << 21)) != 0u;
+const bool UNSHADOWED = (KEY & (1u << 22)) != 0u;
 #define VIEW_COLOR 0u
 #define VIEW_DEPTH 1u
 #define VIEW_NORMAL 2u
@@ -153,6 +158,14 @@ struct Light {
     vec4 cone;
 };
 
+struct ShadowView {
+    vec4 x;
+    vec4 y;
+    vec4 z;
+    vec4 w;
+    vec4 until;
+};
+
 struct MapTransform {
     vec4 u;
     vec4 v;
@@ -185,6 +198,10 @@ layout(set = SET_FRAME, binding = BIND_FRAME) uniform Frame {
     layout(offset = 400) vec4[9] irradiance;
     layout(offset = 544) Light[240] lights;
 } frame;
+
+layout(set = SET_FRAME, binding = BIND_BATCH) uniform Caster {
+    layout(offset = 0) mat4 toClip;
+} caster;
 
 layout(set = SET_FRAME, binding = BIND_BATCH) uniform Layer {
     layout(offset = 0) vec4 bounds;

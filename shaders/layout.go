@@ -25,6 +25,8 @@ const (
 	ModeHalfTexels                      // or only those of at least a half
 	ModeBehindGlass                     // only what no glass lies behind is drawn; see glass.glsl
 	ModeBeforeGlass                     // or only the rest
+	ModeShadows                         // some light casts them
+	ModeCaster                          // meshes are drawn into a shadow view
 	ModeBackdrop                        // there are layers behind the scene
 	ModeOverlay                         // there are layers in front of it
 	ModeEnvironmentMap                  // in place of the studio
@@ -52,11 +54,13 @@ const (
 // The bindings of SetFrame.
 const (
 	BindFrame       = iota
-	BindBatch       // an Emitter, a Layer or a Present
+	BindBatch       // a Caster, an Emitter, a Layer or a Present
 	BindPoses       // joints (three rows each), morph weights, then the cells of layers
+	BindShadowViews // a ShadowView for each layer of BindShadowMaps
 	BindEnvironment // a mip level for each fifth of roughness
 	BindBehind      // the picture that glass shows, with mip levels: linear, premultiplied, exposed
 	BindGlassDepth  // the depth buffer of the glass alone
+	BindShadowMaps  // reversed depth
 	BindCount
 )
 
@@ -156,7 +160,18 @@ type Light struct {
 	Position  mgl32.Vec4 // scene space; w is 1 / range^2, or 0
 	Direction mgl32.Vec4 // towards the light; w is 1 if it is directional
 	Color     mgl32.Vec4 // times intensity
-	Cone      mgl32.Vec4 // the cone's factor is cos(angle) * x + y
+	Cone      mgl32.Vec4 // the cone's factor is cos(angle) * x + y; z is its first ShadowView, and w their number
+}
+
+// ShadowView is an adapter.ShadowView.
+type ShadowView struct {
+	X, Y, Z, W mgl32.Vec4 // the rows from scene space to its clip space
+	Until      mgl32.Vec4 // x, in metres
+}
+
+// Caster is the block of the draws of a shadow view.
+type Caster struct {
+	ToClip mgl32.Mat4 // from scene space
 }
 
 // Frame is the block that every shader may read.

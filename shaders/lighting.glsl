@@ -51,13 +51,17 @@ vec3 reflected(Surface s, Layers k, vec3 toLight) {
     return c / PI;
 }
 
+vec3 directional(Surface s, Layers k, Light light) {
+    return light.color.rgb * reflected(s, k, light.direction.xyz) * unblocked(light, s.facet, light.direction.xyz);
+}
+
 vec3 punctual(Surface s, Layers k, Light light) {
-    if (light.direction.w == 1.0) return light.color.rgb * reflected(s, k, light.direction.xyz);
+    if (light.direction.w == 1.0) return directional(s, k, light);
     vec3 offset = light.position.xyz - s.position;
     float square = max(dot(offset, offset), 1e-12), reach = square * light.position.w;
     vec3 toLight = offset * inversesqrt(square);
     float cone = clamp(dot(toLight, light.direction.xyz) * light.cone.x + light.cone.y, 0.0, 1.0);
-    return light.color.rgb * reflected(s, k, toLight) * (cone * cone * max(1.0 - reach * reach, 0.0) / square);
+    return light.color.rgb * reflected(s, k, toLight) * (cone * cone * max(1.0 - reach * reach, 0.0) / square) * unblocked(light, s.facet, toLight);
 }
 
 // Bounces is the share of an even light that a specular lobe returns.
@@ -109,7 +113,7 @@ vec4 shade(Surface s, vec3 emitted) {
     Layers k = layersOf(s);
     vec4 sum = ambient(s, k);
     sum.rgb += emitted * (1.0 - k.coat);
-    if (SUN_ONLY) return sum + vec4(frame.lights[0].color.rgb * reflected(s, k, frame.lights[0].direction.xyz), 0);
+    if (SUN_ONLY) return sum + vec4(directional(s, k, frame.lights[0]), 0);
     for (uint i = 0u; i < frame.lightCount; i++) sum.rgb += punctual(s, k, frame.lights[i]);
     return sum;
 }

@@ -2,6 +2,7 @@
 #include "common.glsl"
 #include "display.glsl"
 #include "glass.glsl"
+#include "shadow.glsl"
 
 layout(location = IN_POSITION) in vec3 vPosition;
 layout(location = IN_NORMAL) in vec3 vNormal;

@@ -2,6 +2,7 @@
 
 struct Surface {
     vec3 position;
+    Facet facet;
     vec3 normal;
     vec3 toEye;
     vec3 base;
@@ -66,7 +67,7 @@ void readAnisotropy(inout Surface s, vec3 front) {
 
 Surface readSurface(vec3 base, vec3 toEye) {
     Surface s;
-    s.position = vPosition, s.toEye = toEye, s.base = base;
+    s.position = vPosition, s.facet = facetAt(vPosition, toEye), s.toEye = toEye, s.base = base;
     float side = SURFACE && !CULL_BACK && !gl_FrontFacing ? -1.0 : 1.0;
     vec3 front = !FLAT ? vNormal : SURFACE ? side * cross(unit(dFdy(vPosition), toEye), unit(dFdx(vPosition), toEye)) : toEye;
     front = unit(front, side * toEye);

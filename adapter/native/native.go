@@ -42,7 +42,7 @@ func Open(path string) (adapter.Engine, error) {
 }
 
 // capabilities is in the order of the RC_CAP_ bits.
-var capabilities = [...]adapter.Capability{adapter.CapValidation, adapter.CapMSAA, adapter.CapTAA, adapter.CapPlayerInput}
+var capabilities = [...]adapter.Capability{adapter.CapValidation, adapter.CapMSAA, adapter.CapTAA, adapter.CapPlayerInput, adapter.CapShadows}
 
 // describe asks the library for e.info, and checks it against the table.
 func (e *engine) describe() error {

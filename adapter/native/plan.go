@@ -36,6 +36,15 @@ func (e *engine) lendPlan(l *loan, p *adapter.Plan) *C.rc_plan {
 		layer_count: count(p.Layers), layers: lendEach(l, p.Layers, convertLayer),
 		cell_count: count(p.Cells), cells: lend[C.uint32_t](l, p.Cells),
 		particle_count: count(p.Particles), particles: lend[C.rc_particle](l, p.Particles),
+
+		shadow_size:  C.uint32_t(p.ShadowMaps.Size),
+		caster_count: count(p.ShadowMaps.Casters), casters: lendEach(l, p.ShadowMaps.Casters, convertDraw),
+		shadow_view_count: count(p.ShadowMaps.Views), shadow_views: lendEach(l, p.ShadowMaps.Views, func(v *adapter.ShadowView) C.rc_shadow_view {
+			return C.rc_shadow_view{
+				light: C.uint32_t(v.Light), until: C.float(v.Until), camera: convertCamera(&v.Camera),
+				batch_count: count(v.Batches), batches: lendEach(l, v.Batches, convertBatch),
+			}
+		}),
 	}
 	if a := e.assets[scene.EnvironmentAsset]; a != nil {
 		view.environment = (*C.rc_environment_map)(a.view.data)

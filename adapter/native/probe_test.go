@@ -194,3 +194,15 @@ func TestALibrarySeesOnlyAcceptedDeltas(t *testing.T) {
 		})
 	}
 }
+
+func TestShadowViewsReachTheLibrary(t *testing.T) {
+	p := newProbe(t, ".")
+	shot := p.Shoot(&scene.SetOutput{Shadows: new(true)}, rendertest.Shape(t, 1, "cube"), rendertest.Spawn(7, 1, scene.NoAsset, mgl32.Vec3{}, 1))
+	var want []any
+	for _, v := range shot.Result.Plan.ShadowMaps.Views {
+		want = append(want, 1024, v.Light, v.Until, v.Camera.View, v.Camera.Projection, 7, 1)
+	}
+	if p.want("shadows", want...); len(want) == 0 {
+		t.Error("the plan has no shadow view")
+	}
+}

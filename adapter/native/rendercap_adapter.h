@@ -74,8 +74,9 @@ typedef struct rc_report {
 enum {
     RC_CAP_VALIDATION = 1 << 0,
     RC_CAP_MSAA = 1 << 1,
-    RC_CAP_TAA = 1 << 2,         /* RC_AA_TAA and rc_frame.temporal */
-    RC_CAP_PLAYER_INPUT = 1 << 3 /* version 2 */
+    RC_CAP_TAA = 1 << 2,          /* RC_AA_TAA and rc_frame.temporal */
+    RC_CAP_PLAYER_INPUT = 1 << 3, /* version 2 */
+    RC_CAP_SHADOWS = 1 << 4       /* rc_plan.shadow_views; a host that lacks those refuses it */
 };
 
 /* The images of a frame. RC_BUFFER_BIT makes a set of them. */
@@ -286,6 +287,7 @@ enum {
     RC_KEY_MORPHED = 1 << 19,
     RC_KEY_PARTICLES = 1 << 20,
     RC_KEY_LAYER = 1 << 21,
+    RC_KEY_UNSHADOWED = 1 << 22, /* no shadow falls on it */
 };
 
 enum {
@@ -339,6 +341,17 @@ typedef struct rc_light {
     float range;                     /* metres; 0 is endless */
     float inner_angle, outer_angle;  /* degrees from the axis */
 } rc_light;
+
+/* One square depth map of a light. A directional light has cascades, near to far.
+ * Any other has one view, or six that look along +x, -x, +y, -y, +z and -z. A view
+ * reaches 16 texels past what it serves, for a filter to read. */
+typedef struct rc_shadow_view {
+    uint32_t light; /* in rc_plan.lights */
+    float until;    /* metres along the frame's view axis up to which a cascade serves; else 0 */
+    rc_camera camera;
+    uint32_t batch_count;
+    const rc_batch *batches; /* the runs of rc_plan.casters that it sees */
+} rc_shadow_view;
 
 /* A cell is 0 if empty, else a tile plus one, with flips. Mirror a texel's place
  * in its cell first, then swap its x and y. */
@@ -404,6 +417,14 @@ typedef struct rc_plan {
     const rc_layer *layers;
     const uint32_t *cells;
     const rc_particle *particles;
+
+    /* Ask RC_HAS first. There are views only for an adapter with RC_CAP_SHADOWS. Both faces
+     * of a caster cast: with RC_KEY_ALPHA_TEST where its mask passes, and with RC_KEY_BLEND
+     * where its alpha is at least a half. Casters' assets are among the resources. */
+    uint32_t shadow_size; /* the side of each map, in texels */
+    uint32_t caster_count, shadow_view_count;
+    const rc_draw *casters;
+    const rc_shadow_view *shadow_views; /* by ascending light */
 } rc_plan;
 
 /* rc_resource returns the data of an asset that the plan uses, or NULL unless it

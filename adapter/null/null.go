@@ -7,7 +7,7 @@ import (
 	"rendercap/scene"
 )
 
-// Engine accepts every commit and plan, and offers no buffer.
+// Engine accepts every commit and plan, shadows included, and offers no buffer.
 type Engine struct{}
 
 // New returns an engine that is not yet started.
@@ -15,7 +15,7 @@ func New() *Engine { return &Engine{} }
 
 // Describe implements [adapter.Engine].
 func (*Engine) Describe() adapter.Info {
-	return adapter.Info{Name: "null", Version: "1", Interface: adapter.Version}
+	return adapter.Info{Name: "null", Version: "1", Interface: adapter.Version, Capabilities: []adapter.Capability{adapter.CapShadows}}
 }
 
 // Start implements [adapter.Engine].

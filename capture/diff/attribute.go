@@ -61,7 +61,7 @@ func (e *evidence) mergeObjects(logged *cause.Changes) culprits {
 
 // attribute lays each changed pixel to the changed object that either side
 // shows there, else to a change of the whole frame, else to the one changed
-// object that can be there without its id. It returns how many remain.
+// object that can be there without its id, or by its shadow. It returns how many remain.
 func (e *evidence) attribute(objects culprits) (unexplained int) {
 	var plain, veiled culprit // the rest, by whether something see-through has their ids
 	for i := range e.pairs {
@@ -82,8 +82,8 @@ func (e *evidence) attribute(objects culprits) (unexplained int) {
 	var doubted []scene.ObjectID
 	for _, rest := range []*culprit{&plain, &veiled} {
 		var hidden []scene.ObjectID
-		for id := range objects {
-			if v, ok := e.drawn[id]; ok && rest.Pixels > 0 && (v.unmarked || rest == &veiled) {
+		for id, c := range objects {
+			if v, ok := e.drawn[id]; rest.Pixels > 0 && (ok && (v.unmarked || rest == &veiled) || e.shadowChanged(c)) {
 				hidden = append(hidden, id)
 			}
 		}
@@ -98,7 +98,11 @@ func (e *evidence) attribute(objects culprits) (unexplained int) {
 		}
 	}
 	if slices.Sort(doubted); doubted != nil {
-		e.find(LayerPixels, Identical, "no_ids", "no ids show where objects %s lie, so the unexplained pixels may be theirs", listed(doubted))
+		what := listed(doubted)
+		if len(e.casters) > 0 {
+			what += " or their shadows"
+		}
+		e.find(LayerPixels, Identical, "no_ids", "no ids show where objects %s lie, so the unexplained pixels may be theirs", what)
 	}
 	return unexplained
 }

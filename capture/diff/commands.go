@@ -18,7 +18,7 @@ var wholeFrame = [][2]string{
 // handledKeys are the other keys of a record that have a comparison of their own, or none.
 var handledKeys = []string{
 	"schema_version", "capture_kind", "frame_id", "game_part", "mission", "module_hashes", "tool_version", "notes", "diagnostics",
-	"scene_hash", "scene_version", "rejected_deltas", "draws", "validation", "pixel_artifact", "buffers",
+	"scene_hash", "scene_version", "rejected_deltas", "draws", "shadows", "validation", "pixel_artifact", "buffers",
 }
 
 func (e *evidence) compareCommands(rules jsondiff.Rules, a, b jsondiff.Object) {
@@ -41,6 +41,7 @@ func (e *evidence) compareCommands(rules jsondiff.Rules, a, b jsondiff.Object) {
 	}
 	drawsDiffer := e.compareDraws(rules, a, b)
 	e.compareVisible(rules, a, b)
+	drawsDiffer = e.compareShadows(rules, a, b) || drawsDiffer
 	if rules.Member("resource_ids", a, b) != nil && !e.reframed {
 		if text := setChange(jsondiff.As[[]uint64](a["resource_ids"]), jsondiff.As[[]uint64](b["resource_ids"])); text != "" {
 			e.find(LayerCommands, Different, "resources", "resources: %s", text)

@@ -35,6 +35,8 @@ type evidence struct {
 	noIDs bool
 	// drawn holds the objects that either side draws.
 	drawn map[scene.ObjectID]visibility
+	// casters holds the objects that cast a shadow on either side.
+	casters map[scene.ObjectID]caster
 	// inputsDiffer is true if the scene or the commands differ at all.
 	inputsDiffer bool
 	// reframed is true if the camera or the size differs, and with it what is culled.

@@ -24,7 +24,7 @@ func describe(run *capture.Run, res *adapter.Result) *capture.Record {
 		SceneVersion: res.SceneVersion, SceneHash: res.SceneHash.String(),
 		Output: capture.Output{
 			Width: p.Width, Height: p.Height, Background: p.Background,
-			Tonemap: p.Tonemap, Exposure: p.Exposure, AA: cmp.Or(p.AA, adapter.AANone),
+			Tonemap: p.Tonemap, Exposure: p.Exposure, AA: cmp.Or(p.AA, adapter.AANone), Shadows: p.Shadows,
 		},
 		Environment: capture.Environment{Intensity: p.Environment.Intensity, Rotation: p.Environment.Rotation},
 		Camera: capture.Camera{
@@ -54,8 +54,27 @@ func describe(run *capture.Run, res *adapter.Result) *capture.Record {
 		r.ResourceIDs = append(r.ResourceIDs, resourceID(id))
 	}
 	slices.Sort(r.ResourceIDs) // negative ids move to the end
-	sumUpDraws(r, p.Draws)
+	r.Shadows = describeShadows(&p.ShadowMaps)
+	sumUpDraws(r, p.Draws, p.ShadowMaps.Casters)
 	return r
+}
+
+func describeShadows(s *adapter.Shadows) *capture.Shadows {
+	if len(s.Views) == 0 {
+		return nil
+	}
+	out := &capture.Shadows{Size: s.Size, Casters: slices.Collect(describeDraws(s.Casters))}
+	for i := range s.Views {
+		v := &s.Views[i]
+		view := capture.ShadowView{Light: v.Light, View: rowMajor(&v.Camera.View), Projection: rowMajor(&v.Camera.Projection), Until: v.Until}
+		for _, b := range v.Batches {
+			for j := range b.Count {
+				view.ObjectIDs = append(view.ObjectIDs, s.Casters[b.First+j].Object)
+			}
+		}
+		out.Views = append(out.Views, view)
+	}
+	return out
 }
 
 // describeDraws yields the draws of a record.
@@ -75,9 +94,12 @@ func describeDraws(draws []adapter.Draw) iter.Seq[capture.Draw] {
 	}
 }
 
-// sumUpDraws lists the objects and pipelines that draws use.
-func sumUpDraws(r *capture.Record, draws []adapter.Draw) {
+// sumUpDraws lists the objects that draws show, and the pipelines that they and casters use.
+func sumUpDraws(r *capture.Record, draws, casters []adapter.Draw) {
 	var keys []adapter.PipelineKey
+	for i := range casters {
+		keys = append(keys, casters[i].Key)
+	}
 	r.VisibleObjectIDs = make([]scene.ObjectID, 0, len(draws))
 	for i := range draws {
 		d := &draws[i]

@@ -117,5 +117,5 @@ func TestABadChoiceOfEngineIsNamed(t *testing.T) {
 
 func TestDoctorListsTheAdaptersWithoutADriver(t *testing.T) {
 	report := rendercap(t, "doctor").with(noDriver(t)...).exits(exitEnvironment).stdout.String()
-	mustContain(t, report, "debug: interface 2; buffers color,depth,id; capabilities player_input", "null: interface 2; buffers none; capabilities none", "vulkan: ")
+	mustContain(t, report, "debug: interface 2; buffers color,depth,id; capabilities player_input", "null: interface 2; buffers none; capabilities shadows", "vulkan: ")
 }

@@ -22,6 +22,8 @@ type assets struct {
 	blank   vk.Descriptor
 	white   texture
 	nothing *mesh
+	// blankLayers is blank's image as an array.
+	blankLayers vk.ImageView
 }
 
 func (e *Engine) startAssets() error {
@@ -33,6 +35,10 @@ func (e *Engine) startAssets() error {
 	}
 	var err error
 	if e.blank, err = e.sampled(&e.white, reading{}, vk.SamplerInfo{}); err != nil {
+		return err
+	}
+	white := e.white.readings[reading{}]
+	if e.blankLayers, err = e.gpu.CreateImageView(white.handle, vk.ImageInfo{Format: white.Format, Layers: 1}, nil); err != nil {
 		return err
 	}
 	e.nothing = &mesh{}
@@ -130,5 +136,6 @@ func (e *Engine) stopAssets() {
 		e.retireMesh(e.nothing)
 	}
 	e.retireEnvironment()
+	e.gpu.retire(func() { e.gpu.Destroy(e.blankLayers) })
 	e.retireTexture(&e.white)
 }

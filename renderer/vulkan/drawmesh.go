@@ -37,9 +37,11 @@ func wireMesh(k pipelineKey, info *vk.PipelineInfo) (inputs, varyings locations)
 	}
 	varyings = inputs
 	differentiates := k.key.Has(adapter.KeyFlat) || k.key.Has(adapter.KeyNeedsTangents) && !k.key.Has(adapter.KeyTangents)
-	if k.key.Has(keyVolume) {
+	if k.mode&shaders.ModeCaster != 0 {
+		varyings &^= 1 << shaders.InPosition
+	} else if k.key.Has(keyVolume) {
 		varyings |= 1 << shaders.VaryingScale
-	} else if !differentiates && !writes.has(int(adapter.Depth)) && k.mode&shaders.ModeSunOnly != 0 {
+	} else if !differentiates && !writes.has(int(adapter.Depth)) && k.mode&(shaders.ModeSunOnly|shaders.ModeShadows) == shaders.ModeSunOnly {
 		varyings &^= 1 << shaders.InPosition
 	}
 
@@ -97,11 +99,22 @@ func (r *recorder) drawMeshes(b adapter.Batch, s stage) error {
 }
 
 func (r *recorder) drawInstances(b adapter.Batch, mesh *mesh, material *material, k pipelineKey) error {
-	d := &r.plan.Draws[b.First]
 	culls := r.hidesBackFaces(mesh, r.plan.Draws[b.First:][:b.Count])
 	if culls {
 		k.key |= adapter.KeyCullBack
 	}
+	if err := r.bindMesh(mesh, material, k); err != nil {
+		return err
+	}
+	if culls {
+		r.drawFrontFaces(mesh, b)
+	} else {
+		r.drawWhole(mesh, int(r.plan.Draws[b.First].Count), b.First, b.Count)
+	}
+	return nil
+}
+
+func (r *recorder) bindMesh(mesh *mesh, material *material, k pipelineKey) error {
 	if err := r.bind(meshProgram, k, material.set); err != nil {
 		return err
 	}
@@ -112,17 +125,17 @@ func (r *recorder) drawInstances(b adapter.Batch, mesh *mesh, material *material
 	c.BindSet(material.set.shape.layout, shaders.SetMesh, deformation)
 	c.BindVertices(0, mesh.buffer.handle, mesh.offsets[:attrCount]...)
 	c.BindVertices(attrCount, r.data.handle, r.instances.offset)
-	if len(mesh.source.Indices) == 0 {
-		c.Draw(int(d.Count), b.First, b.Count)
-		return nil
-	}
-	if culls {
-		r.drawFrontFaces(mesh, b)
-	} else {
-		c.BindIndices(mesh.buffer.handle, mesh.offsets[attrCount])
-		r.drawIndexed(0, int(d.Count), b.First, b.Count)
-	}
 	return nil
+}
+
+// drawWhole draws instances of the mesh that is bound. Count is that of its indices, or else its vertices.
+func (r *recorder) drawWhole(mesh *mesh, count, firstInstance, instances int) {
+	if len(mesh.source.Indices) == 0 {
+		r.commands.Draw(count, firstInstance, instances)
+		return
+	}
+	r.commands.BindIndices(mesh.buffer.handle, mesh.offsets[attrCount])
+	r.drawIndexed(0, count, firstInstance, instances)
 }
 
 // maxBacklog bounds the triangles that a software driver has set up but not yet

@@ -36,6 +36,8 @@ type pass struct {
 	from, to adapter.Phase
 	// stages, if any, go over those batches in turn.
 	stages []stage
+	// casts has it draw, in place of all that, the shadow view that has the number of its depth's layer.
+	casts bool
 }
 
 type inputs [shaders.InputCount]target
@@ -55,6 +57,8 @@ type frame struct {
 	draws  adapter.BufferSet
 	passes []pass
 	kinds  kinds // of the draws
+	// shadows holds the depth of each shadow view, if there are any.
+	shadows target
 }
 
 // build lists the passes of a plan. Each step adds none if the plan has no use for it.
@@ -66,6 +70,7 @@ func (f *frame) build(p *adapter.Plan, mode shaders.Mode) {
 			f.mode &^= shaders.ModeDirect
 		}
 	}
+	f.addShadows()
 	f.addSky()
 	f.addLayers("backdrop", adapter.PhaseTerrain, targetBackdrop)
 	f.addScene()

@@ -24,7 +24,8 @@ type slot struct {
 	result   adapter.Frame
 
 	// data holds the plan as shaders read it: the frame's block, a block for each
-	// batch and one to spare, an instance for each draw, the particles, and the poses.
+	// batch, one to spare and one for each shadow view, an instance for each draw and
+	// then each caster, the shadow views, the particles, and the poses.
 	data      *buffer
 	instances span
 	particles span
@@ -48,8 +49,9 @@ func (r *recorder) fill() error {
 		size = alignUp(size+s.size, blockAlignment)
 		return s
 	}
-	frame, blocks := section(sizeOf[shaders.Frame]()), section((len(p.Batches)+1)*blockAlignment)
-	r.instances = section(len(p.Draws) * sizeOf[shaders.Instance]())
+	frame, blocks := section(sizeOf[shaders.Frame]()), section((len(p.Batches)+1+len(p.ShadowMaps.Views))*blockAlignment)
+	r.instances = section((len(p.Draws) + len(p.ShadowMaps.Casters)) * sizeOf[shaders.Instance]())
+	shadowViews := section(len(p.ShadowMaps.Views) * sizeOf[shaders.ShadowView]())
 	r.particles = section(len(p.Particles) * sizeOf[adapter.Particle]())
 	jointBytes := len(p.Joints) * sizeOf[shaders.Rows]()
 	r.firstCell = jointBytes/4 + len(p.Weights)
@@ -68,21 +70,27 @@ func (r *recorder) fill() error {
 		shaders.BindPoses:       {Buffer: r.data.handle, Offset: poses.offset, Size: poses.size},
 		shaders.BindEnvironment: cmp.Or(r.environment.radiance, r.blank),
 		shaders.BindBehind:      r.blank, shaders.BindGlassDepth: r.blank,
+		shaders.BindShadowViews: {Buffer: r.data.handle, Offset: shadowViews.offset, Size: shadowViews.size},
+		shaders.BindShadowMaps:  {View: r.blankLayers, Sampler: r.blank.Sampler},
 	}
 	r.blocks = r.data.bytes[blocks.offset:]
 	block := &viewAs[shaders.Frame](r.data.bytes[frame.offset:])[0]
 	setFrame(block, p)
+	writeShadowViews(viewAs[shaders.ShadowView](r.data.bytes[shadowViews.offset:]), block, p)
 	block.Irradiance = r.environment.irradiance
 
 	_, eye := splitView(p.Camera.View)
 	_, previousEye := splitView(p.Camera.PreviousView)
 	instances := viewAs[shaders.Instance](r.data.bytes[r.instances.offset:])
-	for i := range p.Draws {
-		d := &p.Draws[i]
-		instances[i] = shaders.Instance{
-			Object: uint32(d.Object), Joints: 12 * d.Joints, Weights: uint32(jointBytes/4) + d.Weights,
-			Transform: rowsOf(&d.Transform, eye), Previous: rowsOf(&d.Previous, previousEye),
+	for _, draws := range [...][]adapter.Draw{p.Draws, p.ShadowMaps.Casters} {
+		for i := range draws {
+			d := &draws[i]
+			instances[i] = shaders.Instance{
+				Object: uint32(d.Object), Joints: 12 * d.Joints, Weights: uint32(jointBytes/4) + d.Weights,
+				Transform: rowsOf(&d.Transform, eye), Previous: rowsOf(&d.Previous, previousEye),
+			}
 		}
+		instances = instances[len(draws):]
 	}
 	particles := viewAs[adapter.Particle](r.data.bytes[r.particles.offset:])
 	for i, particle := range p.Particles {

@@ -70,6 +70,7 @@ var (
 // is split in two, and the picture that the glass shows is taken between them.
 func (f *frame) addMeshes(p pass, hasColor bool) {
 	p.view, p.from, p.to = f.plan.Main(), adapter.PhaseOpaque, adapter.PhaseDebug
+	p.sampled[shaders.BindShadowMaps] = f.shadows
 	if f.kinds&(glass|veil) != 0 {
 		p.stages = allStages
 	}

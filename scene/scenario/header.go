@@ -39,7 +39,9 @@ type Header struct {
 
 // Features holds the settings that a header, a command's flags and run.json
 // declare together. Each is a pointer with omitzero, and its schema tag is its check.
-type Features struct{}
+type Features struct {
+	Shadows *bool `json:"shadows,omitzero" doc:"Whether lights cast shadows, unless a light says otherwise."`
+}
 
 // decodeHeader returns an error for explain.
 func decodeHeader(data []byte) (Header, error) {

@@ -66,7 +66,9 @@ func (g *glsl) keyBit(name string, key adapter.PipelineKey) {
 
 // blocks gives each member its offset in Go, so glslc refuses one that is not aligned.
 func (g *glsl) blocks() {
-	for _, t := range []reflect.Type{reflect.TypeFor[shaders.Light](), reflect.TypeFor[shaders.MapTransform](), reflect.TypeFor[shaders.Deformation]()} {
+	for _, t := range []reflect.Type{
+		reflect.TypeFor[shaders.Light](), reflect.TypeFor[shaders.ShadowView](), reflect.TypeFor[shaders.MapTransform](), reflect.TypeFor[shaders.Deformation](),
+	} {
 		g.linef("\nstruct %s {", t.Name())
 		for f := range t.Fields() {
 			if f.Type != t.Field(0).Type || t.Size()%16 != 0 {
@@ -77,7 +79,9 @@ func (g *glsl) blocks() {
 		g.linef("};")
 	}
 	g.block("BIND_FRAME", reflect.TypeFor[shaders.Frame]())
-	for _, t := range []reflect.Type{reflect.TypeFor[shaders.Layer](), reflect.TypeFor[shaders.Emitter](), reflect.TypeFor[shaders.Present]()} {
+	for _, t := range []reflect.Type{
+		reflect.TypeFor[shaders.Caster](), reflect.TypeFor[shaders.Layer](), reflect.TypeFor[shaders.Emitter](), reflect.TypeFor[shaders.Present](),
+	} {
 		g.block("BIND_BATCH", t)
 	}
 }

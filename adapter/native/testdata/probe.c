@@ -77,6 +77,14 @@ static void put_plan(FILE *out, const rc_plan *p) {
         VALUES(l->type == RC_LIGHT_SPOT); FIXED(l->color); VALUES(l->intensity); FIXED(l->direction);
         VALUES(l->range, l->inner_angle, l->outer_angle); FIXED(l->position);
     }
+#if RC_INTERFACE_VERSION > 1
+    LINE("shadows");
+    EACH(i, RC_HAS(p, shadow_views) ? p->shadow_view_count : 0) {
+        const rc_shadow_view *s = &p->shadow_views[i];
+        VALUES(p->shadow_size, s->light, s->until); FIXED(s->camera.view); FIXED(s->camera.projection);
+        EACH(j, s->batch_count) VALUES(p->casters[s->batches[j].first].object, s->batches[j].count);
+    }
+#endif
     LINE("joints"); ARRAY(p->joints, 16 * p->joint_count);
     LINE("weights"); ARRAY(p->weights, p->weight_count);
     LINE("cells"); ARRAY(p->cells, p->cell_count);
@@ -98,6 +106,9 @@ static void describe(rc_info *info) {
     strcpy(info->name, "probe");
     strcpy(info->version, "0.1");
     info->capabilities = RC_CAP_TAA;
+#if RC_INTERFACE_VERSION > 1
+    info->capabilities |= RC_CAP_SHADOWS;
+#endif
     info->buffers = RC_BUFFER_BIT(RC_BUFFER_COUNT) - 1;
     info->wants_json = 1;
 }

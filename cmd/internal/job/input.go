@@ -27,6 +27,7 @@ type Input struct {
 
 	peer      *Peer // whose deltas come through [Run.Apply]
 	ownCamera bool  // its deltas place the camera, and Load ignores the camera flags
+	isDemo    bool  // it runs on every engine, and so does without the shadows that one cannot draw
 	isModel   bool  // its first delta stores every asset that it has
 }
 

@@ -87,6 +87,9 @@ func Start(in *Input, o Options) (*Run, error) {
 	if asked.Buffers == nil {
 		s.Buffers = new(*s.Buffers & info.Buffers)
 	}
+	if in.isDemo && o.Settings.Shadows == nil && !info.Has(adapter.CapShadows) {
+		s.Shadows = new(false)
+	}
 	r := &Run{Frames: *s.Frames, options: o, relight: true, header: s.Header()}
 	r.sinks = append(store.Sinks{&r.audit}, o.Sinks...)
 	if asked.Buffers == nil {

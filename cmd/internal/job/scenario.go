@@ -11,7 +11,11 @@ import (
 )
 
 // Demo returns the built-in scenario.
-func Demo() *Input { return script{path: "demo.json", embedded: true}.input("demo", "") }
+func Demo() *Input {
+	in := script{path: "demo.json", embedded: true}.input("demo", "")
+	in.isDemo = true
+	return in
+}
 
 // script is a scenario on disk, or among the embedded examples.
 type script struct {

@@ -108,6 +108,7 @@ var table = []Setting{
 	{"exposure", Pixels, "0", asHeader, "brighten by `STOPS` before the tone curve; unless given, a model's bright lights lower it"},
 	{"aa", Pixels | PerInput, "none", asHeader, "smooth edges by `METHOD`: none, msaa or taa"},
 	{"environment", Pixels | File, "", text("studio", none), "light with the .hdr or .exr panorama `FILE`, studio or none (default studio)"},
+	{"shadows", Pixels | PerInput, "false", parsed(strconv.ParseBool), "have every light cast shadows, unless it says otherwise"},
 	{"kinds", 0, "", parsed(layout.ParseKinds, append(slices.Clone(layout.OptionalKinds), "all")...),
 		"also record a `LIST` of frame-trace, animation-pose and fx-lifecycle, or all"},
 
@@ -193,5 +194,6 @@ func (s Settings) output() adapter.Output {
 	return adapter.Output{
 		Width: s.Size[0], Height: s.Size[1], Buffers: *s.Buffers,
 		Background: *s.Background, Tonemap: *s.Tonemap, Exposure: *s.Exposure, AA: *s.AA, Export: s.Export != nil,
+		Shadows: *s.Shadows,
 	}
 }

@@ -65,6 +65,8 @@ func projection(c scene.Camera, aspect float64) mgl32.Mat4 {
 // frustum holds six planes in world space, facing inwards.
 type frustum [6]plane
 
+const nearPlane = 4 // in a frustum
+
 // plane holds the points p where normal·p + offset is 0.
 type plane struct {
 	normal, spread mgl32.Vec3 // spread is the normal without its signs

@@ -33,7 +33,7 @@ func (h *history) reset(out *adapter.Output, breaks scene.Breaks) adapter.Reset 
 		return adapter.ResetResync
 	case breaks.Cuts != h.breaks.Cuts:
 		return adapter.ResetCut
-	case out.AA != was.AA || out.Exposure != was.Exposure || out.Export != was.Export:
+	case out.AA != was.AA || out.Exposure != was.Exposure || out.Export != was.Export || out.Shadows != was.Shadows:
 		return adapter.ResetMode
 	}
 	return ""

@@ -28,6 +28,7 @@ type Planner struct {
 	sorter  sorter
 	layers  layers
 	effects effects
+	shadows shadows
 	history history
 }
 
@@ -52,6 +53,7 @@ func (p *Planner) Fill(plan *adapter.Plan, s *scene.Scene) error {
 	p.fillLights(plan)
 	plan.Draws = append(slices.Grow(plan.Draws[:0], p.drawn), p.layers.back...)
 	p.fillDraws(plan)
+	p.fillShadows(plan)
 	p.fillEffects(plan)
 	plan.Draws = append(plan.Draws, p.layers.front...)
 	plan.Batches = appendBatches(plan.Batches[:0], plan.Draws)
@@ -144,6 +146,9 @@ func (p *Planner) describe(d *adapter.Draw, plan *adapter.Plan, i, joints int) {
 	}
 	if mirrored {
 		d.Key |= adapter.KeyMirrored
+	}
+	if p.now.state[i].unshadowed {
+		d.Key |= adapter.KeyUnshadowed
 	}
 	if look.key.Has(adapter.KeyMorphed) {
 		d.Weights = uint32(len(plan.Weights))

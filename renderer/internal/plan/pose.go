@@ -23,7 +23,8 @@ type poses struct {
 
 type state struct {
 	placed bool // the object exists, and its world transform is finite
-	hidden bool // by itself or an ancestor
+	// These are as in scene.Object, by its own say or an ancestor's.
+	hidden, shadowless, unshadowed bool
 }
 
 func (s state) shown() bool { return s.placed && !s.hidden }
@@ -79,11 +80,13 @@ func (p *Planner) pose(s *scene.Scene) error {
 func (p *Planner) readPoses() {
 	world, states := p.now.world, p.now.state
 	for _, step := range p.walk {
-		m, hidden := step.object.Local(), step.object.Hidden
+		o := step.object
+		m, above := o.Local(), state{}
 		if step.parent != none {
-			m, hidden = mulAffine(&world[step.parent], &m), hidden || states[step.parent].hidden
+			m, above = mulAffine(&world[step.parent], &m), states[step.parent]
 		}
-		world[step.item], states[step.item] = m, state{finite(m[:]), hidden}
+		world[step.item] = m
+		states[step.item] = state{finite(m[:]), o.Hidden || above.hidden, o.Shadowless || above.shadowless, o.Unshadowed || above.unshadowed}
 	}
 	for _, i := range p.morphed {
 		p.items[i].storeWeights(&p.now)

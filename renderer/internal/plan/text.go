@@ -63,12 +63,12 @@ func (p *Planner) Committed(c *scene.Commit) {
 // scene's, before it draws the plan that was filled last.
 func (p *Planner) Banks() []scene.AssetChange { return p.layers.texts.changes }
 
-// NewWarnings returns those about characters that cannot be drawn, since the last call.
+// NewWarnings returns those about characters that cannot be drawn and lights that cannot cast, since the last call.
 func (p *Planner) NewWarnings() []string {
 	ts := &p.layers.texts
 	warnings := ts.warned[ts.reported:]
 	ts.reported = len(ts.warned)
-	return slices.Clip(warnings)
+	return slices.Concat(warnings, p.shadows.newWarnings())
 }
 
 func (ts *texts) drop(id scene.AssetID) {

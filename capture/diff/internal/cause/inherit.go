@@ -16,6 +16,11 @@ func places(n note) bool {
 
 func placesOrHides(n note) bool { return places(n) || n.field == "visible" }
 
+// descends reports whether a note on an object holds for all below it.
+func descends(n note) bool {
+	return placesOrHides(n) || n.field == "cast_shadows" || n.field == "receive_shadows"
+}
+
 // common returns the id that a field holds, if it is the same on both sides.
 func (x *explanation) common(k key, name string) (int64, bool) {
 	text := x.b.get(k, name)
@@ -28,7 +33,7 @@ func (x *explanation) handedDown(id scene.ObjectID) []note {
 	notes, done := x.placement[id]
 	if !done {
 		k := id.Part()
-		notes = chief(append(x.through(k, "ancestor", only(x.own[k], placesOrHides)), x.inherited(k)...))
+		notes = chief(append(x.through(k, "ancestor", only(x.own[k], descends)), x.inherited(k)...))
 		x.placement[id] = notes
 	}
 	return notes
@@ -168,7 +173,7 @@ func (x *explanation) light(k key) []note {
 		}
 		return n.field == existence || placesOrHides(n)
 	})
-	return chief(append(own, x.inherited(k)...))
+	return chief(append(own, only(x.inherited(k), placesOrHides)...))
 }
 
 // layers reports those of the tile scenes that are bound.
