@@ -45,7 +45,8 @@ void main() {
     previous = transform(previous, mat3x4(previousRow0, previousRow1, previousRow2));
 
     precise vec4 clip = frame.toClip * vec4(v.position, 1), previousClip = frame.previousToClip * vec4(previous.position, 1);
-    gl_Position = CASTER ? caster.toClip * vec4(v.position, 1) : clip + vec4(frame.jitter * clip.w, 0, 0);
+    precise vec4 shadowClip = caster.toClip * vec4(v.position, 1);
+    gl_Position = CASTER ? shadowClip : clip + vec4(frame.jitter * clip.w, 0, 0);
     if (POINTS) gl_PointSize = 1.0;
     vPosition = v.position;
     vNormal = unit(MIRRORED ? -v.normal : v.normal, vec3(0));
