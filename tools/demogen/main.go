@@ -18,7 +18,7 @@ import (
 // The demo loops without a jump after this many frames.
 const frames = 120
 
-const stage = `{"scenario": 1, "size": [1280, 720], "frames": %d, "fps": 30, "shadows": true, "background": [0.004, 0.006, 0.016, 1]}
+const stage = `{"scenario": 1, "size": [1280, 720], "frames": %d, "fps": 30, "background": [0.004, 0.006, 0.016, 1]}
 {"frame": 0, "ops": [
   {"op": "camera", "eye": [0, 2.7, 6.6], "target": [0, 0.75, 0], "fov": 38, "near": 0.1, "far": 50},
   {"op": "mesh", "asset": 1, "shape": "sphere"},

@@ -10,10 +10,15 @@ import (
 	"rendercap/scene/scenario"
 )
 
-// Demo returns the built-in scenario.
+// Demo returns the built-in scenario, with shadows. Its file leaves them off, so as to run on every adapter.
 func Demo() *Input {
 	in := script{path: "demo.json", embedded: true}.input("demo", "")
-	in.isDemo = true
+	header := in.Header
+	in.isDemo, in.Header = true, func(given Settings) (Settings, error) {
+		s, err := header(given)
+		s.Shadows = new(true)
+		return s, err
+	}
 	return in
 }
 
