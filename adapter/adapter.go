@@ -47,6 +47,9 @@ const (
 	CapTAA Capability = "taa"
 	// CapShadows covers Plan.ShadowMaps.
 	CapShadows Capability = "shadows"
+	// CapAnisotropy and CapSkybox cover the fields of Output with their names.
+	CapAnisotropy Capability = "anisotropy"
+	CapSkybox     Capability = "skybox"
 	// CapPlayerInput marks an [InputSource]. It needs interface version 2.
 	CapPlayerInput Capability = "player_input"
 )

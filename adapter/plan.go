@@ -25,6 +25,9 @@ const (
 	AATAA  AA = "taa"  // jitter, blended with the frames before
 )
 
+// MaxAnisotropy bounds Output.Anisotropy.
+const MaxAnisotropy = 16
+
 // Output says what a frame is to look like and which images it yields.
 type Output struct {
 	// Width and Height are in pixels.
@@ -36,6 +39,11 @@ type Output struct {
 	// Exposure is in stops: light is scaled by 2^Exposure before the curve.
 	Exposure float32
 	AA       AA
+	// Anisotropy is the most samples that a texture seen at a slant may take, up to
+	// MaxAnisotropy. Zero is 1.
+	Anisotropy int
+	// Skybox draws the environment in place of Background.
+	Skybox bool
 	// Export keeps what later frames need to yield a Temporal. It needs AATAA.
 	Export bool
 	// Shadows has each light cast them, unless the light says otherwise.

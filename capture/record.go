@@ -50,6 +50,8 @@ type Output struct {
 	Exposure   float32         `json:"exposure" doc:"In stops."`
 	AA         adapter.AA      `json:"aa" schema:"optional" doc:"How edges were smoothed."`
 	Shadows    bool            `json:"shadows,omitzero" doc:"True if lights cast shadows unless they say otherwise."`
+	Skybox     bool            `json:"skybox,omitzero" doc:"True if the environment is drawn in place of the background."`
+	Anisotropy int             `json:"anisotropy,omitzero" doc:"The most samples that a slanted texture may take; absent for 1."`
 }
 
 // Environment is the light that reaches the scene from all round.

@@ -85,6 +85,8 @@ func (o Options) check() error {
 		return lookErr
 	case o.Export && o.AA != adapter.AATAA:
 		return fmt.Errorf("aa is %q; an export needs taa", o.AA)
+	case o.Anisotropy < 0 || o.Anisotropy > adapter.MaxAnisotropy:
+		return fmt.Errorf("anisotropy is %d; want 1 to %d", o.Anisotropy, adapter.MaxAnisotropy)
 	case o.Reference < 0 || o.Reference > MaxReference:
 		return fmt.Errorf("%d reference samples; want 1 to %d, or 0 for none", o.Reference, MaxReference)
 	case !(o.FPS >= 1e-6 && o.FPS <= math.MaxFloat64):
@@ -119,6 +121,12 @@ func (o Options) fit(engine adapter.Info) error {
 	}
 	if o.Shadows {
 		needs = append(needs, adapter.CapShadows)
+	}
+	if o.Anisotropy > 1 {
+		needs = append(needs, adapter.CapAnisotropy)
+	}
+	if o.Skybox {
+		needs = append(needs, adapter.CapSkybox)
 	}
 	buffers := o.Buffers
 	if o.Reference > 0 {

@@ -244,7 +244,7 @@ func (r *Renderer) follow(c *scene.Commit) error {
 	}
 	out.AA, out.Tonemap = *cmp.Or((*adapter.AA)(c.Output.AA), &out.AA), *cmp.Or((*adapter.Tonemap)(c.Output.Tonemap), &out.Tonemap)
 	out.Background, out.Exposure = *cmp.Or(c.Output.Background, &out.Background), *cmp.Or(c.Output.Exposure, &out.Exposure)
-	out.Shadows = *cmp.Or(c.Output.Shadows, &out.Shadows)
+	out.Shadows, out.Skybox = *cmp.Or(c.Output.Shadows, &out.Shadows), *cmp.Or(c.Output.Skybox, &out.Skybox)
 	if err := r.SetOutput(out); err != nil {
 		return fmt.Errorf("frame %d: an output op: %w", r.frame, err)
 	}

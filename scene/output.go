@@ -27,6 +27,8 @@ type SetOutput struct {
 	Exposure *float32 `json:"exposure,omitzero" schema:"min=-64 max=64"`
 	// Shadows has each light cast them, unless the light says otherwise.
 	Shadows *bool `json:"shadows,omitzero"`
+	// Skybox draws the environment in place of the background.
+	Skybox *bool `json:"skybox,omitzero"`
 }
 
 // Kind returns "output".
@@ -57,6 +59,7 @@ func (op *SetOutput) Merge(later *SetOutput) {
 	*op = SetOutput{
 		latest(later.Size, op.Size), latest(later.AA, op.AA), latest(later.Background, op.Background),
 		latest(later.Tonemap, op.Tonemap), latest(later.Exposure, op.Exposure), latest(later.Shadows, op.Shadows),
+		latest(later.Skybox, op.Skybox),
 	}
 }
 

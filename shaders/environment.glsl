@@ -20,13 +20,13 @@ vec3 toEnvironment(vec3 d) {
     return vec3(turn.x * d.x - turn.y * d.z, d.y, turn.y * d.x + turn.x * d.z);
 }
 
+// panoramaUV takes a unit direction in the environment's space.
+vec2 panoramaUV(vec3 d) { return vec2(0.5 + atan(d.x, 1e-9 - d.z) / (2.0 * PI), acos(clamp(d.y, -1.0, 1.0)) / PI); }
+
 // environmentRadiance is blurred for a GGX lobe.
 vec3 environmentRadiance(vec3 direction, float roughness) {
     direction = toEnvironment(direction);
-    if (ENVIRONMENT_MAP) {
-        vec2 uv = vec2(0.5 + atan(direction.x, 1e-9 - direction.z) / (2.0 * PI), acos(clamp(direction.y, -1.0, 1.0)) / PI);
-        return textureLod(environmentMap, uv, 5.0 * roughness).rgb;
-    }
+    if (ENVIRONMENT_MAP) return textureLod(environmentMap, panoramaUV(direction), 5.0 * roughness).rgb;
     float alpha = roughness * roughness;
     float blur = 2.0 * alpha * alpha / (1.0 + 2.0 * alpha);
     float sky = smoothstep(-1.0, 1.0, direction.y / (0.06 + 1.6 * alpha));

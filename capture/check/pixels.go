@@ -71,6 +71,9 @@ func writesID(d *capture.Draw) bool {
 func showsSomething(f *folder, t *tally) {
 	draws := f.record.Draws
 	color, ids := f.pixels(adapter.Color, t), f.pixels(adapter.ID, t)
+	if f.record.Output.Skybox && ids != nil {
+		color = nil // it is never flat, so only ids tell whether the scene shows
+	}
 	covered := ids != nil && slices.ContainsFunc(ids.Pixels, func(b byte) bool { return b != 0 })
 	blended := slices.ContainsFunc(draws, func(d capture.Draw) bool { return !writesID(&d) })
 	switch {

@@ -21,7 +21,7 @@ var (
 		validation error_count warning_count vuids phase mesh material pipeline_key transform
 		events symbol sample_time translation rotation_quat scale opcode_events rng_calls emissions`)
 	// rendercap leaves out those of the first line when they are zero, and has always written the rest.
-	ownKeys = strings.Fields(`object_id particles range sha256 weights fx_id rng_state shadows until
+	ownKeys = strings.Fields(`object_id particles range sha256 weights fx_id rng_state shadows skybox anisotropy until
 		time scene_hash scene_version rejected_deltas output history lights environment`)
 )
 

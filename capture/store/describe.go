@@ -15,6 +15,14 @@ import (
 	"rendercap/scene"
 )
 
+// omitOne leaves a default of 1 out of a record.
+func omitOne(n int) int {
+	if n == 1 {
+		return 0
+	}
+	return n
+}
+
 // describe returns a frame's record, less its images and draws. It reads only the fields
 // of run that stay fixed while frames are written.
 func describe(run *capture.Run, res *adapter.Result) *capture.Record {
@@ -25,6 +33,7 @@ func describe(run *capture.Run, res *adapter.Result) *capture.Record {
 		Output: capture.Output{
 			Width: p.Width, Height: p.Height, Background: p.Background,
 			Tonemap: p.Tonemap, Exposure: p.Exposure, AA: cmp.Or(p.AA, adapter.AANone), Shadows: p.Shadows,
+			Skybox: p.Skybox, Anisotropy: omitOne(p.Anisotropy),
 		},
 		Environment: capture.Environment{Intensity: p.Environment.Intensity, Rotation: p.Environment.Rotation},
 		Camera: capture.Camera{

@@ -3,6 +3,7 @@ package vulkan
 import (
 	"fmt"
 
+	"rendercap/adapter"
 	"rendercap/renderer/vulkan/internal/vk"
 	"rendercap/scene"
 )
@@ -17,6 +18,7 @@ type assets struct {
 	banks       map[scene.AssetID]*bank
 	glyphSlots  []scene.AssetID
 	environment environment
+	anisotropy  int // of the materials' samplers
 	samplers    map[vk.SamplerInfo]vk.Sampler
 	// blank and nothing fill the bindings that a pipeline's key leaves unread.
 	blank   vk.Descriptor
@@ -91,6 +93,23 @@ func (e *Engine) commitAssets(changes []scene.AssetChange) error {
 		if err := e.bindMaterial(m); err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+// fitAssets readies the assets for a frame's output.
+func (e *Engine) fitAssets(o *adapter.Output) error {
+	if o.Anisotropy != e.anisotropy {
+		e.anisotropy = o.Anisotropy
+		defer e.sweepMasks()
+		for _, m := range e.materials {
+			if err := e.bindMaterial(m); err != nil {
+				return err
+			}
+		}
+	}
+	if o.Skybox {
+		return e.uploadSkybox()
 	}
 	return nil
 }

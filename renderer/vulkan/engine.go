@@ -46,7 +46,7 @@ func New() *Engine { return &Engine{} }
 func (*Engine) Describe() adapter.Info {
 	return adapter.Info{
 		Name: "vulkan", Version: "1", Interface: adapter.Version,
-		Capabilities: []adapter.Capability{adapter.CapValidation, adapter.CapMSAA, adapter.CapTAA, adapter.CapShadows},
+		Capabilities: []adapter.Capability{adapter.CapValidation, adapter.CapMSAA, adapter.CapTAA, adapter.CapAnisotropy, adapter.CapSkybox, adapter.CapShadows},
 		Buffers:      adapter.AllBuffers,
 		Modules:      map[string]string{"shaders": shaders.Hash()},
 	}
@@ -154,6 +154,9 @@ func (e *Engine) Submit(index int, plan *adapter.Plan) error {
 	s, began := e.slots[index], time.Now()
 	e.gpu.collect(s.serial)
 	s.number = plan.Frame
+	if err := e.fitAssets(&plan.Output); err != nil {
+		return e.frameFailure(s, err)
+	}
 	e.latest.build(plan, e.floor)
 	e.recorder = recorder{Engine: e, slot: s, frame: &e.latest}
 	if err := e.recorder.record(); err != nil {

@@ -1,6 +1,8 @@
 package vulkan
 
 import (
+	"fmt"
+
 	"github.com/go-gl/mathgl/mgl32"
 
 	"rendercap/renderer/internal/ibl"
@@ -8,37 +10,59 @@ import (
 	"rendercap/scene"
 )
 
-// environment is the scene's environment map, prefiltered. With the built-in
-// studio, it is zero.
+// environment is the scene's environment map. With the built-in studio, it is zero.
 type environment struct {
-	image      *image
-	radiance   vk.Descriptor
-	irradiance [9]mgl32.Vec4
+	source *scene.EnvironmentMap
+	// radiance is prefiltered. Sharp is not, and is made for the first skybox.
+	radiance, sharp vk.Descriptor
+	irradiance      [9]mgl32.Vec4
+	images          []*image
 }
 
 func (e *Engine) uploadEnvironment(m *scene.EnvironmentMap) (err error) {
 	light, env := ibl.Prefilter(m), &e.environment
-	if env.image, err = e.gpu.newImage(vk.ImageInfo{
-		Width: light.Width, Height: light.Height, Levels: len(light.Levels), Samples: 1,
-		Format: vk.RGBA16F, Usage: vk.ImageSampled | vk.ImageTarget,
-	}); err != nil {
-		return err
-	}
-	for level, pixels := range light.Levels {
-		if err := e.upload.fillLevel(env.image, level, pixels); err != nil {
-			return err
-		}
-	}
 	for i, term := range light.Irradiance {
 		env.irradiance[i] = term.Vec4(0)
 	}
-	env.radiance.View = env.image.view
-	env.radiance.Sampler, err = e.sampler(samplerInfo(scene.Sampler{WrapV: scene.WrapClamp}))
+	env.source = m
+	env.radiance, err = e.uploadPanorama(light.Width, light.Levels)
 	return err
 }
 
+// uploadSkybox puts the sharp map on the device, unless it is there or there is none.
+func (e *Engine) uploadSkybox() (err error) {
+	env := &e.environment
+	if env.source == nil || env.sharp != (vk.Descriptor{}) {
+		return nil
+	}
+	if env.sharp, err = e.uploadPanorama(ibl.Sharp(env.source, e.gpu.MaxImageSide)); err != nil {
+		return fmt.Errorf("the skybox: %w", err)
+	}
+	return e.upload.flush()
+}
+
+// uploadPanorama takes the mip levels of an image that is half as high as it is wide.
+func (e *Engine) uploadPanorama(width int, levels [][]byte) (d vk.Descriptor, err error) {
+	im, err := e.gpu.newImage(vk.ImageInfo{
+		Width: width, Height: width / 2, Levels: len(levels), Samples: 1, Format: vk.RGBA16F, Usage: vk.ImageSampled | vk.ImageTarget,
+	})
+	if err != nil {
+		return d, err
+	}
+	e.environment.images = append(e.environment.images, im)
+	for level, pixels := range levels {
+		if err := e.upload.fillLevel(im, level, pixels); err != nil {
+			return d, err
+		}
+	}
+	d.View = im.view
+	d.Sampler, err = e.sampler(samplerInfo(scene.Sampler{WrapV: scene.WrapClamp}, 1))
+	return d, err
+}
+
 func (e *Engine) retireEnvironment() {
-	old := e.environment.image
-	e.gpu.retire(func() { e.gpu.freeImage(old) })
+	for _, im := range e.environment.images {
+		e.gpu.retire(func() { e.gpu.freeImage(im) })
+	}
 	e.environment = environment{}
 }

@@ -73,6 +73,7 @@ func (f *frame) build(p *adapter.Plan, mode shaders.Mode) {
 	f.addShadows()
 	f.addSky()
 	f.addLayers("backdrop", adapter.PhaseTerrain, targetBackdrop)
+	f.addSkybox()
 	f.addScene()
 	f.addMultisample()
 	f.addTAA()
@@ -109,7 +110,7 @@ func frameMode(p *adapter.Plan) shaders.Mode {
 	// Blending must happen before the tone curve. With none, meshes can write
 	// display colour, which saves a pass and its target.
 	m := shaders.ModeDirect
-	if p.AA != "" && p.AA != adapter.AANone {
+	if p.AA != "" && p.AA != adapter.AANone || p.Skybox {
 		m = 0
 	}
 	if p.Environment.Map != nil {

@@ -92,7 +92,7 @@ func (e *Engine) bindMaterial(m *material) (err error) {
 		list = append(list, make([]vk.Descriptor, shaders.BindFirstMap+i+1-len(list))...)
 		t := e.textures[use.Texture]
 		r := t.readingOf(m.source, p)
-		if list[len(list)-1], err = e.sampled(t, r, samplerInfo(use.Sampler)); err != nil {
+		if list[len(list)-1], err = e.sampled(t, r, samplerInfo(use.Sampler, e.anisotropy)); err != nil {
 			return fmt.Errorf("texture %d: %w", use.Texture, err)
 		}
 		if r.alpha.Mask {

@@ -136,7 +136,10 @@ func (r *recorder) run(index int) error {
 func (r *recorder) readyInputs(reads *inputs) (set drawSet, err error) {
 	var list [shaders.InputCount]vk.Descriptor
 	for i, t := range reads {
-		if !t.exists() {
+		if t == skyboxMap {
+			list[i] = r.environment.sharp
+		}
+		if !t.exists() || t == skyboxMap {
 			continue
 		}
 		im, err := r.targets.image(&r.gpu, t)

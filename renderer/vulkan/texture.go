@@ -133,10 +133,14 @@ func (e *Engine) sampler(info vk.SamplerInfo) (vk.Sampler, error) {
 
 var addressModes = map[scene.Wrap]vk.Address{"": vk.Repeat, scene.WrapRepeat: vk.Repeat, scene.WrapClamp: vk.Clamp, scene.WrapMirror: vk.Mirror}
 
-func samplerInfo(s scene.Sampler) vk.SamplerInfo {
-	return vk.SamplerInfo{
+func samplerInfo(s scene.Sampler, anisotropy int) vk.SamplerInfo {
+	info := vk.SamplerInfo{
 		LinearMag: s.Mag != scene.FilterNearest, LinearMin: s.Min != scene.FilterNearest,
 		Mipmaps: s.Mip != scene.FilterNone, LinearMip: s.Mip == "" || s.Mip == scene.FilterLinear,
 		U: addressModes[s.WrapU], V: addressModes[s.WrapV],
 	}
+	if anisotropy > 1 && info.LinearMag && info.LinearMin && info.Mipmaps { // some drivers would blur any other
+		info.Anisotropy = anisotropy
+	}
+	return info
 }

@@ -40,7 +40,9 @@ type Header struct {
 // Features holds the settings that a header, a command's flags and run.json
 // declare together. Each is a pointer with omitzero, and its schema tag is its check.
 type Features struct {
-	Shadows *bool `json:"shadows,omitzero" doc:"Whether lights cast shadows, unless a light says otherwise."`
+	Anisotropy *int  `json:"anisotropy,omitzero" schema:"min=1 max=16" doc:"The most samples that a texture seen at a slant may take."`
+	Skybox     *bool `json:"skybox,omitzero" doc:"Whether the environment is drawn behind the scene."`
+	Shadows    *bool `json:"shadows,omitzero" doc:"Whether lights cast shadows, unless a light says otherwise."`
 }
 
 // decodeHeader returns an error for explain.

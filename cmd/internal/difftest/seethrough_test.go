@@ -2,8 +2,20 @@ package difftest
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 )
+
+func TestOutputSettingsAreNotDrift(t *testing.T) {
+	s := newStudio(t)
+	a := s.shoot("a", `{"scenario": 1} {"ops": []}`)
+	for key, value := range map[string]string{"skybox": "true", "anisotropy": "4"} {
+		r := s.compare(a, s.shoot("b", fmt.Sprintf(`{"scenario": 1, %q: %s} {"ops": []}`, key, value)))
+		if !strings.Contains(r.Summary, key) || r.Frames[0].Unexplained != 0 {
+			t.Errorf("%s: %s", key, r.Summary)
+		}
+	}
+}
 
 func TestChangesShowThroughPanes(t *testing.T) {
 	s := newStudio(t)

@@ -23,6 +23,7 @@ func (r *Run) Excerpt(result *adapter.Result, of *Content, dir, file string) (er
 	s := &e.Settings
 	s.Size, s.AA, s.Mission = &Size{plan.Width, plan.Height}, &plan.AA, of.Settings.Mission
 	s.Background, s.Tonemap, s.Exposure = &plan.Background, &plan.Tonemap, &plan.Exposure
+	s.Skybox = &plan.Skybox
 	s.Frames = new(0) // none is promised
 	if e.identity, err = identify(e.Renderer.Info(), s.Modules); err != nil {
 		return err

@@ -38,6 +38,8 @@ type Options struct {
 	Engine adapter.Engine
 	// Floor shades every mesh with one constant colour, and Profile has the engine time its passes.
 	Floor, Profile bool
+	// Sharp has a GPU take the most anisotropy, whatever the settings say.
+	Sharp bool
 
 	// Filters follow those that the settings ask for, and Sinks follow the capture.
 	Filters []Filter
@@ -125,10 +127,16 @@ func Start(in *Input, o Options) (*Run, error) {
 		r.Content.Close()
 		return nil, err
 	}
+	out := r.Renderer.Options().Output
+	if o.Sharp && r.Renderer.Device().Type != "cpu" {
+		out.Anisotropy = adapter.MaxAnisotropy
+		s.Anisotropy, r.header.Anisotropy = new(out.Anisotropy), new(out.Anisotropy)
+	}
 	r.adopt(in, s)
 	if stops := r.staging.exposure; stops != nil {
-		out := r.Renderer.Options().Output
 		out.Exposure, r.header.Exposure = *stops, stops
+	}
+	if out != r.Renderer.Options().Output {
 		if err := r.Renderer.SetOutput(out); err != nil {
 			_, _ = r.Stop() // err matters more
 			return nil, err

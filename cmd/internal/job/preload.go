@@ -21,6 +21,8 @@ type Preloaded struct {
 	Length int
 	// Flaw is the first unexpected rejection that frame 0 will meet, or nil.
 	Flaw error
+	// SetsAnisotropy is true if a flag or the input gives it.
+	SetsAnisotropy bool
 
 	opening []*scene.Delta // those of frame 0 that are still to be given
 }
@@ -36,7 +38,7 @@ func (in *Input) Preload(given, defaults Settings) (*Preloaded, error) {
 	}
 	s := asked.Over(defaults).Over(Defaults())
 	s.Mission = cmp.Or(asked.Mission, &in.Name)
-	p := &Preloaded{Length: *s.Frames}
+	p := &Preloaded{Length: *s.Frames, SetsAnisotropy: asked.Anisotropy != nil}
 	if *s.Orbit {
 		s.Frames, p.Length = cmp.Or(turn, new(int(math.Ceil(orbitSeconds**s.FPS)))), math.MaxInt
 	}

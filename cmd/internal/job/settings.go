@@ -109,6 +109,8 @@ var table = []Setting{
 	{"aa", Pixels | PerInput, "none", asHeader, "smooth edges by `METHOD`: none, msaa or taa"},
 	{"environment", Pixels | File, "", text("studio", none), "light with the .hdr or .exr panorama `FILE`, studio or none (default studio)"},
 	{"shadows", Pixels | PerInput, "false", parsed(strconv.ParseBool), "have every light cast shadows, unless it says otherwise"},
+	{"skybox", Pixels | PerInput, "false", parsed(strconv.ParseBool), "draw the environment behind the scene"},
+	{"anisotropy", Pixels, "1", asHeader, "sharpen slanted textures with up to `N` samples, 1 to 16; view takes 16 on a GPU"},
 	{"kinds", 0, "", parsed(layout.ParseKinds, append(slices.Clone(layout.OptionalKinds), "all")...),
 		"also record a `LIST` of frame-trace, animation-pose and fx-lifecycle, or all"},
 
@@ -194,6 +196,6 @@ func (s Settings) output() adapter.Output {
 	return adapter.Output{
 		Width: s.Size[0], Height: s.Size[1], Buffers: *s.Buffers,
 		Background: *s.Background, Tonemap: *s.Tonemap, Exposure: *s.Exposure, AA: *s.AA, Export: s.Export != nil,
-		Shadows: *s.Shadows,
+		Shadows: *s.Shadows, Skybox: *s.Skybox, Anisotropy: *s.Anisotropy,
 	}
 }

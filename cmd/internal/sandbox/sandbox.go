@@ -92,7 +92,7 @@ func Run(ctx context.Context, o Options, open Opener) (Summary, error) {
 		return Summary{}, err
 	}
 	defer s.window.Close()
-	run.Engine = s.presenter
+	run.Engine, run.Sharp = s.presenter, !content.SetsAnisotropy
 	if s.live, err = job.Start(job.Peer{Header: content.Settings.Header()}.Input(), run); err != nil {
 		return Summary{}, err
 	}

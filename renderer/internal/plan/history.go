@@ -33,7 +33,8 @@ func (h *history) reset(out *adapter.Output, breaks scene.Breaks) adapter.Reset 
 		return adapter.ResetResync
 	case breaks.Cuts != h.breaks.Cuts:
 		return adapter.ResetCut
-	case out.AA != was.AA || out.Exposure != was.Exposure || out.Export != was.Export || out.Shadows != was.Shadows:
+	case out.AA != was.AA || out.Exposure != was.Exposure || out.Export != was.Export ||
+		out.Skybox != was.Skybox || out.Anisotropy != was.Anisotropy || out.Shadows != was.Shadows:
 		return adapter.ResetMode
 	}
 	return ""
