@@ -18,7 +18,7 @@ import (
 // colourCase is a row of colour/cases.json, whose README describes it.
 type colourCase struct {
 	Name        string            `json:"name"`
-	Feature     string            `json:"feature"`
+	Variant     string            `json:"variant"`
 	Model       string            `json:"model"`
 	Size        [2]int            `json:"size"`
 	Eye         []float64         `json:"eye"`
@@ -44,11 +44,15 @@ func (c colourCase) args(t *testing.T) []string {
 	if c.Environment != "" {
 		environment = testkit.Data(t, "colour/"+c.Environment)
 	}
-	return []string{
+	args := []string{
 		model, "--size", fmt.Sprintf("%dx%d", c.Size[0], c.Size[1]), "--eye", list(c.Eye), "--target", list(c.Target),
 		"--fov", fmt.Sprint(c.FOV), "--background", list(c.Background), "--environment", environment,
 		"--exposure", "0", "--animation", "none", "--buffers", "color",
 	}
+	if c.Variant != "" {
+		args = append(args, "--variant", c.Variant)
+	}
+	return args
 }
 
 func colourImage(t *testing.T, name string) image.Image {
@@ -75,9 +79,6 @@ func maskedError(a, b, mask image.Image) float64 {
 
 func TestColourMatchesOtherRenderers(t *testing.T) {
 	for _, c := range readJSON[[]colourCase](t, testkit.Data(t, "colour/cases.json")) {
-		if c.Feature != "core" {
-			continue
-		}
 		t.Run(c.Name, func(t *testing.T) {
 			t.Parallel()
 			ours, mask, least := captured(t, c.args(t)...).color(t, 0), colourImage(t, c.Mask), math.Inf(1)

@@ -61,12 +61,12 @@ func TestExposureFollowsAModelsLights(t *testing.T) {
 		light string
 		stops float32 // log2 of pi over the lux at 8 m, rounded
 	}{
-		"Blender's sun":   {oneLight("directional", 683), -8},
-		"Blender's lamp":  {oneLight("point", 54351), -8},
-		"a spot":          {oneLight("spot", 6400), -5},
-		"daylight":        {oneLight("directional", 1e5), -15},
-		"a light by eye":  {oneLight("directional", 3), 0},
-		"a small lamp": {oneLight("point", 200), 0},
+		"Blender's sun":  {oneLight("directional", 683), -8},
+		"Blender's lamp": {oneLight("point", 54351), -8},
+		"a spot":         {oneLight("spot", 6400), -5},
+		"daylight":       {oneLight("directional", 1e5), -15},
+		"a light by eye": {oneLight("directional", 3), 0},
+		"a small lamp":   {oneLight("point", 200), 0},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

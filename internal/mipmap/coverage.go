@@ -28,8 +28,11 @@ func (a Alpha) keepCoverage(levels []Level) []Level {
 	if want == 0 || want == 1 {
 		return levels
 	}
+	spans := spansOf(levels[0])
 	for i := 1; i < len(levels); i++ {
 		l := levels[i]
+		spans = halveSpans(spans, levels[i-1].Width, levels[i-1].Height)
+		means := slices.Clone(l.Pixels)
 		edge, got := edgeFor(a.probe(l), want)
 		if math.Abs(got-want) > 0.05*min(want, 1-want) {
 			dither(l) // so many texels are equal that they pass all together, or not at all
@@ -49,10 +52,40 @@ func (a Alpha) keepCoverage(levels []Level) []Level {
 			moved[alpha] = byte((cutoff + (alpha*one-edge)*reach/spread + one/2) / one)
 		}
 		for at := 3; at < len(l.Pixels); at += 4 {
-			l.Pixels[at] = moved[l.Pixels[at]]
+			if l.Pixels[at] = moved[l.Pixels[at]]; spans[at/4].isRamp() {
+				l.Pixels[at] = means[at]
+			}
 		}
 	}
 	return levels
+}
+
+// span is the least and the greatest alpha of the first level, under a texel of any.
+type span struct{ low, high byte }
+
+// isRamp reports whether the alphas are alike, and partly clear. Their mean then loses
+// nothing, and mending it would move the cutoff's line far along the ramp.
+func (s span) isRamp() bool { return s.low > 0 && s.high < 255 && s.high-s.low < 48 }
+
+func spansOf(l Level) []span {
+	spans := make([]span, l.Width*l.Height)
+	for i := range spans {
+		spans[i] = span{l.Pixels[4*i+3], l.Pixels[4*i+3]}
+	}
+	return spans
+}
+
+func halveSpans(spans []span, width, height int) []span {
+	w, h := half(width), half(height)
+	next := slices.Repeat([]span{{255, 0}}, w*h)
+	for y := range height {
+		row := next[min(y/2, h-1)*w:]
+		for x, s := range spans[y*width:][:width] {
+			to := &row[min(x/2, w-1)]
+			*to = span{min(to.low, s.low), max(to.high, s.high)}
+		}
+	}
+	return next
 }
 
 // coverage returns the share of sorted alphas that pass a cutoff.

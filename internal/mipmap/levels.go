@@ -59,9 +59,9 @@ func (a Alpha) Levels(width, height int, stored [][]byte) []Level {
 			last := levels[i-1]
 			levels = append(levels, veiled{Level: Level{w, h, Halve(last.Pixels, last.Width, last.Height, true)}})
 		case i == 0:
-			levels = append(levels, veil(Level{w, h, stored[i]}, a.Least))
+			levels = append(levels, veil(Level{w, h, stored[i]}, a))
 		case i < len(stored):
-			levels = append(levels, veil(Level{w, h, stored[i]}, 1)) // any of it may show, once its coverage is mended
+			levels = append(levels, veil(Level{w, h, stored[i]}, Blended)) // any of it may show, once its coverage is mended
 		default:
 			levels = append(levels, levels[i-1].halve())
 		}
@@ -87,12 +87,19 @@ type veiled struct {
 	weights []byte
 }
 
-// veil copies a level, and hides what has less than an alpha.
-func veil(l Level, least byte) veiled {
+// dark is the 8-bit value below which a hidden texel's colour is taken for filler, or as premultiplied.
+const dark = 128
+
+// veil copies a level, and weighs its colours. What a mask shows counts in full. So does a
+// bright texel that is only partly clear, whose colour was painted, as in other renderers.
+func veil(l Level, a Alpha) veiled {
 	v := veiled{Level{l.Width, l.Height, slices.Clone(l.Pixels)}, make([]byte, l.Width*l.Height)}
 	for i := range v.weights {
-		if alpha := l.Pixels[4*i+3]; alpha >= least {
-			v.weights[i] = alpha
+		switch p := l.Pixels[4*i:][:4]; {
+		case !a.Mask:
+			v.weights[i] = p[3]
+		case p[3] >= a.Least || p[3] > 0 && max(p[0], p[1], p[2]) >= dark:
+			v.weights[i] = 255
 		}
 	}
 	return v

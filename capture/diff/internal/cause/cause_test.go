@@ -159,7 +159,7 @@ func TestMaterialsAreWordedByTheirTable(t *testing.T) {
 	for _, p := range scene.MaterialProperties {
 		value := `{"texture":9}`
 		if n := len(p.Default); n > 0 {
-			if value = strings.Repeat(",0.625", n)[1:]; n > 1 {
+			if value = strings.Repeat(fmt.Sprint(",", max(p.Min, 0)+0.625), n)[1:]; n > 1 {
 				value = "[" + value + "]"
 			}
 		}
