@@ -34,6 +34,7 @@ func (c *comparison) compareImages(e *evidence, a, b *record, ids idBuffers) err
 	for buffer := range adapter.BufferCount {
 		if e.bothName(buffer, a, b) {
 			shared++
+			e.looks.see(buffer)
 			if err := c.compareImage(e, buffer, a, b, ids); err != nil {
 				return err
 			}
@@ -193,6 +194,7 @@ func describeBuffer(buffer adapter.Buffer, width, height int, stats *pixel.Stats
 
 func (e *evidence) addBuffer(b *Buffer, pairs []pixel.Pair, withIDs bool) {
 	e.grade(LayerPixels, b.Verdict)
+	e.looks.weighBuffer(b)
 	e.buffers = append(e.buffers, *b)
 	if e.pairs == nil {
 		e.pairs, e.shown, e.noIDs = pairs, b.Name, !withIDs

@@ -115,6 +115,7 @@ func (c *comparison) each(ctx context.Context, frames []int, use func(*evidence)
 		if err := cmp.Or(ctx.Err(), next.err); err != nil {
 			return err
 		}
+		c.judge(next.e)
 		use(next.e)
 	}
 	return nil

@@ -25,6 +25,7 @@ type evidence struct {
 	findings []clue
 	objects  map[scene.ObjectID]*suspect
 	buffers  []Buffer
+	looks    appearance
 
 	// pairs are the changed pixels of the first buffer that has any, and shown is its name.
 	pairs []pixel.Pair
@@ -80,6 +81,9 @@ func verdictOf(d *jsondiff.Difference) Verdict {
 
 // grade notes that a layer differs.
 func (e *evidence) grade(layer Layer, v Verdict) {
+	if e.looks.passed && v == Different {
+		v = WithinTolerance
+	}
 	if v.rank() > e.verdict.rank() || v == e.verdict && slices.Index(layers, layer) < slices.Index(layers, e.layer) {
 		e.verdict, e.layer = v, layer
 	}
@@ -89,6 +93,7 @@ func (e *evidence) grade(layer Layer, v Verdict) {
 // find notes a difference that belongs to no object.
 func (e *evidence) find(layer Layer, v Verdict, what, format string, args ...any) *clue {
 	e.grade(layer, v)
+	e.looks.weigh(layer, v, what)
 	e.findings = append(e.findings, clue{Finding: Finding{Layer: layer, What: what, Text: fmt.Sprintf(format, args...)}})
 	return &e.findings[len(e.findings)-1]
 }

@@ -27,6 +27,7 @@ type Tolerance struct {
 
 // Options configure [Compare]. The zero value is exact, and measures FLIP.
 type Options struct {
+	Judge     Judge
 	Tolerance Tolerance
 	// Objects replaces Tolerance for the pixels that show an object on either
 	// side. Its Ratio is a share of those pixels, and its FLIP is not used.
@@ -84,7 +85,7 @@ func (o *Options) SetObject(text string) error {
 	return nil
 }
 
-// Validate refuses a tolerance that is out of range.
+// Validate refuses an unknown judge, and a tolerance that is out of range.
 func (o *Options) Validate() error {
 	for _, id := range slices.Sorted(maps.Keys(o.Objects)) {
 		t := o.Objects[id]
@@ -95,7 +96,7 @@ func (o *Options) Validate() error {
 	if err := inRange("numeric", o.Numeric, 1); err != nil {
 		return err
 	}
-	return o.Tolerance.validate()
+	return cmp.Or(o.Judge.validate(), o.Tolerance.validate())
 }
 
 func (t *Tolerance) validate() error {

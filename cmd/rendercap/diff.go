@@ -19,7 +19,7 @@ import (
 
 // diffFlags are the flags that make a comparison's options.
 type diffFlags struct {
-	preset               string
+	preset, judge        string
 	tolerances, objects  []string
 	numeric              float64
 	noFLIP, allowOutside bool
@@ -39,6 +39,7 @@ be compared.`,
 		Example: `  rendercap diff good bad --html report.html
   rendercap diff lavapipe swiftshader --preset cross-driver
   rendercap diff good bad --tolerance color=2,ratio=0.001 --object 13:ratio=1
+  rendercap diff before after --judge pixels
   rendercap diff a.png b.png --json`,
 		Args: cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -75,6 +76,7 @@ be compared.`,
 	fs.BoolVar(&asJSON, "json", false, "print the report as JSON")
 	fs.StringVar(&html, "html", "", "also write the report as one offline page, to `FILE`")
 	fs.BoolVar(&overwrite, "overwrite", false, "let --html replace a FILE that is not such a page")
+	fs.StringVar(&flags.judge, "judge", string(diff.JudgeAll), "`WHAT` decides: all, or pixels, which lets the scene, the commands and the ids differ")
 	fs.StringVar(&flags.preset, "preset", "exact", "start from the tolerances of a `PRESET`: exact or cross-driver")
 	fs.StringArrayVar(&flags.tolerances, "tolerance", nil, "how far images may differ: a `LIST` of color=STEPS, float=X, ratio=X, flip=X")
 	fs.StringArrayVar(&flags.objects, "object", nil, "the same for one object's pixels, as `ID:LIST`; may be repeated")
@@ -89,7 +91,7 @@ func (f *diffFlags) options(numericGiven bool) (diff.Options, error) {
 	if err != nil {
 		return o, err
 	}
-	o.NoFLIP, o.AllowOutside = f.noFLIP, f.allowOutside
+	o.Judge, o.NoFLIP, o.AllowOutside = diff.Judge(f.judge), f.noFLIP, f.allowOutside
 	if numericGiven {
 		o.Numeric = f.numeric
 	}

@@ -39,8 +39,9 @@ type file struct {
 }
 
 type rules struct {
-	Flags     []string  `json:"flags,omitzero" doc:"Flags of rendercap capture, one argument to a string."`
-	Tolerance tolerance `json:"tolerance,omitzero" doc:"How far a capture may differ from its baseline. Default: not at all."`
+	Flags     []string   `json:"flags,omitzero" doc:"Flags of rendercap capture, one argument to a string."`
+	Judge     diff.Judge `json:"judge,omitzero" schema:"enum=all|pixels" doc:"With pixels, differences of the scene, the commands and the ids are told but do not fail. Default: all."`
+	Tolerance tolerance  `json:"tolerance,omitzero" doc:"How far a capture may differ from its baseline. Default: not at all."`
 }
 
 type fileCase struct {
@@ -150,7 +151,11 @@ func (r rules) over(base testCase, p place, at string) (testCase, *fault) {
 	if err != nil {
 		return base, &fault{at + "/flags", err.Error()}
 	}
+	if err := (&diff.Options{Judge: r.Judge}).Validate(); err != nil {
+		return base, &fault{at + "/judge", err.Error()}
+	}
 	options, bad := r.Tolerance.over(base.options, at+"/tolerance")
+	options.Judge = cmp.Or(r.Judge, base.options.Judge) // a preset replaces only the tolerance
 	return testCase{settings: settings.Over(base.settings), options: options}, bad
 }
 
