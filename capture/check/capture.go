@@ -29,6 +29,10 @@ var captureRules = []rule[*folder]{
 		pass: "each file is as it was written", fail: "a file is not as it was written",
 	},
 	{
+		name: "bundle", end: bundleIsWhole, idle: "the capture has no bundle",
+		pass: "each stored file of the input has its hash", fail: "the bundle cannot be replayed",
+	},
+	{
 		name: "log", step: logAgrees, idle: "the capture has no deltas and no frames",
 		pass: "the log leads to the scene of each frame", fail: "the log is cut short or altered",
 	},
@@ -79,6 +83,7 @@ type folder struct {
 	*capture.Reader
 	document
 
+	dir    string
 	ledger ledger
 	// exported lists the frames so far that must have an export.
 	exported []enginenative.Written
@@ -129,7 +134,7 @@ func judgeCapture(dir string, allowOutside bool) (*Report, error) {
 		return nil, err
 	}
 	defer reader.Close()
-	f := &folder{Reader: reader, objects: map[scene.ObjectID]sighting{}}
+	f := &folder{Reader: reader, dir: dir, objects: map[scene.ObjectID]sighting{}}
 	return &Report{Subject: dir, Kind: "capture", Results: judge(captureRules, f, f.walk)}, nil
 }
 

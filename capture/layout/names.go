@@ -108,7 +108,7 @@ func IsRun(data []byte) bool {
 func Owns(name string) bool {
 	name = strings.TrimSuffix(name, Partial)
 	_, ofFrame := FrameOfPath(name)
-	return ofFrame || name == RunPath || name == DeltasPath || name == ManifestPath
+	return ofFrame || name == RunPath || name == DeltasPath || name == ManifestPath || inBundle(name)
 }
 
 // FrameOfPath is [FrameOf] for a name relative to the capture's folder. It also

@@ -130,7 +130,7 @@ func (f folder) held() (*capture.Reader, error) {
 // causeOverwritten marks a capture that is given up, and may be partly deleted.
 const causeOverwritten = "another run began to overwrite this one"
 
-// discard deletes the frames, log and export of the capture old, and nothing else.
+// discard deletes the frames, log, export and bundle of the capture old, and nothing else.
 func (f folder) discard(old *capture.Run) error {
 	// If this is cut short, what remains must not claim to be complete.
 	old.Complete, old.Frames, old.Cause, old.GlyphMiss, old.Checksums = false, nil, causeOverwritten, nil, nil
@@ -140,7 +140,7 @@ func (f folder) discard(old *capture.Run) error {
 	if err := f.clear(func(int) bool { return false }); err != nil {
 		return err
 	}
-	return f.removeWhole(layout.DeltasPath)
+	return cmp.Or(f.clearBundle(nil), f.removeWhole(layout.DeltasPath))
 }
 
 // clear deletes the export's manifest, and the files of every frame that is not
@@ -197,7 +197,7 @@ func (f folder) syncAll() error {
 	}
 	names <- "."
 	names <- layout.DeltasPath
-	err := cmp.Or(f.send(layout.FramesDir, names), f.send(enginenative.Dir, names))
+	err := cmp.Or(f.send(layout.FramesDir, names), f.send(enginenative.Dir, names), f.send(layout.BundleDir, names))
 	close(names)
 	running.Wait()
 	// The folder's own name may be new. Its parent need not be readable.

@@ -17,7 +17,7 @@ func captureCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "capture [INPUT] -o DIR",
 		Short: "Render headless and write a capture",
-		Long: `Render INPUT, a scenario or a .gltf or .glb file, with no display, and write
+		Long: `Render INPUT, a scenario, a .gltf or .glb file or a bundle, with no display, and write
 each frame's record and images to DIR. With no INPUT, render the built-in demo.
 Flags override a scenario's header, and the header overrides the defaults.`,
 		Example: `  rendercap capture -o out
@@ -37,6 +37,7 @@ Flags override a scenario's header, and the header overrides the defaults.`,
 	cmd.Flags().BoolVar(&options.Overwrite, "overwrite", false, "replace the capture that DIR holds, and the video")
 	cmd.Flags().BoolVar(&options.Resume, "resume", false, "continue the capture that DIR holds, if any")
 	cmd.Flags().StringVar(&options.Video, "video", "", "have ffmpeg make the frames into `FILE`: .mp4, .mov, .mkv, .webm or .gif")
+	cmd.Flags().BoolVar(&options.Bundle, "bundle", false, "also store the input's files and the settings, so that DIR can be an INPUT")
 	cmd.Flags().BoolVar(&twice, "determinism", false, "run twice, and name the first frame that differs")
 	options.Settings.Bind(cmd.Flags(), job.Defaults())
 	return cmd

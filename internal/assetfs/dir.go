@@ -23,11 +23,14 @@ import (
 // Dir is the folder of a model or a scenario, in which the paths that it holds
 // resolve. It holds nothing open, and is safe for concurrent use. The zero value
 // is the working folder.
-type Dir struct{ dir, root string }
+type Dir struct {
+	dir, root string
+	owner     Entry // the model or scenario
+}
 
 // New returns the folder dir. No file outside the folder root can be read,
 // whether by ".." or by a symbolic link. An empty root is dir itself.
-func New(dir, root string) Dir { return Dir{dir, root} }
+func New(dir, root string) Dir { return Dir{dir: dir, root: root} }
 
 func (d Dir) bounds() string { return cmp.Or(d.root, d.dir, ".") }
 
@@ -53,7 +56,7 @@ func (d Dir) Read(rel string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	data, err := read(path, d.bounds())
+	data, err := d.Entry(rel).read(path, d.bounds())
 	if errors.Is(err, errOutside) {
 		return nil, d.refusal(rel)
 	}
@@ -64,8 +67,8 @@ func (d Dir) Read(rel string) ([]byte, error) {
 // lies out of bounds, or whose folder does.
 func (d Dir) Locate(rel string) (string, error) {
 	path, err := d.Path(rel)
-	if err != nil {
-		return "", err
+	if err != nil || d.owner.Store != nil {
+		return path, err
 	}
 	for _, p := range []string{path, filepath.Dir(path)} {
 		if inside, err := Within(p, d.bounds()); err != nil {

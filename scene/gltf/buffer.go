@@ -22,11 +22,10 @@ func (l *loader) fetch(uri string, at pointer) ([]byte, error) {
 		l.flaw(at, "%.200q is not percent-encoded, and is taken as the file's name", uri)
 		name = uri
 	}
-	path, err := l.dir.Path(name)
-	if err != nil {
+	if _, err := l.dir.Path(name); err != nil {
 		return nil, at.wrap(err)
 	}
-	return l.files.Get(path, func() ([]byte, error) {
+	return l.files.Get(l.dir.Entry(name).Name, func() ([]byte, error) {
 		data, err := l.dir.Read(name)
 		if err != nil {
 			return nil, at.wrap(err)

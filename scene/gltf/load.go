@@ -34,13 +34,15 @@ type Options struct {
 	// Variant is the name, or else the index, of the variant whose materials are
 	// loaded. Empty gives the default materials.
 	Variant string
+	// Via is for rendercap's own use: it notes what is read, or reads from a bundle.
+	Via assetfs.Entry
 }
 
 // Load reads the default scene of a .gltf or .glb file, or else its first, with
 // the buffers and images that the scene uses. An error is one line that names
 // the file, the place in it and the cause.
 func Load(path string, o Options) (*Model, error) {
-	data, err := assetfs.ReadFile(path, o.AssetRoot)
+	data, err := o.Via.ReadFile(path, o.AssetRoot)
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +54,7 @@ func Load(path string, o Options) (*Model, error) {
 		o.Admit = new(scene.Budget).Take
 	}
 	l := loader{
-		name: filepath.Base(path), dir: assetfs.New(filepath.Dir(path), o.AssetRoot),
+		name: filepath.Base(path), dir: o.Via.Dir(filepath.Dir(path), o.AssetRoot),
 		bin: bin, model: &Model{}, tasks: newTasks(), admit: o.Admit, variant: o.Variant,
 		drawn: map[natural]bool{}, idle: map[pointer]bool{},
 		fetched: tally{limit: limit.ModelFiles}, pixels: tally{limit: limit.ModelPixels},

@@ -27,6 +27,8 @@ type Options struct {
 	AssetRoot string
 	// Files, if not nil, is read in place of the disk. It cannot supply models.
 	Files fs.FS
+	// Via is for rendercap's own use: it notes what is read, or reads from a bundle.
+	Via assetfs.Entry
 }
 
 // Decoder turns the JSON of single deltas and ops into the scene's types, and
@@ -49,7 +51,7 @@ type Decoder struct {
 
 // NewDecoder returns a decoder at the start of a stream.
 func NewDecoder(o Options) *Decoder {
-	d := &Decoder{options: o, dir: assetfs.New(o.Dir, o.AssetRoot), warned: map[string]bool{}}
+	d := &Decoder{options: o, dir: o.Via.Dir(o.Dir, o.AssetRoot), warned: map[string]bool{}}
 	d.json = json.JoinOptions(json.RejectUnknownMembers(true), json.WithUnmarshalers(json.UnmarshalFromFunc(d.decodeOp)))
 	return d
 }

@@ -12,7 +12,6 @@ import (
 	"io"
 	"path/filepath"
 
-	"rendercap/internal/assetfs"
 	"rendercap/internal/jsonx"
 	"rendercap/scene"
 )
@@ -39,7 +38,7 @@ func Open(path string, o Options) (*Reader, error) {
 	if o.Files != nil {
 		file, err = o.Files.Open(path)
 	} else {
-		file, err = assetfs.Open(path, o.AssetRoot)
+		file, err = o.Via.Open(path, o.AssetRoot)
 	}
 	if err != nil {
 		return nil, err
@@ -148,6 +147,11 @@ func CountFrames(path string) (int, error) {
 		return 0, err
 	}
 	defer r.Close()
+	return r.CountFrames()
+}
+
+// CountFrames is the function [CountFrames] for the deltas that r has yet to give, which it uses up.
+func (r *Reader) CountFrames() (int, error) {
 	for last := 0; ; {
 		frame, err := r.Skim()
 		if errors.Is(err, io.EOF) {

@@ -34,7 +34,11 @@ func (r *Run) Capture(ctx context.Context, written func()) (store.Summary, error
 		written = func() {}
 	}
 	r.sinks = append(r.sinks, progress(written))
-	if err := r.create(ctx); err != nil {
+	err := r.create(ctx)
+	if err == nil {
+		err = r.putBundle()
+	}
+	if err != nil {
 		return r.finish(store.Cause(err))
 	}
 	summary, err := r.finish(r.fill(ctx, written))

@@ -1,7 +1,6 @@
 package job
 
 import (
-	"crypto/sha256"
 	"fmt"
 
 	"rendercap/internal/assetfs"
@@ -15,7 +14,7 @@ type environment struct {
 	sha256 string                // of the file, if there is one
 }
 
-func loadEnvironment(s Settings) (environment, error) {
+func loadEnvironment(s Settings, reads *assetfs.Reads) (environment, error) {
 	flag := s.Environment
 	switch orZero(flag) {
 	case "":
@@ -25,7 +24,7 @@ func loadEnvironment(s Settings) (environment, error) {
 	case none:
 		return environment{op: &scene.SetEnvironment{Studio: true, Intensity: new(float32(0))}}, nil
 	}
-	data, err := assetfs.ReadFile(*flag, orZero(s.AssetRoot))
+	data, err := s.entry("environment", *flag, reads).ReadFile(*flag, orZero(s.AssetRoot))
 	if err != nil {
 		return environment{}, fmt.Errorf("--environment: %w", err)
 	}
@@ -35,7 +34,7 @@ func loadEnvironment(s Settings) (environment, error) {
 	}
 	return environment{
 		op:     &scene.SetEnvironment{EnvironmentMap: image},
-		sha256: fmt.Sprintf("%x", sha256.Sum256(data)),
+		sha256: assetfs.Hash(data),
 	}, nil
 }
 

@@ -42,7 +42,7 @@ func (h *Host) lend(choice engineChoice) (_ adapter.Engine, err error) {
 
 // LoadEnvironment loads that of s once, for all the host's later runs.
 func (h *Host) LoadEnvironment(s Settings) (err error) {
-	h.environment, err = loadEnvironment(s)
+	h.environment, err = loadEnvironment(s, nil)
 	return err
 }
 

@@ -3,9 +3,12 @@ package job
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"path/filepath"
+	"slices"
 
 	"rendercap/adapter"
+	"rendercap/internal/assetfs"
 	"rendercap/scene"
 	"rendercap/scene/scenario"
 )
@@ -15,19 +18,23 @@ import (
 type Input struct {
 	// Name is the base name, and the default mission.
 	Name string
-	// Path is that of a file; empty for any other input.
+	// Path is that of a file or a bundle; empty for any other input.
 	Path string
+	// Files are those that loading has read so far, also if it failed, with the
+	// environment once a run has started. It is nil if a program makes the deltas.
+	Files *assetfs.Reads
 	// Header, if not nil, returns the settings that the input itself asks for.
 	Header func(given Settings) (Settings, error)
 	// Load returns the deltas from the start, under complete settings.
 	Load func(Settings) (Content, error)
 
-	// reopen, which a scenario has, reads it from the start and loads nothing ahead.
-	reopen func(Settings) (*scenario.Reader, error)
+	entry  assetfs.Entry // of the model or scenario
+	script *script       // nil unless it is a scenario
 
 	peer      *Peer // whose deltas come through [Run.Apply]
 	ownCamera bool  // its deltas place the camera, and Load ignores the camera flags
 	isDemo    bool  // it runs on every engine, and so does without the shadows that one cannot draw
+	isBundle  bool  // its header has every setting, and says which were given as flags
 	isModel   bool  // its first delta stores every asset that it has
 }
 
@@ -86,18 +93,27 @@ func Generated(name string, source func(Settings) scene.Source) *Input {
 	}}
 }
 
-// Open returns the input at path: a model if it ends in .gltf or .glb, and
-// otherwise a scenario. It reads nothing yet.
+// Open returns the input at path: a bundle if it is a folder, a model if it ends in .gltf
+// or .glb, and otherwise a scenario. It loads nothing yet, and leaves any error for later.
 func Open(path string) *Input {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return openBundle(path)
+	}
+	return openFile(path, assetfs.Entry{Name: filepath.Base(path), Reads: new(assetfs.Reads)})
+}
+
+func openFile(path string, e assetfs.Entry) *Input {
 	if isModel(path) {
 		return &Input{
 			Name:    filepath.Base(path),
 			Path:    path,
-			Load:    func(s Settings) (Content, error) { return loadModel(path, s) },
+			Load:    func(s Settings) (Content, error) { return loadModel(path, e, s) },
+			Files:   e.Reads,
+			entry:   e,
 			isModel: true,
 		}
 	}
-	return script{path: path}.input(filepath.Base(path), path)
+	return script{path: path, entry: e}.input(filepath.Base(path), path)
 }
 
 // Resolve returns complete settings: given, else the input's, else the defaults.
@@ -118,6 +134,11 @@ func (in *Input) resolve(given Settings) (complete, asked Settings, err error) {
 			return Settings{}, Settings{}, err
 		}
 		given = given.Over(header)
+		for _, flag := range header.fixed {
+			if !slices.Contains(given.fixed, flag) {
+				given.fixed = append(slices.Clip(given.fixed), flag)
+			}
+		}
 	}
 	s := given.Over(Defaults())
 	s.Mission = cmp.Or(s.Mission, &in.Name)

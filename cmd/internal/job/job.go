@@ -30,6 +30,8 @@ type Options struct {
 	Overwrite bool
 	// Resume continues the capture that Dir holds, if any.
 	Resume bool
+	// Bundle stores the input's files and the settings in the capture.
+	Bundle bool
 
 	// Host, unless nil, lends its device.
 	Host *Host
@@ -106,7 +108,7 @@ func Start(in *Input, o Options) (*Run, error) {
 	if o.Host != nil && o.Host.environment.op != nil {
 		r.environment = o.Host.environment
 	} else {
-		wg.Go(func() { r.environment, lightErr = loadEnvironment(s) })
+		wg.Go(func() { r.environment, lightErr = loadEnvironment(s, in.Files) })
 	}
 	if p := in.peer; p != nil {
 		wg.Wait() // a peer that is refused must leave a window's engine for the next

@@ -9,7 +9,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"rendercap/capture"
-	"rendercap/internal/buildinfo"
+	"rendercap/internal/assetfs"
 	"rendercap/scene"
 	"rendercap/scene/gltf"
 )
@@ -33,8 +33,8 @@ func (c *Content) adopt(in *Input, s Settings) {
 	}
 }
 
-func loadModel(path string, s Settings) (Content, error) {
-	model, err := gltf.Load(path, gltf.Options{AssetRoot: orZero(s.AssetRoot), Variant: orZero(s.Variant)})
+func loadModel(path string, e assetfs.Entry, s Settings) (Content, error) {
+	model, err := gltf.Load(path, gltf.Options{AssetRoot: orZero(s.AssetRoot), Variant: orZero(s.Variant), Via: e})
 	if err != nil {
 		return Content{}, err
 	}
@@ -42,7 +42,7 @@ func loadModel(path string, s Settings) (Content, error) {
 	if err != nil {
 		return Content{}, fmt.Errorf("%s: %w", path, err)
 	}
-	c.SHA256, err = buildinfo.HashFile(path)
+	c.SHA256, err = hashOf(path, e)
 	return c, err
 }
 

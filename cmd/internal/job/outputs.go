@@ -40,7 +40,7 @@ func CaptureParts(dir string) (parts []string) {
 	if dir == "" {
 		return nil
 	}
-	for _, name := range []string{layout.RunPath, layout.DeltasPath, layout.FramesDir, enginenative.Dir} {
+	for _, name := range []string{layout.RunPath, layout.DeltasPath, layout.FramesDir, enginenative.Dir, layout.BundleDir} {
 		parts = append(parts, dir+"/"+name) // Join would drop a ".." that follows a link
 	}
 	return parts
@@ -55,7 +55,7 @@ func (s Settings) Reads(inputs ...string) []string {
 		return path, nil
 	})
 	for _, path := range inputs {
-		files = append(append(files, path), namedBy(path)...)
+		files = slices.Concat(files, []string{path}, namedBy(path), bundleFiles(path))
 	}
 	return files
 }

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"rendercap/scene"
-	"rendercap/scene/scenario"
 )
 
 // orbitSeconds is how long a turn of --orbit takes in a run with no set end.
@@ -36,6 +35,10 @@ func (in *Input) Preload(given, defaults Settings) (*Preloaded, error) {
 	if err != nil {
 		return nil, err
 	}
+	if in.isBundle { // a window has its own engine, and exports nothing
+		asked, turn = asked.Without(Exporting), cmp.Or(turn, asked.Frames)
+		asked.Adapter = given.Adapter
+	}
 	s := asked.Over(defaults).Over(Defaults())
 	s.Mission = cmp.Or(asked.Mission, &in.Name)
 	p := &Preloaded{Length: *s.Frames, SetsAnisotropy: asked.Anisotropy != nil}
@@ -56,7 +59,7 @@ func (in *Input) Preload(given, defaults Settings) (*Preloaded, error) {
 // rehearse finds what would go wrong before the first frame is drawn.
 func (p *Preloaded) rehearse() error {
 	if p.reader != nil && p.Input.Path != "" {
-		frames, err := scenario.CountFrames(p.Input.Path) // also finds a file that is cut short
+		frames, err := p.Input.script.countFrames(p.Settings) // also finds a file that is cut short
 		if err != nil {
 			return err
 		}

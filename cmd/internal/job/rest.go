@@ -15,7 +15,7 @@ func (r *Run) proofread() error {
 	if r.reader == nil {
 		return nil // it is loaded whole
 	}
-	again, err := r.Input.reopen(r.Settings)
+	again, err := r.Input.script.open(r.Settings)
 	if err != nil {
 		return err
 	}

@@ -16,6 +16,7 @@ import (
 	"rendercap/capture/enginenative"
 	"rendercap/capture/layout"
 	"rendercap/capture/store"
+	"rendercap/internal/assetfs"
 	"rendercap/internal/words"
 	"rendercap/renderer"
 	"rendercap/scene"
@@ -84,6 +85,8 @@ type Settings struct {
 	// fixed lists the flags that overrule an output op. It is nil until the settings
 	// are complete, when they no longer show what was given.
 	fixed []string
+	// stored has the files of the bundle that the settings come from, if any.
+	stored *assetfs.Store
 }
 
 // table has a row for each field of Settings: its flag, traits, default, syntax and help.

@@ -133,6 +133,7 @@ func (s Settings) Over(base Settings) Settings {
 	if s.fixed == nil {
 		s.fixed = base.fixed
 	}
+	s.stored = cmp.Or(s.stored, base.stored)
 	return s
 }
 

@@ -19,7 +19,7 @@ import (
 // captureFolder reports whether a capture can have a sub-folder of this name.
 func captureFolder(name string) bool {
 	frame, err := strconv.Atoi(path.Base(name))
-	return name == layout.FramesDir || name == enginenative.Dir || err == nil && name == layout.ExportDir(frame)
+	return name == layout.FramesDir || name == enginenative.Dir || name == layout.BundleDir || err == nil && name == layout.ExportDir(frame)
 }
 
 // captureFile reports whether an entry is one of a capture's files, or a link in
