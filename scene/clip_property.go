@@ -238,9 +238,10 @@ func (d *driven) write(to *draft, s *Scene) {
 func (d *driven) emission(m *Material) {
 	var color, strength *track
 	for i, t := range d.tracks {
-		if t.channel.Path == PathEmissive {
+		switch t.channel.Path {
+		case PathEmissive:
 			color = &d.tracks[i]
-		} else if t.channel.Path == PathEmissiveStrength {
+		case PathEmissiveStrength:
 			strength = &d.tracks[i]
 		}
 	}

@@ -51,7 +51,7 @@ func TestOpenRefusesLibrariesThatDoNotFit(t *testing.T) {
 		`the name "" and the version "1.2"`:                 {describe: "info->name[0] = 0"},
 		"the name fills its 64 bytes":                       {describe: "memset(info->name, 'x', 64)"},
 		`the version is "\xff.2"`:                           {describe: "info->version[0] = -1"},
-		"the capabilities 0x20; want bits of 0x1f":           {describe: "info->capabilities = 32"},
+		"the capabilities 0x20; want bits of 0x1f":          {describe: "info->capabilities = 32"},
 		"the buffers 0x40000000; want bits of 0x":           {describe: "info->buffers = 1 << 30"},
 	} {
 		t.Run(want, func(t *testing.T) {

@@ -32,7 +32,8 @@ func (e *evidence) compareShadows(rules jsondiff.Rules, a, b jsondiff.Object) bo
 		return true
 	}
 	for id, c := range e.casters {
-		v, text := Different, ""
+		v := Different
+		var text string
 		switch p, q := drawsA[id], drawsB[id]; {
 		case x == nil || y == nil:
 			continue // one side has nothing for a shadow to fall on

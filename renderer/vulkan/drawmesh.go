@@ -37,11 +37,12 @@ func wireMesh(k pipelineKey, info *vk.PipelineInfo) (inputs, varyings locations)
 	}
 	varyings = inputs
 	differentiates := k.key.Has(adapter.KeyFlat) || k.key.Has(adapter.KeyNeedsTangents) && !k.key.Has(adapter.KeyTangents)
-	if k.mode&shaders.ModeCaster != 0 {
+	switch {
+	case k.mode&shaders.ModeCaster != 0:
 		varyings &^= 1 << shaders.InPosition
-	} else if k.key.Has(keyVolume) {
+	case k.key.Has(keyVolume):
 		varyings |= 1 << shaders.VaryingScale
-	} else if !differentiates && !writes.has(int(adapter.Depth)) && k.mode&(shaders.ModeSunOnly|shaders.ModeShadows) == shaders.ModeSunOnly {
+	case !differentiates && !writes.has(int(adapter.Depth)) && k.mode&(shaders.ModeSunOnly|shaders.ModeShadows) == shaders.ModeSunOnly:
 		varyings &^= 1 << shaders.InPosition
 	}
 

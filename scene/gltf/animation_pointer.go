@@ -200,10 +200,11 @@ func (l *loader) materialTarget(to aim, path scene.ChannelPath, from pointer) ([
 		return nil, err // that part is only a fallback
 	}
 	// The material holds only the product of these two.
-	if path == scene.PathEmissive {
+	switch path {
+	case scene.PathEmissive:
 		c.With = []float32{1}
 		err = t.read(emissiveStrengthAt, &c.With[0])
-	} else if path == scene.PathEmissiveStrength {
+	case scene.PathEmissiveStrength:
 		err = t.read("emissiveFactor", &c.With)
 		c.With = append(c.With, 0, 0, 0)[:3]
 	}

@@ -50,7 +50,7 @@ func wantAsOpenEXR(t *testing.T, file []byte, isDWA bool) {
 		if bytes.Equal(got.Planes[i].Data, p.Data) {
 			continue
 		}
-		if _, base := SplitName(p.Name); !isDWA || !strings.Contains("RGBY", base) {
+		if _, base := SplitName(p.Name); !isDWA || !strings.ContainsAny(base, "RGBY") {
 			t.Errorf("channel %s differs", p.Name)
 		}
 		ours, off := got.Planes[i].Float32s(), 0

@@ -55,9 +55,9 @@ func TestDecodeRefuses(t *testing.T) {
 	whole := encode(t, image.NewGray(image.Rect(0, 0, 4, 4)))
 	for want, file := range map[string][]byte{
 		"not a PNG, JPEG, WebP or KTX2": []byte("RIFF"),
-		"png header":              whole[:20],
-		"png image":               whole[:len(whole)-16],
-		"past the limit":          encode(t, image.NewGray(image.Rect(0, 0, int(limit.ImageSide.Max)+1, 1))),
+		"png header":                    whole[:20],
+		"png image":                     whole[:len(whole)-16],
+		"past the limit":                encode(t, image.NewGray(image.Rect(0, 0, int(limit.ImageSide.Max)+1, 1))),
 	} {
 		if _, err := imagefile.Decode(file); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

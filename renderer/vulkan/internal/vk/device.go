@@ -33,7 +33,7 @@ func NewDevice(p *PhysicalDevice) (*Device, error) {
 		}),
 		enabledExtensionCount: size(extensions), ppEnabledExtensionNames: a.texts(extensions),
 		pEnabledFeatures: put(a, C.VkPhysicalDeviceFeatures{
-			independentBlend: C.VK_TRUE, fullDrawIndexUint32: C.VK_TRUE, samplerAnisotropy: C.VkBool32(truth(p.maxAnisotropy > 1)),
+			independentBlend: C.VK_TRUE, fullDrawIndexUint32: C.VK_TRUE, samplerAnisotropy: truth(p.maxAnisotropy > 1),
 		}),
 	}), nil, handle)); err != nil {
 		a.free()
