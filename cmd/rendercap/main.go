@@ -26,6 +26,7 @@ var commands = []func() *cobra.Command{
 	checkCommand,
 	diffCommand,
 	bisectCommand,
+	inspectCommand,
 	testCommand,
 	benchCommand,
 	doctorCommand,
