@@ -3,7 +3,9 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"log/slog"
 	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -14,8 +16,8 @@ import (
 	"rendercap/internal/outfile"
 )
 
-// notForBisect lists the rendering flags that are for a model or for a capture's files.
-var notForBisect = []string{"animation", "camera", "kinds", "export", "export-frames", "reference", "module"}
+// notForBisect lists the rendering flags that are for a capture's files.
+var notForBisect = []string{"kinds", "export", "export-frames", "reference", "module"}
 
 func bisectCommand() *cobra.Command {
 	var options bisect.Options
@@ -26,11 +28,12 @@ func bisectCommand() *cobra.Command {
 	defaults.Validation = new(adapter.ValidationOff)
 	cmd := &cobra.Command{
 		Use:   "bisect GOOD BAD",
-		Short: "Find the deltas that explain a difference between two scenarios",
-		Long: `Find the first frame in which the pixels of two scenarios differ. Then replay
+		Short: "Find the changes that explain a difference between two scenarios, models or bundles",
+		Long: `Find the first frame in which the pixels of two inputs differ. Then replay
 GOOD with subsets of BAD's changes, down to a set that gives BAD's frame exactly
 and from which none can be left out. The exit code is 1 if pixels differ.`,
 		Example: `  rendercap bisect good.json bad.json
+  rendercap bisect old.glb new.glb --budget 90s
   rendercap bisect good.json bad.json -o repro.json --size 320x180
   rendercap bisect good.json bad.json --aa taa --at 40 --json`,
 		Args: cobra.ExactArgs(2),
@@ -53,6 +56,7 @@ and from which none can be left out. The exit code is 1 if pixels differ.`,
 	cmd.Flags().BoolVar(&overwrite, "overwrite", false, "let -o replace a FILE that bisect did not write")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the report as JSON")
 	cmd.Flags().IntVar(&at, "at", 0, "explain `FRAME` (default: the first that differs)")
+	cmd.Flags().Var(&options.Budget, "budget", "give the best set so far after `LIMIT`: a number of replays, or a time such as 90s")
 	rendering := &pflag.FlagSet{}
 	options.Settings.Bind(rendering, defaults)
 	rendering.VisitAll(func(f *pflag.Flag) {
@@ -64,6 +68,14 @@ and from which none can be left out. The exit code is 1 if pixels differ.`,
 }
 
 func runBisect(cmd *cobra.Command, args []string, options bisect.Options, output string, asJSON bool) error {
+	const interval = 3 * time.Second
+	last := time.Now()
+	options.Progress = func(replays, changes int) {
+		if time.Since(last) >= interval {
+			last = time.Now()
+			slog.Info("bisecting", "replays", replays, "changes_left", changes)
+		}
+	}
 	report, err := bisect.Run(cmd.Context(), args[0], args[1], options)
 	if err != nil {
 		return err
@@ -79,5 +91,5 @@ func runBisect(cmd *cobra.Command, args []string, options bisect.Options, output
 	if err := cmp.Or(write(cmd.OutOrStdout()), err); err != nil || report.Verdict != bisect.Different {
 		return err
 	}
-	return &job.VerdictError{Reason: fmt.Sprintf("the scenarios differ at frame %d", *report.Frame)}
+	return &job.VerdictError{Reason: fmt.Sprintf("the inputs differ at frame %d", *report.Frame)}
 }

@@ -54,7 +54,7 @@ func TestInspectPixel(t *testing.T) {
 {"frame": 1, "ops": [{"op": "remove", "id": 2}, {"op": "update", "id": 4000000001, "position": [0, 0, 1], "name": "door"}]}
 {"frame": 2, "ops": [{"op": "update", "id": 4000000001, "position": [0, 0, 1]}]}
 {"frame": 2, "expect": "any", "ops": [{"op": "update", "id": 4000000001, "name": "gate"}, {"op": "remove", "id": 2}]}
-{"frame": 3, "ops": [{"op": "update", "id": 4000000001, "visible": false}]}`), "--buffers", "color,hdr,depth,normal,motion,id")
+{"frame": 3, "ops": [{"op": "update", "id": 4000000001, "visible": false}]}`), "--size", "32x24", "--buffers", "color,hdr,depth,normal,motion,id")
 	out := string(dir)
 
 	f := inspected(t, out, "--frame", "2", "--pixel", "16,12").Frame

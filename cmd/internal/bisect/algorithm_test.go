@@ -65,3 +65,17 @@ func TestMinimizeDropsAnEditWithItsUndoing(t *testing.T) {
 		t.Errorf("got %v, want [0 2]", got)
 	}
 }
+
+func TestMinimizeIsLinearWhenAllIsNeeded(t *testing.T) {
+	for _, c := range []struct{ items, needed, most int }{{160, 160, 330}, {1000, 1000, 2050}, {160, 80, 480}, {1000, 1, 22}} {
+		tests := 0
+		got, err := minimize(rand.New(rand.NewPCG(5, 6)).Perm(c.items), func(s []int) (bool, error) {
+			tests++
+			return len(slices.DeleteFunc(slices.Clone(s), func(n int) bool { return n >= c.needed })) == c.needed, nil
+		})
+		testkit.Must(t, err)
+		if len(got) != c.needed || tests > c.most {
+			t.Errorf("%+v: found %d in %d tests", c, len(got), tests)
+		}
+	}
+}

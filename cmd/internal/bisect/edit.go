@@ -18,9 +18,10 @@ type row struct {
 }
 
 // edit is the smallest step from GOOD towards BAD: a setting of the header, or
-// one op of a row, or else the base of a row.
+// one op of a row, or the base of a row. The zero edit numbers a model's parts as
+// BAD does, which decides the order of equal draws.
 type edit struct {
-	setting *job.Setting
+	setting *setting
 	row     *row
 	op      *pair[op]
 }
@@ -113,7 +114,7 @@ func (s *search) mix(edits []edit, last int) *mix {
 	for _, e := range edits {
 		chosen[e] = true
 		if e.setting != nil {
-			e.setting.Copy(&m.settings, s.bad.settings)
+			e.setting.take(&m.settings)
 		}
 	}
 	for _, r := range s.rows {
@@ -129,6 +130,9 @@ func (s *search) mix(edits []edit, last int) *mix {
 			o := p.good
 			if chosen[edit{row: r, op: &r.ops[i]}] {
 				o = p.bad
+			}
+			if o != nil && chosen[edit{}] {
+				o = o.likeBad
 			}
 			if o != nil {
 				next.ops = append(next.ops, o)

@@ -1,7 +1,7 @@
 package bisect
 
 import (
-	"iter"
+	"math/bits"
 	"slices"
 )
 
@@ -9,59 +9,66 @@ import (
 const pairLimit = 10
 
 // minimize returns a subset of items, in order, that passes test and from which
-// no one item can go. All of items must pass, and none of them must not. It is
-// delta debugging, which tries ever smaller chunks alone and then without.
-func minimize[T any](items []T, test func([]T) (bool, error)) ([]T, error) {
-	for parts := 2; len(items) > 1; {
-		parts = min(parts, len(items))
-		smaller, err := firstPassing(candidates(items, parts), test)
-		switch {
+// no one item can go. All of items must pass, and none of them must not.
+//
+// It tries to do without ever smaller chunks. That takes about 2 log n tests to find one
+// item among n, and 2n if all are needed.
+func minimize[T any](items []T, test func([]T) (bool, error)) (_ []T, err error) {
+	for size := len(items); size > 1; {
+		size = 1 << max(0, bits.Len(uint(min(size, len(items))-1))-1) // the next lower power of two
+		before := len(items)
+		if items, err = sweep(items, size, test); err != nil {
+			return nil, err
+		}
+		if size == 1 && len(items) == before {
+			return withoutPairs(items, test)
+		}
+	}
+	// What has gone may have needed an item that is still there. An edit needs
+	// earlier ones, so going backwards frees a whole chain at once.
+	for before := 0; before != len(items); {
+		before = len(items)
+		for i := before - 1; i >= 0 && len(items) > 1; i-- {
+			rest := slices.Concat(items[:i], items[i+1:])
+			if ok, err := test(rest); err != nil {
+				return nil, err
+			} else if ok {
+				items = rest
+			}
+		}
+	}
+	return withoutPairs(items, test)
+}
+
+// sweep drops each chunk that can go. It starts with the earliest, since later
+// edits are nearer to the frame.
+func sweep[T any](items []T, size int, test func([]T) (bool, error)) ([]T, error) {
+	for i := 0; i < len(items) && (i > 0 || size < len(items)); {
+		rest := slices.Concat(items[:i], items[min(i+size, len(items)):])
+		switch ok, err := test(rest); {
 		case err != nil:
 			return nil, err
-		case smaller == nil && parts == len(items):
-			return items, nil
-		case smaller == nil:
-			parts *= 2
-		case 2*len(smaller) <= len(items):
-			items, parts = smaller, 2
+		case ok:
+			items = rest
 		default:
-			items, parts = smaller, max(parts-1, 2)
+			i += size
 		}
 	}
 	return items, nil
 }
 
-// candidates yields the subsets to try when items are cut into parts.
-func candidates[T any](items []T, parts int) iter.Seq[[]T] {
+// withoutPairs finds an edit and the one that undoes it, which can only go together.
+func withoutPairs[T any](items []T, test func([]T) (bool, error)) ([]T, error) {
 	n := len(items)
-	return func(yield func([]T) bool) {
-		// Later edits come first, as they are nearer to the frame.
-		for i := parts; i > 0; i-- {
-			if !yield(items[(i-1)*n/parts : i*n/parts]) {
-				return
-			}
-		}
-		for i := 0; i < parts && parts > 2; i++ {
-			if !yield(slices.Concat(items[:i*n/parts], items[(i+1)*n/parts:])) {
-				return
-			}
-		}
-		// An edit and the one that undoes it can only go together.
-		for i := 0; i < n && parts == n && n > 3 && n <= pairLimit; i++ {
-			for j := i + 1; j < n; j++ {
-				if !yield(slices.Concat(items[:i], items[i+1:j], items[j+1:])) {
-					return
-				}
+	for i := 0; i < n && n > 2 && n <= pairLimit; i++ {
+		for j := i + 1; j < n; j++ {
+			rest := slices.Concat(items[:i], items[i+1:j], items[j+1:])
+			if ok, err := test(rest); err != nil {
+				return nil, err
+			} else if ok {
+				return minimize(rest, test)
 			}
 		}
 	}
-}
-
-func firstPassing[T any](subsets iter.Seq[[]T], test func([]T) (bool, error)) ([]T, error) {
-	for subset := range subsets {
-		if ok, err := test(subset); ok || err != nil {
-			return subset, err
-		}
-	}
-	return nil, nil
+	return items, nil
 }

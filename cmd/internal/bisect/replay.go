@@ -62,10 +62,8 @@ func (f *film) Frame(r *adapter.Result) error {
 func (s *search) replay(ctx context.Context, m *mix, first, last int) (*film, error) {
 	s.report.Replays++
 	f := &film{first: first, pictures: make([]picture, last-first+1)}
-	settings := m.settings
-	settings.Camera, settings.Animation, settings.Variant = nil, nil, nil // only a model has these
 	run, err := job.Start(job.Generated("", func(job.Settings) scene.Source { return &playback{steps: m.steps} }), job.Options{
-		Settings: settings, Host: &s.host, Sinks: []adapter.Sink{f},
+		Settings: m.settings, Host: &s.host, Sinks: []adapter.Sink{f},
 		Filters: []job.Filter{func(source scene.Source) scene.Source { f.source = source; return f }},
 	})
 	if err != nil {

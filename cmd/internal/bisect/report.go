@@ -42,6 +42,10 @@ type Report struct {
 	Buffers []string `json:"buffers"`
 	// Causes, made in GOOD, give BAD's frame. None of them can be left out.
 	Causes []Cause `json:"causes"`
+	// Consequences are needed too: a model's automatic framing and exposure, which follow its content.
+	Consequences []Cause `json:"consequences,omitzero"`
+	// BudgetSpent is true if the search ended early, so that some causes may not be needed.
+	BudgetSpent bool `json:"budget_spent,omitzero"`
 	// Rejections lists the deltas that an op's fault then rejects, unlike in GOOD.
 	Rejections []Rejection `json:"rejections"`
 	Replays    int         `json:"replays"`
@@ -76,12 +80,12 @@ func (c *Counts) count(r *row) {
 	}
 }
 
-// Cause is one difference between the scenarios.
+// Cause is one difference between the sides.
 type Cause struct {
 	// Change is inserted, dropped, changed or header.
 	Change string `json:"change"`
 	Frame  int    `json:"frame"`
-	// Subject is an op and what it acts on, "base", or a key of the header.
+	// Subject is an op and what it acts on, "base", a key of the header, or a part of a model.
 	Subject string `json:"subject"`
 	Detail  string `json:"detail,omitzero"`
 	Good    *Place `json:"good,omitzero"`
@@ -137,12 +141,18 @@ func (r *Report) writeCauses(b *strings.Builder) {
 	fmt.Fprintf(b, "differs at frame %d, in %s\nreproduced by %s, found in %s:\n",
 		*r.Frame, strings.Join(r.Buffers, ", "), words.Count(len(r.Causes), "change"), words.Count(r.Replays, "replay"))
 	for _, c := range r.Causes {
-		if c.Good == nil && c.Bad == nil {
+		if c.Change == "header" {
 			fmt.Fprintf(b, "  header: %s %s\n", c.Subject, c.Detail)
 			continue
 		}
 		line := fmt.Sprintf("  frame %d: %s %s: %s", c.Frame, c.Change, c.Subject, c.Detail)
 		b.WriteString(strings.TrimSuffix(line, ": ") + "\n" + c.Good.text(r.Good) + c.Bad.text(r.Bad))
+	}
+	for _, c := range r.Consequences {
+		fmt.Fprintf(b, "the automatic %s follows: %s\n", c.Subject, c.Detail)
+	}
+	if r.BudgetSpent {
+		b.WriteString("the budget is spent, so some of these changes may not be needed\n")
 	}
 	for _, x := range r.Rejections {
 		fmt.Fprintf(b, "a delta of frame %d is then rejected: %s (%s)\n%s%s", x.Frame, x.Message, x.Code, x.Good.text(r.Good), x.Bad.text(r.Bad))
@@ -164,8 +174,11 @@ func (p *Place) text(path string) string {
 }
 
 func (s *search) describe(e edit) Cause {
-	if key := e.setting; key != nil {
-		return Cause{Change: "header", Subject: key.Key(), Detail: key.Text(s.good.settings) + " -> " + key.Text(s.bad.settings)}
+	if x := e.setting; x != nil {
+		return Cause{Change: "header", Subject: x.Key, Detail: x.Good + " -> " + x.Bad}
+	}
+	if e.row == nil {
+		return Cause{Change: "changed", Subject: "the order of nodes and materials", Detail: "it decides ids, and which of two coinciding surfaces shows"}
 	}
 	r := e.row
 	if e.op == nil {
@@ -186,6 +199,12 @@ func (s *search) describe(e edit) Cause {
 		c.Change = "dropped"
 	default:
 		c.Change, c.Detail = "changed", changedKeys(good, bad)
+		if good.summary != "" {
+			c.Detail = good.summary + " -> " + bad.summary
+		}
+		if good.summary != "" && good.summary == bad.summary {
+			c.Detail = "the content differs; both are " + bad.summary
+		}
 	}
 	return c
 }
@@ -202,7 +221,7 @@ func (d *delta) place() *Place {
 }
 
 func (o *op) place(in *delta) *Place {
-	if o == nil {
+	if o == nil || o.line == 0 {
 		return nil
 	}
 	return &Place{Line: o.line, Delta: in.index, Op: &o.index}
@@ -215,7 +234,7 @@ func changedKeys(good, bad *op) string {
 	maps.Copy(both, b)
 	var parts []string
 	for _, key := range slices.Sorted(maps.Keys(both)) {
-		if a[key] != b[key] {
+		if a[key] != b[key] && (key != "sha256" || !bad.outlined) {
 			parts = append(parts, fmt.Sprintf("%s %s -> %s", key, brief(a[key]), brief(b[key])))
 		}
 	}

@@ -7,23 +7,24 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"rendercap/cmd/internal/job"
-	"rendercap/internal/assetfs"
 	"rendercap/internal/jsonx"
 	"rendercap/scene"
 	"rendercap/scene/scenario"
 )
 
-// script is a scenario held in memory, with its files loaded.
+// script is a scenario or a model held in memory, with its files loaded.
 type script struct {
 	path     string
 	settings job.Settings // complete
 	deltas   []*delta
+	// model and content are zero for a scenario.
+	model   *model
+	content job.Content
 }
 
 type delta struct {
@@ -47,24 +48,31 @@ type op struct {
 	// subject is the op's kind and what it acts on, such as "update id 7".
 	subject string
 	file    string // that it names, if any
+
+	// The rest are for a model's op, which has no line.
+	outlined bool   // text has a digest in place of any bulk
+	summary  string // stands for its ids and its bulk in a report
+	likeBad  *op    // the same under BAD's numbering
 }
 
 // load reads the deltas that apply within the run.
 func load(path string, given job.Settings) (*script, error) {
 	in := job.Open(path)
-	if in.Header == nil {
-		return nil, fmt.Errorf(`%s: bisect takes scenarios; place a model in one with the "model" op`, path)
-	}
 	settings, err := in.Resolve(given)
 	if err != nil {
 		return nil, err
 	}
-	root := *cmp.Or(settings.AssetRoot, new(""))
-	data, err := assetfs.ReadFile(path, root)
+	if in.IsModel() {
+		return loadModel(path, in, settings)
+	}
+	if settings.Camera != nil || settings.Animation != nil || settings.Variant != nil {
+		return nil, fmt.Errorf("--variant, --camera and --animation choose among a model's, and %s is not a model", path)
+	}
+	data, options, err := in.Scenario(settings)
 	if err != nil {
 		return nil, err
 	}
-	r, err := scenario.NewReader(bytes.NewReader(data), path, scenario.Options{Dir: filepath.Dir(path), AssetRoot: root})
+	r, err := scenario.NewReader(bytes.NewReader(data), path, options)
 	if err != nil {
 		return nil, err
 	}
@@ -203,6 +211,7 @@ func (o *op) identify() error {
 	o.subject, o.file = keys.Op, cmp.Or(keys.File, keys.Image)
 	add := func(key string, value jsontext.Value) {
 		if value != nil {
+			_ = value.Canonicalize() // so that 3.0 is 3; it has been decoded before
 			o.subject += " " + key + " " + string(value)
 		}
 	}

@@ -77,7 +77,7 @@ func (s *step) write(b *bytes.Buffer) error {
 
 // portable returns the op as its author wrote it, unless it names a file.
 func (o *op) portable() (jsontext.Value, error) {
-	if o.text == nil || o.file != "" {
+	if o.text == nil || o.outlined || o.file != "" {
 		return scenario.EncodeOp(o.Op)
 	}
 	text := o.text.Clone()
