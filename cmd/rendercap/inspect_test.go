@@ -100,7 +100,7 @@ func TestInspectAnimatedObjects(t *testing.T) {
 func TestInspectReleasedCapture(t *testing.T) {
 	s := inspected(t, "../internal/compat/testdata/v1/capture", "--frame", "1").Frame.Scene
 	i := slices.IndexFunc(s.Objects, func(o inspect.Object) bool { return o.ID == 7 })
-	if o := s.Objects[i]; string(o.Fields["position"]) != "[0.25,0,0]" || o.Changed.Delta != 3 || len(s.Layers) == 0 {
+	if o := s.Objects[i]; o.Transform[3] != 0.25 || o.Changed.Delta != 3 || len(s.Layers) == 0 {
 		t.Errorf("got %+v, and %d layers", o, len(s.Layers))
 	}
 }
