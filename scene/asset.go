@@ -3,6 +3,8 @@ package scene
 import (
 	"fmt"
 	"sync"
+
+	"rendercap/internal/assetfs"
 )
 
 // Asset is shared, immutable content, such as a *Mesh, *Texture or *Material.
@@ -23,6 +25,7 @@ type sealed struct {
 	once   sync.Once
 	err    error
 	digest Hash
+	origin *assetfs.Origin // see [SetOrigin]
 }
 
 func (s *sealed) do(check func() error, hash func(*digester)) error {

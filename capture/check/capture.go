@@ -25,12 +25,8 @@ var captureRules = []rule[*folder]{
 		pass: "the run reached its end, and every frame is there", fail: "the capture is not complete",
 	},
 	{
-		name: "checksums", step: onRecords(frameIsIntact), end: runIsIntact, idle: "the capture has no checksums",
+		name: "checksums", step: onRecords(frameIsIntact), end: func(f *folder, t *tally) { runIsIntact(f, t); bundleIsWhole(f, t) }, idle: "the capture has no checksums",
 		pass: "each file is as it was written", fail: "a file is not as it was written",
-	},
-	{
-		name: "bundle", end: bundleIsWhole, idle: "the capture has no bundle",
-		pass: "each stored file of the input has its hash", fail: "the bundle cannot be replayed",
 	},
 	{
 		name: "log", step: logAgrees, idle: "the capture has no deltas and no frames",

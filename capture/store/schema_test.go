@@ -20,6 +20,7 @@ var update = flag.Bool("update", false, "rewrite the schemas in docs/schema")
 func TestSchemasAreCurrent(t *testing.T) {
 	for name, typ := range map[string]reflect.Type{
 		"run": reflect.TypeFor[capture.Run](), "delta": reflect.TypeFor[capture.Delta](), "render-frame": reflect.TypeFor[capture.Record](),
+		"bundle":              reflect.TypeFor[layout.Bundle](),
 		layout.KindFrameTrace: reflect.TypeFor[capture.Trace](), layout.KindAnimationPose: reflect.TypeFor[capture.Pose](), layout.KindFXLifecycle: reflect.TypeFor[capture.Effect](),
 	} {
 		var g schemagen.Generator

@@ -49,7 +49,7 @@ func viewing(t *testing.T, args ...string) *visitor {
 	return v
 }
 
-// shoot presses the capture key, and returns the capture and its frame.
+// shoot presses the capture key, and returns the capture and the visit's frame, which is the capture's frame 0.
 func (v *visitor) shoot() (folder, int) {
 	v.Key("c")
 	v.taken++
@@ -59,7 +59,10 @@ func (v *visitor) shoot() (folder, int) {
 		return len(scenarios) == v.taken
 	})
 	f := folder(strings.TrimSuffix(scenarios[v.taken-1], ".json"))
-	return f, f.run(v.t).Frames[0]
+	var frame int
+	_, err := fmt.Sscanf(filepath.Base(string(f)), "frame-%d", &frame)
+	testkit.Must(v.t, err)
+	return f, frame
 }
 
 // sees waits until the window shows exactly a picture.
@@ -117,7 +120,7 @@ func TestViewShowsWhatCaptureWrites(t *testing.T) {
 
 	// With the display on, the shots still hold the frame alone.
 	v.Key("p")
-	shot, frame := v.shoot()
+	shot, _ := v.shoot()
 	v.Click(xtest.Left, image.Pt(85, 60))
 	v.Key("Escape")
 	mustContain(t, v.leaves(), `object 7 "crate"; material 2 "brick"; pipeline key 10`, "last changed by delta 2, op 1",
@@ -125,13 +128,13 @@ func TestViewShowsWhatCaptureWrites(t *testing.T) {
 	screenshot, err := png.Decode(bytes.NewReader(readFile(t, string(shot)+".png")))
 	testkit.Must(t, err)
 	for name, got := range map[string]image.Image{
-		"screenshot": screenshot, "capture": shot.color(t, frame), "scenario": headless(t, string(shot)+".json").color(t, 0),
+		"screenshot": screenshot, "capture": shot.color(t, 0), "scenario": headless(t, string(shot)+".json").color(t, 0),
 	} {
 		if !samePicture(got, want.color(t, 2)) {
 			t.Errorf("the %s differs from the headless frame", name)
 		}
 	}
-	if _, err := os.Stat(shot.path(frame, "depth.exr")); err == nil {
+	if _, err := os.Stat(shot.path(0, "depth.exr")); err == nil {
 		t.Error("a view's buffer reached the capture")
 	}
 	rendercap(t, "check", string(shot), "--strict").exits(0)
@@ -146,10 +149,10 @@ func TestViewRecordingReplays(t *testing.T) {
 		t.Helper()
 		act()
 		f, frame := v.shoot()
-		if now := f.color(t, frame); last != nil && samePicture(last, now) {
+		if now := f.color(t, 0); last != nil && samePicture(last, now) {
 			t.Errorf("%s changed nothing", what)
 		}
-		shots[frame], last = f, f.color(t, frame)
+		shots[frame], last = f, f.color(t, 0)
 	}
 	recorded := func(text string) {
 		xtest.Eventually(t, text, func() bool { return bytes.Contains(readFile(t, record), []byte(text)) })
@@ -184,7 +187,7 @@ func TestViewRecordingReplays(t *testing.T) {
 
 	replay := headless(t, record)
 	for frame, shot := range shots {
-		if !samePicture(shot.color(t, frame), replay.color(t, frame)) {
+		if !samePicture(shot.color(t, 0), replay.color(t, frame)) {
 			t.Errorf("frame %d of the replay differs", frame)
 		}
 	}
@@ -224,7 +227,7 @@ func TestViewKeepsTheSceneOfABrokenFile(t *testing.T) {
 	v.sees("the scene", good)
 	writeBeside(t, v.input, "stage.json", strings.Replace(stage, `"cube"`, `"cub"`, 1))
 	xtest.Eventually(t, "the error", func() bool { return !samePicture(v.Pixels(), good) })
-	if shot, frame := v.shoot(); !samePicture(shot.color(t, frame), good) {
+	if shot, _ := v.shoot(); !samePicture(shot.color(t, 0), good) {
 		t.Error("the scene under the error has changed")
 	}
 	writeBeside(t, v.input, "stage.json", stage)

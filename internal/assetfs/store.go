@@ -71,3 +71,11 @@ func (o *Origin) keep(name string, data []byte) {
 	defer o.mu.Unlock()
 	o.Files[name] = data
 }
+
+// ImageOrigin returns the origin of an asset that was decoded from the entry's
+// content, or nil unless its Reads ask for those.
+func (e Entry) ImageOrigin(data []byte) *Origin {
+	o := e.Traced().Origin
+	o.keep(e.Name, data)
+	return o
+}

@@ -71,6 +71,7 @@ func Load(path string, o Options) (*Model, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s:%w", path, err)
 	}
+	l.model.trace(o)
 	return l.model, nil
 }
 

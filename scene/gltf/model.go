@@ -22,6 +22,8 @@ type Model struct {
 	// Variants names the sets of materials that [Options] can choose among.
 	Variants []string
 
+	provenance provenance
+
 	assets  []assetOp       // each after those that it refers to
 	clips   []scene.AssetID // the offset of each animation's asset
 	objects []object        // each after its parent
@@ -100,7 +102,7 @@ func (m *Model) Ops(p Placement) []scene.Op {
 	p = p.orDefault()
 	ops := make([]scene.Op, 0, len(m.assets)+len(m.objects)+len(m.ignored))
 	for i, id := range m.AssetIDs(p) {
-		ops = append(ops, m.assets[i](id, p))
+		ops = append(ops, m.provenance.mark(m.assets[i](id, p)))
 	}
 	for i := range m.objects {
 		o := &m.objects[i]

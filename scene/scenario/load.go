@@ -25,6 +25,7 @@ type loaded struct {
 	tileScenes memo.Map[string, *scene.TileScene]
 	fonts      memo.Map[typeface, *scene.GlyphBank]
 	models     memo.Map[[2]string, *gltf.Model]
+	stored     memo.Map[string, map[string]scene.Asset]
 
 	budget  scene.Budget
 	refusal error // the first from budget, after which nothing is loaded
@@ -134,6 +135,9 @@ func load[T any](d *Decoder, rel string, decode func([]byte) (*T, error)) (*T, e
 	v, err := decode(data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", rel, err)
+	}
+	if asset, ok := any(v).(scene.Asset); ok {
+		scene.SetOrigin(asset, d.dir.Entry(rel).ImageOrigin(data))
 	}
 	return v, nil
 }

@@ -97,7 +97,7 @@ func (d *Decoder) loadModel(rel, variant string) (*gltf.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	model, err := gltf.Load(path, gltf.Options{Admit: d.admitModel, AssetRoot: d.options.AssetRoot, Variant: variant, Via: d.dir.Entry(rel)})
+	model, err := gltf.Load(path, gltf.Options{Admit: d.admitModel, AssetRoot: d.options.AssetRoot, Variant: variant, Via: d.dir.Entry(rel).Traced()})
 	if err != nil {
 		return nil, err
 	}

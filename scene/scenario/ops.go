@@ -23,6 +23,7 @@ var ops = []opKind{
 	preset("Gives an object a light, and spawns the object if there is none.",
 		func(op *scene.SetLight) { op.Light = scene.NewLight("") }, "id"),
 	form("model", "Spawns an object with a glTF model below it.", (*Decoder).model, "id", "file"),
+	form("stored", "Adds or replaces a mesh, a texture or a clip from a model that a recording has stored.", (*Decoder).stored, "asset", "file", "digest"),
 	form("environment", "Changes the given parts of the light that comes from all around.", (*Decoder).environment),
 	plain[scene.SetClip]("Adds or replaces an animation clip.", "asset", "channels"),
 	form("play", "Plays a clip: an asset, or one of those that an object owns.", (*Decoder).play),

@@ -16,6 +16,7 @@ import (
 // Writer writes a scenario as JSON Lines, with every asset inline.
 type Writer struct {
 	w       io.Writer
+	shelf   *shelf // nil to write every asset inline
 	frame   int
 	derived uint64 // derived deltas written so far
 	err     error  // the first from w, after which the stream is torn
@@ -74,7 +75,7 @@ func (w *Writer) delta(frame int, d *scene.Delta) error {
 		return err
 	}
 	// The ops are spliced into their empty list, which spares parsing them again.
-	if data, err = appendOps(bytes.TrimSuffix(data, []byte("]}")), d.Ops); err != nil {
+	if data, err = w.shelf.appendOps(bytes.TrimSuffix(data, []byte("]}")), d.Ops); err != nil {
 		return err
 	}
 	return w.line(append(data, "]}"...))
@@ -93,24 +94,24 @@ func (w *Writer) line(data []byte) error {
 
 // EncodeOp returns op as it stands in a delta's "ops": one JSON object, or for
 // a [scene.Group] those of its members, separated by commas.
-func EncodeOp(op scene.Op) ([]byte, error) { return appendOp(nil, op) }
+func EncodeOp(op scene.Op) ([]byte, error) { return (*shelf)(nil).appendOp(nil, op) }
 
-func appendOps(list []byte, ops []scene.Op) (_ []byte, err error) {
+func (s *shelf) appendOps(list []byte, ops []scene.Op) (_ []byte, err error) {
 	for i, op := range ops {
-		if list, err = appendOp(list, op); err != nil {
+		if list, err = s.appendOp(list, op); err != nil {
 			return nil, fmt.Errorf("op %d: %w", i, err)
 		}
 	}
 	return list, nil
 }
 
-// appendOp adds op to a list of objects, with its asset inline.
-func appendOp(list []byte, op scene.Op) ([]byte, error) {
+// appendOp adds op to a list of objects, with its asset inline unless s can store it.
+func (s *shelf) appendOp(list []byte, op scene.Op) ([]byte, error) {
 	switch op := op.(type) {
 	case nil:
 		return nil, errors.New("the op is nil")
 	case *scene.Group:
-		return appendOps(list, op.Ops)
+		return s.appendOps(list, op.Ops)
 	}
 	if len(list) > 0 && list[len(list)-1] == '}' {
 		list = append(list, ',')
@@ -123,11 +124,15 @@ func appendOp(list []byte, op scene.Op) ([]byte, error) {
 	if asset, wanted := carried(op); isNil(op) || wanted && asset == nil && !optional {
 		return nil, fmt.Errorf("%s: it has no content", op.Kind())
 	}
-	keys, err := json.Marshal(op)
+	kind, keys, err := s.keys(op)
+	if kind == "" && err == nil {
+		kind = op.Kind()
+		keys, err = json.Marshal(op)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", op.Kind(), err)
 	}
-	return appendObject(list, op.Kind(), scene.Hash{}, keys), nil
+	return appendObject(list, kind, scene.Hash{}, keys), nil
 }
 
 // appendObject appends an op: its name, its asset's digest unless that is zero,

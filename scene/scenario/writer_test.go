@@ -140,7 +140,7 @@ func TestWrittenOpsAndSnapshotsReadBack(t *testing.T) {
 	stream := string(writeStream(t, Header{}, &scene.Delta{Ops: history}, refused))
 	replayWritten(t, []byte(stream))
 	for _, kind := range ops {
-		fileOnly := kind.name == "model" || kind.name == "font"
+		fileOnly := kind.name == "model" || kind.name == "font" || kind.name == "stored"
 		if !fileOnly && !strings.Contains(stream, `{"op":"`+kind.name+`"`) {
 			t.Errorf("opsOfEveryKind has no %s op", kind.name)
 		}

@@ -24,7 +24,8 @@ func loadEnvironment(s Settings, reads *assetfs.Reads) (environment, error) {
 	case none:
 		return environment{op: &scene.SetEnvironment{Studio: true, Intensity: new(float32(0))}}, nil
 	}
-	data, err := s.entry("environment", *flag, reads).ReadFile(*flag, orZero(s.AssetRoot))
+	entry := s.entry("environment", *flag, reads)
+	data, err := entry.ReadFile(*flag, orZero(s.AssetRoot))
 	if err != nil {
 		return environment{}, fmt.Errorf("--environment: %w", err)
 	}
@@ -32,6 +33,7 @@ func loadEnvironment(s Settings, reads *assetfs.Reads) (environment, error) {
 	if err != nil {
 		return environment{}, fmt.Errorf("--environment: %s: %w", *flag, err)
 	}
+	scene.SetOrigin(image, entry.ImageOrigin(data))
 	return environment{
 		op:     &scene.SetEnvironment{EnvironmentMap: image},
 		sha256: assetfs.Hash(data),
@@ -39,7 +41,7 @@ func loadEnvironment(s Settings, reads *assetfs.Reads) (environment, error) {
 }
 
 // filter sets the environment after a frame's deltas whenever *due, which it clears.
-func (e environment) filter(due *bool) Filter {
+func (e *environment) filter(due *bool) Filter {
 	return func(source scene.Source) scene.Source {
 		return &extended{inner: source, op: func(int) scene.Op {
 			if !*due || e.op == nil {

@@ -1,30 +1,47 @@
 package job
 
 import (
+	"bytes"
 	"cmp"
+	"context"
 	"os"
+	"path/filepath"
 
 	"rendercap/adapter"
+	"rendercap/adapter/null"
+	"rendercap/capture/layout"
 	"rendercap/capture/store"
+	"rendercap/internal/assetfs"
+	"rendercap/renderer"
 	"rendercap/scene"
 	"rendercap/scene/scenario"
 )
 
-// Excerpt writes the frame that was drawn last as a capture of its own in dir,
-// and the scene as a one-frame scenario in a new file. No delta may have applied
-// since. Of the frame's buffers, the capture gets those that the settings ask for.
-func (r *Run) Excerpt(result *adapter.Result, of *Content, dir, file string) (err error) {
+// Excerpt writes the scene as a one-frame scenario in the new file dir.json, and the frame
+// that was drawn last as frame 0 of a bundled capture of that scenario in dir. No delta may
+// have applied since. Of the frame's buffers, the capture gets those that the settings ask for.
+func (r *Run) Excerpt(result *adapter.Result, of *Content, dir string) (err error) {
 	plan, frame := *result.Plan, *result
 	plan.Buffers &= *r.Settings.Buffers
 	frame.Plan, frame.Rejected = &plan, nil // the log starts after them
 
-	e := *r
-	e.Input, e.SHA256, e.staging.origin = of.Input, of.SHA256, of.staging.origin
-	s := &e.Settings
+	s := r.Settings
 	s.Size, s.AA, s.Mission = &Size{plan.Width, plan.Height}, &plan.AA, of.Settings.Mission
 	s.Background, s.Tonemap, s.Exposure = &plan.Background, &plan.Tonemap, &plan.Exposure
-	s.Skybox = &plan.Skybox
-	s.Frames = new(0) // none is promised
+	s.Skybox, s.Shadows, s.Anisotropy = &plan.Skybox, &plan.Shadows, new(max(plan.Anisotropy, 1))
+	s.Time, s.Frames, s.Buffers = &plan.Time, new(1), &plan.Buffers
+	s.Environment, s.FOV, s.Orbit, s.fixed = nil, nil, new(false), []string{} // the scene has their effect
+	header := s.Header()
+	header.Frames = s.Frames
+
+	name, snapshot := filepath.Base(dir)+".json", &scene.Delta{Ops: r.Renderer.Scene().Snapshot()}
+	files, err := storedScenario(name, filepath.Base(dir)+"/"+layout.BundleDir, header, snapshot)
+	if err != nil {
+		return err
+	}
+	e := *r
+	e.Input, e.SHA256, e.Settings = &Input{Name: name}, assetfs.Hash(files[name]), s
+	e.staging.origin, e.environment = of.staging.origin, environment{}
 	if e.identity, err = identify(e.Renderer.Info(), s.Modules); err != nil {
 		return err
 	}
@@ -32,28 +49,79 @@ func (r *Run) Excerpt(result *adapter.Result, of *Content, dir, file string) (er
 	if err != nil {
 		return err
 	}
-	snapshot := &scene.Delta{Ops: e.Renderer.Scene().Snapshot()}
-	if err = w.Delta(plan.Frame, snapshot, result.SceneVersion, nil); err == nil {
-		err = w.Frame(&frame)
+	if err = w.PutBundle(store.Bundle{Index: s.bundleIndex(name), Each: files.each}); err == nil {
+		err = e.planAgain(snapshot, &firstFrame{w, &frame})
 	}
 	_, closeErr := w.Close(store.End{Warnings: e.Warnings, Err: err})
 	if err = cmp.Or(err, closeErr); err != nil {
 		return err
 	}
-	header := s.Header()
-	header.Time, header.Frames = &plan.Time, new(1)
-	return writeScenario(file, header, snapshot)
+	return writeNew(dir+".json", files[name])
 }
 
-func writeScenario(path string, h scenario.Header, d *scene.Delta) error {
+// planAgain gives sink the first frame of a run of one delta, with no pixels.
+func (r *Run) planAgain(d *scene.Delta, sink adapter.Sink) error {
+	o := r.Settings.options()
+	o.Buffers = 0
+	loop, err := renderer.New(standIn{null.New(), r.Renderer.Info()}, o)
+	if err != nil {
+		return err
+	}
+	defer loop.Close()
+	return loop.Run(context.Background(), &still{d}, 1, sink)
+}
+
+// firstFrame is a sink that writes a frame that was drawn in the place of a replay's first.
+type firstFrame struct {
+	*store.Writer
+	drawn *adapter.Result
+}
+
+func (f *firstFrame) Frame(replay *adapter.Result) error {
+	frame, plan := f.drawn, f.drawn.Plan
+	plan.Frame, frame.SceneVersion, frame.Deltas, frame.Poses = replay.Plan.Frame, replay.SceneVersion, replay.Deltas, replay.Poses
+	if plan.AA != adapter.AATAA && !plan.Buffers.Has(adapter.Motion) { // no pixel depends on the past
+		c := &replay.Plan.Camera
+		plan.History, plan.Camera.PreviousView, plan.Camera.PreviousProjection = replay.Plan.History, c.PreviousView, c.PreviousProjection
+	}
+	return f.Writer.Frame(frame)
+}
+
+// namedFiles holds the content of files, by their names in a bundle.
+type namedFiles map[string][]byte
+
+func (files namedFiles) each(visit func(name string, data []byte) error) error {
+	for name, data := range files {
+		if err := visit(name, data); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// storedScenario returns a scenario of one delta, and the files in storeDir that it names.
+func storedScenario(name, storeDir string, h scenario.Header, d *scene.Delta) (namedFiles, error) {
+	var text bytes.Buffer
+	w, err := scenario.NewWriter(&text, h)
+	if err != nil {
+		return nil, err
+	}
+	files := namedFiles{}
+	w.StoreIn(storeDir, func(hash string, data []byte) error {
+		files[storeDir+"/"+hash] = data
+		return nil
+	})
+	err = w.Write(0, d)
+	files[name] = text.Bytes()
+	return files, err
+}
+
+func writeNew(path string, data []byte) error {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err
 	}
-	w, err := scenario.NewWriter(file, h)
-	if err == nil {
-		err = w.Write(0, d)
-	}
+	_, err = file.Write(data)
 	if err = cmp.Or(err, file.Close()); err != nil {
 		_ = os.Remove(path) // err matters more
 	}

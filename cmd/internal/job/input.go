@@ -107,7 +107,7 @@ func openFile(path string, e assetfs.Entry) *Input {
 		return &Input{
 			Name:    filepath.Base(path),
 			Path:    path,
-			Load:    func(s Settings) (Content, error) { return loadModel(path, e, s) },
+			Load:    func(s Settings) (Content, error) { return loadModel(path, e.Traced(), s) },
 			Files:   e.Reads,
 			entry:   e,
 			isModel: true,

@@ -7,6 +7,7 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/capture/store"
+	"rendercap/internal/assetfs"
 	"rendercap/scene"
 	"rendercap/scene/scenario"
 )
@@ -32,7 +33,7 @@ func (p *Peer) frames(given Settings) int {
 // Input returns the peer as an input, whose scene begins empty.
 func (p Peer) Input() *Input {
 	in := Generated("live", func(Settings) scene.Source { return &still{} })
-	in.peer = &p
+	in.peer, in.Files = &p, &assetfs.Reads{KeepOrigins: true} // for the environment of a recording
 	in.Header = func(given Settings) (Settings, error) {
 		header, err := headerSettings(p.Header)
 		if err == nil && orZero(given.Orbit) && p.frames(given) == 0 {

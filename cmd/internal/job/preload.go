@@ -23,7 +23,8 @@ type Preloaded struct {
 	// SetsAnisotropy is true if a flag or the input gives it.
 	SetsAnisotropy bool
 
-	opening []*scene.Delta // those of frame 0 that are still to be given
+	environment *environment   // nil unless a bundle brings its own
+	opening     []*scene.Delta // those of frame 0 that are still to be given
 }
 
 // Preload loads the input, and tries its first frame on a scratch scene. Defaults
@@ -45,6 +46,16 @@ func (in *Input) Preload(given, defaults Settings) (*Preloaded, error) {
 	if *s.Orbit {
 		s.Frames, p.Length = cmp.Or(turn, new(int(math.Ceil(orbitSeconds**s.FPS)))), math.MaxInt
 	}
+	if in.Files != nil {
+		in.Files.KeepOrigins = true // for recordings and excerpts
+	}
+	if given.Environment == nil && s.Environment != nil {
+		own, err := loadEnvironment(s, in.Files)
+		if err != nil {
+			return nil, err
+		}
+		p.environment = &own
+	}
 	if p.Content, err = in.Load(s); err == nil {
 		p.adopt(in, s)
 		err = p.rehearse()
@@ -54,6 +65,13 @@ func (in *Input) Preload(given, defaults Settings) (*Preloaded, error) {
 		return nil, err
 	}
 	return p, nil
+}
+
+// LightAs has the run light its next scene as p asks, if no flag says how.
+func (r *Run) LightAs(p *Preloaded) {
+	if r.Settings.Environment == nil {
+		r.environment = orZero(p.environment)
+	}
 }
 
 // rehearse finds what would go wrong before the first frame is drawn.

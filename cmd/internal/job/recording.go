@@ -10,8 +10,12 @@ import (
 	"io"
 	"log/slog"
 	"os"
+	"path/filepath"
+	"strings"
+	"unicode/utf8"
 
 	"rendercap/adapter"
+	"rendercap/internal/assetfs"
 	"rendercap/internal/outfile"
 	"rendercap/scene"
 	"rendercap/scene/scenario"
@@ -64,7 +68,29 @@ func createRecording(path string, h scenario.Header) (*recording, error) {
 		return nil, recordError(err)
 	}
 	out.Writer = file
+	// A pipe has no folder beside it, and a scenario cannot spell a backslash.
+	if name := filepath.Base(path); !file.Stream() && !strings.Contains(name, `\`) && utf8.ValidString(name) {
+		r.writer.StoreIn("./"+name+storeSuffix, func(hash string, data []byte) error { return putStored(path+storeSuffix, hash, data) })
+	}
 	return r, nil
+}
+
+// storeSuffix makes the name of the folder that holds a recording's files.
+const storeSuffix = ".files"
+
+// putStored puts a file in that folder. What is there stays, since an older recording may name it.
+func putStored(dir, hash string, data []byte) error {
+	path := dir + "/" + hash
+	if old, err := assetfs.ReadFile(path, ""); err == nil && bytes.Equal(old, data) {
+		return nil
+	}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	return outfile.Write(path, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
 }
 
 // headerLine returns a recording's first line, whose length is the same with "frames" and without.

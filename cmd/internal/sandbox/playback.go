@@ -88,6 +88,7 @@ func (s *sandbox) begin() error {
 	p, r := &s.playback, s.live.Renderer
 	old := p.content
 	p.content, p.next, p.head, p.base, p.broken = p.next, nil, 0, r.Scene().Version(), false
+	s.live.LightAs(p.content)
 	if old != nil {
 		old.Close()
 		clock := &scene.SetClock{Time: p.content.Settings.Time, Rate: new(s.tempo())}

@@ -56,7 +56,7 @@ func (s *sandbox) screenshot() error {
 // capture writes the frame as a capture and as a scenario, and says how to draw it again.
 func (s *sandbox) capture() error {
 	plan, dir := s.result.Plan, s.freeName("", ".json")
-	if err := s.live.Excerpt(s.result, &s.playback.content.Content, dir, dir+".json"); err != nil {
+	if err := s.live.Excerpt(s.result, &s.playback.content.Content, dir); err != nil {
 		return err
 	}
 	s.display.notify("captured " + dir)

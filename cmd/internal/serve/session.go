@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"rendercap/adapter"
+	"rendercap/internal/assetfs"
 	"rendercap/internal/jsonx"
 	"rendercap/renderer/wire"
 	"rendercap/scene/scenario"
@@ -39,6 +40,9 @@ func newSession(s *server, conn wire.Conn, g greeting) *session {
 	files := scenario.Options{Files: noFiles{}}
 	if root := s.Settings.AssetRoot; root != nil && *root != "" {
 		files = scenario.Options{Dir: *root, AssetRoot: *root}
+		if s.Record != "" {
+			files.Via.Reads = &assetfs.Reads{KeepOrigins: true}
+		}
 	}
 	return &session{server: s, greeting: g, conn: conn, decoder: scenario.NewDecoder(files)}
 }
