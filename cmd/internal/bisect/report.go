@@ -232,10 +232,14 @@ func changedKeys(good, bad *op) string {
 	a, b := good.members(), bad.members()
 	both := maps.Clone(a)
 	maps.Copy(both, b)
+	most := 48 // bytes of a value
+	if bad.outlined {
+		most = 256 // a model has no line to look up, and a matrix ends in its translation
+	}
 	var parts []string
 	for _, key := range slices.Sorted(maps.Keys(both)) {
 		if a[key] != b[key] && (key != "sha256" || !bad.outlined) {
-			parts = append(parts, fmt.Sprintf("%s %s -> %s", key, brief(a[key]), brief(b[key])))
+			parts = append(parts, fmt.Sprintf("%s %s -> %s", key, brief(a[key], most), brief(b[key], most)))
 		}
 	}
 	if parts == nil && bad.file != "" {
@@ -256,8 +260,7 @@ func (o *op) members() map[string]string {
 	return members
 }
 
-func brief(value string) string {
-	const most = 48
+func brief(value string, most int) string {
 	if len(value) > most {
 		return strings.ToValidUTF8(value[:most], "") + "..."
 	}

@@ -52,7 +52,7 @@ func inspectFrame(r *capture.Reader, o Options) (_ *Frame, err error) {
 	if s.history, err = replay(r, frame); err != nil {
 		return nil, err
 	}
-	if got, want := s.now.Version(), s.record.SceneVersion; got != want {
+	if got, want := s.version, s.record.SceneVersion; got != want {
 		return nil, fmt.Errorf("the delta log leads to version %d, but frame %d drew version %d", got, frame, want)
 	}
 	for i, d := range s.record.Draws {

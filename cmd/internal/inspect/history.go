@@ -17,6 +17,7 @@ type history struct {
 	now, before *scene.Scene
 	clock       scene.Clock
 	animator    scene.Animator
+	version     uint64 // as the last line read has it
 
 	assets  map[scene.AssetID]bool // that ever were
 	changes map[scene.Part]*Change
@@ -42,7 +43,7 @@ func replay(r *capture.Reader, frame int) (*history, error) {
 		if d.Frame > frame {
 			break
 		}
-		if d.Rejection != nil {
+		if h.version = d.Version; d.Rejection != nil {
 			continue
 		}
 		if err := h.apply(d); err != nil {
