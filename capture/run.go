@@ -44,11 +44,18 @@ type Run struct {
 	Cause       string        `json:"cause,omitzero" doc:"Why the run ended early."`
 	GlyphMiss   *GlyphMiss    `json:"glyph_miss,omitzero" doc:"The cause in detail, if it was an absent glyph bank."`
 	LogsIgnored bool          `json:"logs_ignored,omitzero" doc:"True if the log has a digest of each glTF extension that was not drawn."`
-	// Automatic and Origin are absent unless the input is a model.
+	// Automatic, Framed and Origin are absent unless the input is a model.
 	Automatic []Choice    `json:"automatic,omitzero" schema:"enum=camera|exposure" doc:"What was chosen from the model because no flag gave it."`
+	Framed    *Bounds     `json:"framed,omitzero" doc:"The box that an automatic camera was framed on, unless there was nothing to draw."`
 	Origin    *mgl64.Vec3 `json:"origin,omitzero" doc:"For a model far from the origin, the point of its space that records and the log take as their origin. Metres."`
 	// Checksums is absent from a run that was killed, and from those of the first release.
 	Checksums map[string]string `json:"checksums,omitzero" schema:"pattern=^[0-9a-f]{8}$" doc:"The CRC-32C of the log and of the export's manifest, by path. Filled in when the run ends."`
+}
+
+// Bounds is a box in a model's own space, whatever [Run.Origin] is.
+type Bounds struct {
+	Min mgl64.Vec3 `json:"min" doc:"The model's own space, metres."`
+	Max mgl64.Vec3 `json:"max" doc:"The model's own space, metres."`
 }
 
 // Choice names something that a run can choose for itself.

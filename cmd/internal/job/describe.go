@@ -35,7 +35,7 @@ func (r *Run) Describe() capture.Run {
 	run.Settings = describe[capture.Settings](r.Settings)
 	run.Settings.Input, run.Settings.InputSHA256, run.Settings.EnvironmentSHA256 = r.Input.Name, r.SHA256, r.environment.sha256
 	run.GamePart, run.Mission = *r.Settings.GamePart, *r.Settings.Mission
-	run.Automatic, run.Origin = r.staging.automatic, r.staging.origin
+	run.Automatic, run.Framed, run.Origin = r.staging.automatic, r.staging.framed, r.staging.origin
 	run.Device, run.Warnings = r.Renderer.Device(), r.Warnings
 	return run
 }

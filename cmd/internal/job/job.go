@@ -32,6 +32,9 @@ type Options struct {
 	Resume bool
 	// Bundle stores the input's files and the settings in the capture.
 	Bundle bool
+	// Like, unless nil, is an earlier run. Where both choose a model's camera or
+	// exposure automatically, this one keeps the earlier choice.
+	Like *capture.Run
 
 	// Host, unless nil, lends its device.
 	Host *Host
@@ -83,6 +86,7 @@ func Start(in *Input, o Options) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.like = o.Like
 	engine, err := o.engine(s)
 	if err != nil {
 		return nil, err

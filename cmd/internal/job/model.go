@@ -20,6 +20,9 @@ type staging struct {
 	exposure  *float32    // in stops; nil if it was given
 	origin    *mgl64.Vec3 // see [capture.Run.Origin]
 	notes     []string    // for the user
+
+	framed     *capture.Bounds // see [capture.Run.Framed]
+	departures []string        // see [Content.Departures]
 }
 
 // adopt gives c its input and its complete settings, with what loading has chosen, and says what that was.
@@ -67,12 +70,10 @@ func stageModel(model *gltf.Model, s Settings) (Content, error) {
 		chosen.notes = append(chosen.notes, fmt.Sprintf("it is far from the origin, so positions are recorded relative to %s", formatPoint(*o)))
 	}
 	if s.Camera == nil && (s.Eye == nil || s.Target == nil) {
-		chosen.automatic = append(chosen.automatic, capture.ChoiceCamera)
+		set.box = chosen.frame(set, s.like)
 	}
 	if !slices.Contains(s.fixed, "exposure") {
-		stops := chooseExposure(set)
-		chosen.exposure, chosen.automatic = &stops, append(chosen.automatic, capture.ChoiceExposure)
-		if stops != 0 {
+		if stops := chosen.expose(set, s.like); stops != 0 {
 			chosen.notes = append(chosen.notes, fmt.Sprintf("its lights are bright, so the exposure is %g stops; --exposure sets another", stops))
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"rendercap/adapter"
+	"rendercap/capture"
 	"rendercap/capture/enginenative"
 	"rendercap/capture/layout"
 	"rendercap/capture/store"
@@ -87,6 +88,8 @@ type Settings struct {
 	fixed []string
 	// stored has the files of the bundle that the settings come from, if any.
 	stored *assetfs.Store
+	// like is [Options.Like], once a run has started.
+	like *capture.Run
 }
 
 // table has a row for each field of Settings: its flag, traits, default, syntax and help.

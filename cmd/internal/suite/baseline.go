@@ -130,6 +130,9 @@ func (r *runner) objections(d *diff.Report, was, now *capture.Run) (reasons []st
 	case !before && after && r.Update:
 		reasons = append(reasons, "the case gains validation")
 	}
+	if r.Update && was.Framed == nil && now.Framed != nil && d.Verdict == diff.Identical {
+		reasons = append(reasons, "the case gains a record of its framing")
+	}
 	return reasons
 }
 

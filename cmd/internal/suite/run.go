@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"log/slog"
 	"slices"
 	"time"
 
@@ -116,13 +117,22 @@ func (r *runner) capture(ctx context.Context, c testCase, result *Result) error 
 	if exists(actual) { // it holds the user's files, and a capture starts only in an empty folder
 		dir = casePath(r.Output, c.name, asideDir)
 	}
-	j, err := job.Start(job.Open(c.input), job.Options{Settings: r.Machine.Over(c.settings), Host: &r.host, Dir: dir})
+	o := job.Options{Settings: r.Machine.Over(c.settings), Host: &r.host, Dir: dir}
+	if !r.Update {
+		o.Like, _ = r.readRun(r.baseline(c.name)) // judge reports a baseline that is absent or unreadable
+	}
+	j, err := job.Start(job.Open(c.input), o)
 	if err != nil {
 		return err
 	}
 	result.Device = j.Renderer.Device()
 	_, err = j.Capture(ctx, nil)
 	result.Warnings = slices.Clone(j.Warnings)
+	for _, text := range j.Departures() {
+		text += "; the case keeps its baseline's view until --update"
+		slog.Warn(c.name + ": " + text)
+		result.Warnings = append(result.Warnings, text)
+	}
 	if dir != actual {
 		err = cmp.Or(cannotWrite(moveCapture(actual, dir)), err)
 	}
