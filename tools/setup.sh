@@ -29,7 +29,7 @@ for argument in "$@"; do
     window) wanted+=(libx11-dev libxcursor-dev libxi-dev libxinerama-dev libxrandr-dev libxxf86vm-dev libgl-dev) ;;
     run) wanted+=(libvulkan1 mesa-vulkan-drivers vulkan-validationlayers) ;;
     shaders) wanted+=(glslc) ;;
-    test) wanted+=(draco openexr openimageio-tools ffmpeg chromium xvfb xdotool) ;;
+    test) wanted+=(draco openexr openimageio-tools ffmpeg chromium firefox-esr xvfb xdotool) ;;
     node) wanted+=(nodejs npm) ;;
     bench) wanted+=(f3d xvfb xauth) ;;
     dist) wanted+=(dpkg-dev) ;;
