@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"html"
 	"io"
+	"maps"
 	"slices"
 
 	"github.com/go-json-experiment/json"
@@ -18,9 +19,15 @@ import (
 // Case is one comparison of a suite.
 type Case struct {
 	Name string
-	// Report is nil if the case could not run, and Error then says why.
-	Report *Report
-	Error  string
+	// Status is passed, updated, failed or error. Without one, the page shows the report's verdict.
+	Status string
+	// Report is nil if nothing was compared, and Message or Error then says why.
+	Report         *Report
+	Message, Error string
+	// Capture is a folder whose images are shown if there is no Report, as for a new case.
+	Capture string
+	// Accept is the shell command that makes this result the baseline, if one would.
+	Accept string
 	// Warnings are those of the run, whatever the verdict.
 	Warnings []string
 }
@@ -48,25 +55,43 @@ type pageData struct {
 
 type pageCase struct {
 	Name     string   `json:"name"`
+	Status   string   `json:"status"`
+	Message  string   `json:"message"`
+	Accept   string   `json:"accept"`
 	Error    string   `json:"error"`
 	Warnings []string `json:"warnings"`
 	Report   *Report  `json:"report"`
-	// Shots and Omitted are by frame number. Omitted counts the objects and findings cut from Report.
-	Shots   map[int]*shot `json:"shots"`
-	Omitted map[int]int   `json:"omitted"`
+	// Same lists the frames that Report does not.
+	Same []int `json:"same"`
+	// Shots and Omitted are by frame number.
+	Shots   map[int]*shot    `json:"shots"`
+	Omitted map[int]omission `json:"omitted"`
+}
+
+// omission counts what was cut from a frame's lists.
+type omission struct {
+	Objects  int `json:"objects"`
+	Findings int `json:"findings"`
 }
 
 func writePage(w io.Writer, data pageData, cases []Case, budget imageBudget) error {
 	style, styleErr := joinPageFiles("style.css")
-	script, scriptErr := joinPageFiles("dom.js", "pixels.js", "paint.js", "viewer.js", "timeline.js", "details.js", "main.js")
+	script, scriptErr := joinPageFiles("dom.js", "pixels.js", "pictures.js", "paint.js", "readout.js", "viewer.js", "timeline.js", "details.js", "main.js")
 	body, bodyErr := joinPageFiles("body.html")
 	if err := cmp.Or(styleErr, scriptErr, bodyErr); err != nil {
 		return err
 	}
-	shots := takeShots(cases, budget)
+	albums := make([]*album, len(cases))
 	for i, c := range cases {
-		report, omitted := abridge(c.Report, shots[i])
-		data.Cases = append(data.Cases, pageCase{c.Name, c.Error, c.Warnings, report, shots[i], omitted})
+		albums[i] = newAlbum(c)
+	}
+	takeShots(albums, budget)
+	for i, c := range cases {
+		report, omitted := abridge(c.Report, albums[i].shots)
+		data.Cases = append(data.Cases, pageCase{
+			Name: c.Name, Status: c.Status, Message: c.Message, Accept: c.Accept, Error: c.Error, Warnings: c.Warnings,
+			Report: report, Same: albums[i].same, Shots: albums[i].shots, Omitted: omitted,
+		})
 	}
 	text, err := json.Marshal(data, json.Deterministic(true), jsontext.EscapeForHTML(true), jsontext.AllowInvalidUTF8(true))
 	if err != nil {
@@ -84,15 +109,12 @@ func writePage(w io.Writer, data pageData, cases []Case, budget imageBudget) err
 <style>%s</style>
 %s<script type="application/json" id="data">%s</script>
 `, policyHash(style), policyHash(script), html.EscapeString(data.Title), style, body, text)
-	for i, c := range cases {
-		if c.Report == nil {
-			continue
-		}
-		for _, f := range c.Report.Frames {
+	for i, a := range albums {
+		for _, frame := range slices.Sorted(maps.Keys(a.shots)) {
 			// Outside the JSON, pixels are not parsed until their frame is shown.
-			if s := shots[i][f.Frame]; s != nil && s.packed != nil {
+			if s := a.shots[frame]; s.packed != nil {
 				fmt.Fprintf(out, "<script type=\"text/plain\" id=\"pixels-%d-%d\">%s</script>\n",
-					i, f.Frame, base64.StdEncoding.EncodeToString(s.packed))
+					i, frame, base64.StdEncoding.EncodeToString(s.packed))
 			}
 		}
 	}
@@ -124,11 +146,11 @@ const (
 )
 
 // abridge copies a report, less the tails of long lists, and counts by frame what it left out.
-func abridge(r *Report, shots map[int]*shot) (*Report, map[int]int) {
+func abridge(r *Report, shots map[int]*shot) (*Report, map[int]omission) {
 	if r == nil {
 		return nil, nil
 	}
-	short, omitted := *r, map[int]int{}
+	short, omitted := *r, map[int]omission{}
 	short.Objects = nil // the frame has them too
 	short.Frames = slices.Clone(r.Frames)
 	for i := range short.Frames {
@@ -136,8 +158,8 @@ func abridge(r *Report, shots map[int]*shot) (*Report, map[int]int) {
 		if shots[f.Frame] != nil {
 			rows = rowsWithImages
 		}
-		if n := max(len(f.Objects)-rows, 0) + max(len(f.Findings)-rows, 0); n > 0 {
-			omitted[f.Frame] = n
+		if cut := (omission{max(len(f.Objects)-rows, 0) + f.MoreObjects, max(len(f.Findings)-rows, 0)}); cut != (omission{}) {
+			omitted[f.Frame] = cut
 			f.Objects, f.Findings = f.Objects[:min(len(f.Objects), rows)], f.Findings[:min(len(f.Findings), rows)]
 		}
 	}

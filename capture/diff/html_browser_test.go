@@ -121,6 +121,7 @@ func TestHTMLInChromium(t *testing.T) {
 	p.tryOffCentre(*report)
 	p.tryLongRun(*report)
 	p.tryImages()
+	p.tryEverywhere(report)
 
 	same, err := diff.Compare(t.Context(), a, a, diff.Options{})
 	testkit.Must(t, err)
@@ -132,6 +133,10 @@ func (p reportPage) trySlider() {
 	p.wantColor("right of the slider", .6, .5, pageGreen)
 	p.Drag(p.At("#split", .5, .1), p.At("#view", .7, .1))
 	p.wantColor("the slider dragged right", .6, .5, pageRed)
+	p.Press("ArrowRight")
+	p.wantText("#details h2", "Frame 3")
+	p.Press("Home")
+	browsertest.Eval[any](p.Browser, `document.getElementById('split').focus()`)
 	p.Press("Home")
 	p.wantColor("the slider keyed left", .4, .5, pageGreen)
 	p.Click(p.At("#summary", .5, .5))
@@ -167,8 +172,8 @@ func (p reportPage) tryModes() {
 	p.wantColor("side by side", .25, .5, pageRed)
 	p.wantColor("side by side", .75, .5, pageGreen)
 	p.Press("7")
-	p.wantText("#tag-right", "B ids")
-	p.Press("x")
+	p.wantText("#tag-right", "B id")
+	p.Press("Shift+B", "x")
 	p.wantColor("A alone", .6, .5, pageRed)
 }
 
@@ -265,20 +270,30 @@ func (p reportPage) tryImages() {
 func (p reportPage) trySuite(same, different *diff.Report) {
 	p.show(func(w io.Writer) error {
 		return diff.WriteSuiteHTML(w, "</title>"+markupName, []diff.Case{
-			{Name: "steady", Report: same, Warnings: []string{"ignored " + markupName}},
-			{Name: markupName, Report: different}, {Name: "broken", Error: markupName + "\xff"},
+			{Name: "steady", Status: "passed", Report: same, Warnings: []string{"ignored " + markupName}},
+			{Name: markupName, Status: "failed", Report: different, Accept: "accept  " + markupName},
+			{Name: "broken", Status: "error", Error: markupName + "\xff"},
+			{Name: "fresh", Status: "updated", Message: "a new baseline", Capture: different.B},
 		})
 	}, "")
-	p.wantText("#suite", "</title>"+markupName, "3 cases: 1 different, 1 error, 1 identical; 1 with warnings", "identical, 1 warning")
+	p.wantText("#suite", "</title>"+markupName, "4 cases: 1 failed, 1 error, 1 updated, 1 passed; 1 with warnings", "passed, 1 warning")
+	p.wantText("#accept", "accept "+markupName)
+	p.Screenshot("suite")
 	p.wantText("#summary", markupName)
 	p.wantColor("the case that differs", .6, .5, pageGreen)
 	p.Press("j")
 	p.wantText("header", "error", "broken", markupName)
-	p.Click(p.At("#cases button", .5, .5))
-	p.wantText("header", "identical", "steady", "ignored "+markupName)
-	if got := p.Text("#frame"); got != "" {
-		p.t.Errorf("an identical case shows a frame: %s", got)
+	if got := p.Text("#frame") + p.Text("#accept"); got != "" {
+		p.t.Errorf("a case that did not run shows %s", got)
 	}
+	p.Press("j")
+	p.wantText("header", "updated", "a new baseline")
+	p.wantColor("a new case's first frame", .4, .5, pageRed)
+	p.Press("End")
+	p.wantColor("a new case's last frame", .4, .5, pageGreen)
+	p.Screenshot("new")
+	p.Click(p.At("#cases button", .5, .5))
+	p.wantText("header", "passed", "steady", "ignored "+markupName)
 	p.Click(p.At("#filter", .5, .5))
 	p.Press("o", "k")
 	if got := p.Text("#cases"); !strings.Contains(got, "broken") || strings.Contains(got, "steady") {

@@ -60,12 +60,31 @@ func TestHTMLImagesStayInBudget(t *testing.T) {
 		{bytes: plenty, frames: plenty, pixels: 2 * side * side},
 	} {
 		var got []int
-		for _, shots := range takeShots(cases, budget) {
-			got = append(got, len(shots))
+		var albums []*album
+		for _, c := range cases {
+			albums = append(albums, newAlbum(c))
+		}
+		takeShots(albums, budget)
+		size := 0
+		for _, a := range albums {
+			got = append(got, len(a.shots))
+			for _, s := range a.shots {
+				size += len(s.packed)
+			}
+		}
+		if size > budget.bytes {
+			t.Errorf("%+v: the images take %d bytes", budget, size)
 		}
 		if want := []int{0, 1, 0, 1, 0}; !slices.Equal(got, want) {
 			t.Errorf("%+v: the cases have %v shots; want %v", budget, got, want)
 		}
+	}
+}
+
+func TestHTMLReducesWithoutLosingAChange(t *testing.T) {
+	a, b := []byte{1, 2, 3, 4, 5, 6, 7, 8, 9}, []byte{1, 2, 3, 4, 0, 6, 7, 8, 9}
+	if x, y := reduce(a, b, 3, 1, 2), reduce(b, a, 3, 1, 2); !bytes.Equal(x, []byte{5, 3, 7, 9}) || !bytes.Equal(y, []byte{0, 3, 7, 9}) {
+		t.Errorf("the sides are reduced to %v and %v", x, y)
 	}
 }
 
@@ -74,7 +93,7 @@ func TestHTMLCountsTheRowsItOmits(t *testing.T) {
 	r := &Report{Frames: []Frame{{Frame: 4, Objects: make([]Object, n)}, {Frame: 5, Objects: make([]Object, n)}}}
 	short, omitted := abridge(r, map[int]*shot{4: {}})
 	for i, rows := range []int{rowsWithImages, rowsWithoutImages} {
-		if f := short.Frames[i]; len(f.Objects) != rows || omitted[f.Frame] != n-rows || len(r.Frames[i].Objects) != n {
+		if f := short.Frames[i]; len(f.Objects) != rows || omitted[f.Frame].Objects != n-rows || len(r.Frames[i].Objects) != n {
 			t.Errorf("frame %d keeps %d objects, omits %d and leaves the report %d", f.Frame, len(f.Objects), omitted[f.Frame], len(r.Frames[i].Objects))
 		}
 	}

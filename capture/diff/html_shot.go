@@ -2,198 +2,190 @@ package diff
 
 import (
 	"bytes"
-	"cmp"
 	"math"
 	"slices"
 
 	"github.com/klauspost/compress/zlib"
 
+	"rendercap/adapter"
 	"rendercap/capture"
 	"rendercap/capture/diff/internal/flip"
 )
 
-// shot is one frame's images as the page carries them: one zlib stream of
-// planes, which page/pixels.js unpacks. They are not PNGs, because a browser
-// rounds a PNG's colours by their alpha, and because B costs little beside A.
+// shot is one frame's images as the page carries them: zlib streams of planes,
+// which page/pixels.js unpacks. They are not PNGs, because a browser rounds a
+// PNG's colours by their alpha, and because B costs little beside A.
 type shot struct {
-	Planes []shotPlane `json:"planes"`
+	Streams []shotStream `json:"streams"`
+	// LeftOut names the buffers that did not fit.
+	LeftOut []string `json:"left_out"`
 	// Error says why the images could not be read.
 	Error string `json:"error,omitzero"`
 
 	packed []byte
 }
 
-// shotPlane is one image of a shot. Each byte is stored less the same byte of
-// the plane that Base names or, without one, of the pixel before.
-type shotPlane struct {
-	Name   string `json:"name"`
-	Width  int    `json:"width"`
-	Height int    `json:"height"`
-	// Depth is the bytes in a pixel.
-	Depth int    `json:"depth"`
-	Base  string `json:"base,omitzero"`
+// shotStream describes the next Bytes of a shot's packed pixels.
+type shotStream struct {
+	Bytes int `json:"bytes"`
+	// Step is the side of the square of pixels that a stored one stands for.
+	Step   int         `json:"step"`
+	Planes []shotPlane `json:"planes"`
 }
 
-// area returns the pixels in the largest plane.
-func (s *shot) area() int {
-	most := 0
-	for _, p := range s.Planes {
-		most = max(most, p.Width*p.Height)
+// shotPlane is one image. It is stored as the first byte of every pixel, then the
+// second, and so on; each less the same byte of the plane before or of the pixel before.
+type shotPlane struct {
+	Buffer string `json:"buffer"`
+	// Kind names the built-in buffer that it is drawn like.
+	Kind     string   `json:"kind"`
+	Side     string   `json:"side"`
+	Width    int      `json:"width"`
+	Height   int      `json:"height"`
+	Channels []string `json:"channels"`
+	// Sample is byte, short, half, float or uint; all are little-endian.
+	Sample    string `json:"sample"`
+	FromPlane bool   `json:"from_plane,omitzero"`
+}
+
+func (s *shot) join(more *shot) {
+	for _, stream := range more.Streams {
+		s.Streams = append(s.Streams, stream)
+		for _, p := range stream.Planes {
+			s.LeftOut = slices.DeleteFunc(s.LeftOut, func(name string) bool { return name == p.Buffer })
+		}
+	}
+	s.packed = append(s.packed, more.packed...)
+}
+
+// imagePair is a buffer of A and of B. Either may be nil.
+type imagePair struct {
+	name   string
+	buffer adapter.Buffer
+	sides  [2]*capture.Image
+}
+
+const flipName = "flip"
+
+// area returns the pixels in the larger side.
+func (p imagePair) area() (most int) {
+	for _, m := range p.sides {
+		if m != nil {
+			most = max(most, m.Width*m.Height)
+		}
 	}
 	return most
 }
 
-func (r *Report) takeShot(frame int, withFLIP bool) *shot {
-	v, err := r.viewer()
-	if err != nil {
-		return &shot{Error: err.Error()}
-	}
-	defer v.close()
-	a, b := v.images(frame)
-	s := new(shot)
-	s.addPair("colorA", "colorB", a.color, b.color)
-	s.addPair("idA", "idB", a.id, b.id)
-	if withFLIP && sameSize(a.color, b.color) {
-		s.add("flip", flipImage(a.color, b.color), 1)
-	}
-	if len(s.Planes) == 0 {
-		return s
-	}
-	var out bytes.Buffer
-	z := zlib.NewWriter(&out)
-	_, _ = z.Write(s.packed) // a Buffer takes all
-	_ = z.Close()
-	s.packed = out.Bytes()
-	return s
+func (p imagePair) hasFLIP() bool {
+	return p.buffer == adapter.Color && sameSize(p.sides[0], p.sides[1])
 }
 
-func (s *shot) addPair(nameA, nameB string, a, b *capture.Image) {
-	s.add(nameA, a, 4)
-	if !sameSize(a, b) {
-		s.add(nameB, b, 4)
-		return
-	}
-	s.Planes = append(s.Planes, shotPlane{nameB, b.Width, b.Height, 4, nameA})
-	s.appendResidual(b.Pixels, a.Pixels)
-}
-
-func (s *shot) add(name string, m *capture.Image, depth int) {
-	if m == nil {
-		return
-	}
-	s.Planes = append(s.Planes, shotPlane{Name: name, Width: m.Width, Height: m.Height, Depth: depth})
-	s.packed = append(s.packed, m.Pixels[:depth]...)
-	s.appendResidual(m.Pixels[depth:], m.Pixels)
-}
-
-func (s *shot) appendResidual(pixels, base []byte) {
-	s.packed = append(s.packed, pixels...)
-	tail := s.packed[len(s.packed)-len(pixels):]
-	for i := range tail {
-		tail[i] -= base[i]
-	}
-}
-
-// flipImage returns the FLIP error in steps of 1/255.
-func flipImage(a, b *capture.Image) *capture.Image {
+// flip returns the FLIP error in steps of 1/255, as side B.
+func (p imagePair) flip() imagePair {
+	a, b := p.sides[0], p.sides[1]
 	errs := flip.Compare(a.Width, a.Height, a.Pixels, b.Pixels).Errors
 	m := &capture.Image{Width: a.Width, Height: a.Height, Pixels: make([]byte, len(errs))}
 	for i, e := range errs {
 		m.Pixels[i] = byte(math.Round(float64(min(e, 1)) * 255))
 	}
-	return m
+	return imagePair{name: flipName, sides: [2]*capture.Image{1: m}}
 }
 
-// imageBudget bounds a page's images: their size in it, and the time to make them.
-type imageBudget struct {
-	// bytes is of packed pixels, which base64 makes a third larger.
-	bytes int
-	// frames and pixels count what is read; flipPixels what gets a FLIP map too.
-	frames, pixels, flipPixels int
-}
-
-var defaultImageBudget = imageBudget{bytes: 24 << 20, frames: 250, pixels: 64 << 20, flipPixels: 8 << 20}
-
-// takeShots reads frames until the budget is spent, which the last may overrun.
-// The cases take turns, those that differ first. The result is by case and frame number.
-func takeShots(cases []Case, budget imageBudget) []map[int]*shot {
-	type want struct {
-		turn, index int
-		frame       *Frame
+// plane describes a side, and returns its pixels. The pixels are nil if there is no such side.
+func (p imagePair) plane(side int) (shotPlane, []byte) {
+	m, spec := p.sides[side], p.buffer.Spec()
+	if m == nil {
+		return shotPlane{}, nil
 	}
-	var wants []want
-	shots := make([]map[int]*shot, len(cases))
-	for i, c := range cases {
-		shots[i] = map[int]*shot{}
-		if c.Report == nil {
-			continue
+	samples := [...]string{adapter.SampleByte: "byte", adapter.SampleHalf: "half", adapter.SampleFloat: "float", adapter.SampleUint: "uint"}
+	plane := shotPlane{p.name, spec.Name, "AB"[side : side+1], m.Width, m.Height, spec.Channels, samples[spec.Sample], false}
+	switch {
+	case p.name == flipName:
+		plane.Kind, plane.Channels = flipName, []string{flipName}
+	case m.Floats != nil:
+		plane.Channels, plane.Sample = m.Floats, "float"
+	case slices.ContainsFunc(p.sides[:], func(m *capture.Image) bool { return m != nil && m.Low != nil }):
+		plane.Sample = "short"
+		low, wide := m.Low, make([]byte, 0, 2*len(m.Pixels))
+		if low == nil {
+			low = m.Pixels // times 257
 		}
-		for rank, at := range c.Report.framesByInterest() {
-			turn := 2 * rank
-			if c.Report.Verdict != Different {
-				turn++
+		for i, high := range m.Pixels {
+			wide = append(wide, low[i], high)
+		}
+		return plane, wide
+	}
+	return plane, m.Pixels
+}
+
+// pack makes a shot of one stream, which has one pixel of each square of a side of step.
+func pack(pairs []imagePair, step int) *shot {
+	if len(pairs) == 0 {
+		return new(shot)
+	}
+	var out bytes.Buffer
+	z, stream := zlib.NewWriter(&out), shotStream{Step: step}
+	for _, p := range pairs {
+		var planes [2]shotPlane
+		var pixels [2][]byte
+		for side := range planes {
+			planes[side], pixels[side] = p.plane(side)
+		}
+		aligned := sameSize(p.sides[0], p.sides[1]) && len(pixels[0]) == len(pixels[1])
+		planes[1].FromPlane = aligned
+		var before []byte
+		for side, plane := range planes {
+			if len(pixels[side]) == 0 {
+				continue
 			}
-			wants = append(wants, want{turn, i, &c.Report.Frames[at]})
+			kept, depth := pixels[side], len(pixels[side])/(plane.Width*plane.Height)
+			if step > 1 {
+				other := kept
+				if aligned {
+					other = pixels[1-side]
+				}
+				kept = reduce(kept, other, plane.Width, depth, step)
+			}
+			if !plane.FromPlane {
+				before = append(make([]byte, depth, depth+len(kept)), kept...)
+			}
+			_, _ = z.Write(residual(kept, before, depth)) // a Buffer takes all
+			before, stream.Planes = kept, append(stream.Planes, plane)
 		}
 	}
-	slices.SortStableFunc(wants, func(a, b want) int { return cmp.Compare(a.turn, b.turn) })
-
-	for _, w := range wants {
-		if budget.bytes <= 0 || budget.frames <= 0 || budget.pixels <= 0 {
-			break
-		}
-		r := cases[w.index].Report
-		withFLIP := r.FLIP != nil && budget.flipPixels > 0
-		s := r.takeShot(w.frame.Frame, withFLIP)
-		shots[w.index][w.frame.Frame] = s
-		budget.bytes -= len(s.packed)
-		budget.frames--
-		budget.pixels -= s.area()
-		if withFLIP {
-			budget.flipPixels -= s.area()
-		}
-	}
-	return shots
+	_ = z.Close()
+	stream.Bytes = out.Len()
+	return &shot{Streams: []shotStream{stream}, packed: out.Bytes()}
 }
 
-// framesByInterest orders the indices of Frames: the first divergent frame, the
-// worst, the two ends, then midpoints, so that any prefix is spread evenly.
-func (r *Report) framesByInterest() []int {
-	n := len(r.Frames)
-	if n == 0 {
-		return nil
-	}
-	order, taken := make([]int, 0, n), make([]bool, n)
-	take := func(i int) {
-		if !taken[i] {
-			order, taken[i] = append(order, i), true
+// residual subtracts base from pixels of depth bytes each, and groups the bytes by their place in a pixel.
+func residual(pixels, base []byte, depth int) []byte {
+	out, n := make([]byte, len(pixels)), len(pixels)/depth
+	for k := range depth {
+		row := out[k*n:][:n]
+		for i := range row {
+			row[i] = pixels[i*depth+k] - base[i*depth+k]
 		}
 	}
-	worst := 0
-	for i, f := range r.Frames {
-		if r.FirstDivergentFrame != nil && f.Frame == *r.FirstDivergentFrame {
-			take(i)
-		}
-		if f.mostChanged() > r.Frames[worst].mostChanged() {
-			worst = i
-		}
-	}
-	take(worst)
-	take(n - 1)
-	take(0)
-	for parts := 2; len(order) < n; parts *= 2 {
-		for k := 1; k < parts; k += 2 {
-			take(k * (n - 1) / parts)
-		}
-	}
-	return order
+	return out
 }
 
-// mostChanged returns the changed pixels of the buffer that has the most.
-func (f Frame) mostChanged() int {
-	most := 0
-	for _, b := range f.Buffers {
-		most = max(most, b.Changed)
+// reduce keeps one pixel of each square: the first that is not as in other, so that no change is lost.
+func reduce(pixels, other []byte, width, depth, step int) (kept []byte) {
+	height := len(pixels) / depth / width
+	for top := 0; top < height; top += step {
+		for left := 0; left < width; left += step {
+			pick := (top*width + left) * depth
+			for i := range step * step {
+				x, y := min(left+i%step, width-1), min(top+i/step, height-1)
+				if at := (y*width + x) * depth; !bytes.Equal(pixels[at:][:depth], other[at:][:depth]) {
+					pick = at
+					break
+				}
+			}
+			kept = append(kept, pixels[pick:][:depth]...)
+		}
 	}
-	return most
+	return kept
 }

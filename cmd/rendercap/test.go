@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"rendercap/cmd/internal/suite"
 )
@@ -50,6 +53,27 @@ With --merge, render nothing: join the results of the shards in each DIR.`,
 	return cmd
 }
 
+// wholeSuiteCommand returns the words of this command, less the flags that choose cases or what to do with them.
+func wholeSuiteCommand(cmd *cobra.Command, path string) []string {
+	if strings.HasPrefix(path, "-") {
+		path = "./" + path
+	}
+	words := []string{cmd.Root().Name(), cmd.Name(), path}
+	cmd.Flags().Visit(func(f *pflag.Flag) {
+		if slices.Contains([]string{"update", "case", "shard", "merge", "json"}, f.Name) {
+			return
+		}
+		values := []string{f.Value.String()}
+		if list, ok := f.Value.(pflag.SliceValue); ok {
+			values = list.GetSlice()
+		}
+		for _, value := range values {
+			words = append(words, "--"+f.Name+"="+value)
+		}
+	})
+	return words
+}
+
 func runTest(cmd *cobra.Command, path string, shards []string, f testFlags) error {
 	if f.merge != (len(shards) > 0) {
 		return errors.New("want one SUITE, or SUITE --merge and the shards' folders")
@@ -58,10 +82,14 @@ func runTest(cmd *cobra.Command, path string, shards []string, f testFlags) erro
 	if err != nil {
 		return err
 	}
-	s.AllowOutside = f.allowOutside
+	s.AllowOutside, s.Command = f.allowOutside, wholeSuiteCommand(cmd, path)
 	f.Done = func(r suite.Result) {
-		if !f.json {
-			cmd.Println(oneLine(r.String()))
+		if f.json {
+			return
+		}
+		cmd.Println(oneLine(r.String()))
+		if accept := s.AcceptCommand(r); accept != "" {
+			cmd.Println("        to accept it:", accept)
 		}
 	}
 	var report *suite.Report

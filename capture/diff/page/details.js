@@ -1,15 +1,23 @@
 // The words of a report: its header, and a frame's findings, objects and metrics.
 
-const verdictOf = ({report, error}) => error || !report ? 'error' : report.verdict;
+const verdictOf = ({status, report, error}) => status || (error || !report ? 'error' : report.verdict);
 const badge = verdict => el('span', 'badge ' + verdict, words(verdict));
 const pixelCount = n => n > 0 && el('span', 'count', count(n) + ' px');
 
 function showHeader(item) {
-  const {name, report, error, warnings} = item, note = (kind, label) => text => el('li', kind, el('b', '', label), text);
+  const {name, report, message, accept, error, warnings} = item, note = (kind, label) => text => el('li', kind, el('b', '', label), text);
   $('verdict').className = 'badge ' + verdictOf(item);
   fill($('verdict'), words(verdictOf(item)));
-  fill($('summary'), name && el('span', 'dim', name + ': '), report?.summary ?? 'there is no comparison');
-  fill($('sides'), report && [el('span', '', el('b', '', 'A '), report.a), el('span', '', el('b', '', 'B '), report.b)]);
+  fill($('summary'), name && el('span', 'dim', name + ': '), message || (report?.summary ?? 'there is no comparison'));
+  $('accept').hidden = !accept;
+  fill($('command'), accept);
+  fill($('copy'), 'Copy');
+  $('copy').onclick = () => {
+    getSelection().selectAllChildren($('command'));
+    // Unlike navigator.clipboard, this works on a CI server's plain HTTP.
+    if (document.execCommand('copy')) fill($('copy'), 'Copied');
+  };
+  fill($('sides'), report?.a && [el('span', '', el('b', '', 'A '), report.a), el('span', '', el('b', '', 'B '), report.b)]);
   fill($('notes'), error && note('error', 'Error')(error), report?.problems.map(note('different', 'Problem')),
     warnings.map(note('within_tolerance', 'Warning')), report?.context.map(note('within_tolerance', 'Context')));
 }
@@ -60,15 +68,19 @@ function metricsTable(buffers) {
       el('tr', '', el('th', '', label), buffers.map(b => el('td', '', cell(b) ?? '–')))));
 }
 
+const more = (n, noun) => n > 0 && el('p', 'dim', `${plural(n, 'more ' + noun)} ${n > 1 ? 'are' : 'is'} in the JSON report.`);
+
 function showDetails(frame, omitted, handlers) {
   const {findings, objects, buffers, unexplained_pixels: unexplained} = frame;
   fill($('details'),
-    el('div', 'headline', el('h2', '', 'Frame ' + frame.frame), badge(frame.verdict), el('span', 'dim end', 'first layer: ' + frame.layer)),
+    el('div', 'headline', el('h2', '', 'Frame ' + frame.frame), badge(frame.verdict), frame.layer && el('span', 'dim end', 'first layer: ' + frame.layer)),
+    frame.verdict === 'identical' && el('p', 'dim', 'Nothing differs in this frame.'),
     (findings.length || unexplained) && el('h3', '', 'Findings'),
     findings.map(f => el('div', 'row', findingLines(f))),
+    more(omitted?.findings, 'finding'),
     unexplained && el('div', 'row', el('div', 'top', el('span', 'toned different', 'Unexplained'), pixelCount(unexplained))),
     objects.length && [el('h3', '', 'Objects'), objects.map(o => objectRow(o, mostChanged(frame), handlers))],
-    omitted && el('p', 'dim', `${count(omitted)} more objects and findings are in the JSON report.`),
+    more(omitted?.objects, 'object'),
     buffers.length && [el('h3', '', 'Metrics'), el('div', 'metrics', metricsTable(buffers))]);
 }
 

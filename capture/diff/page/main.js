@@ -6,10 +6,14 @@ const timeline = new Timeline(index => index !== frameIndex && showFrame(index))
 let caseIndex = -1, frameIndex = -1, request = 0;
 
 const current = () => data.cases[caseIndex];
-const frames = () => current()?.report?.frames ?? [];
-const hasImages = frame => current().shots[frame.frame]?.planes.length > 0;
-const firstIndex = () => Math.max(0, frames().findIndex(f => f.frame === current().report.first_divergent_frame));
-const worstIndex = () => frames().reduce((best, f, i, all) => mostChanged(f) > mostChanged(all[best]) ? i : best, 0);
+const frames = () => current()?.frames ?? [];
+const hasImages = frame => current().shots[frame.frame]?.streams.length > 0;
+const firstIndex = () => Math.max(0, frames().findIndex(f => f.frame === current().report?.first_divergent_frame));
+const worstIndex = () => frames().reduce((best, f, i, all) => mostChanged(f) > mostChanged(all[best]) ? i : best, firstIndex());
+
+// allFrames puts the frames that a case's report leaves out among those that it lists.
+const allFrames = ({report, same}) => [...report?.frames ?? [],
+  ...same.map(frame => ({frame, verdict: report ? 'identical' : 'not_compared', findings: [], objects: [], buffers: []}))].sort((a, b) => a.frame - b.frame);
 
 // Under the pointer an object is only outlined, so that its colours can still be judged.
 function light(id, fromImage) {
@@ -24,13 +28,14 @@ function showCase(index, frameNumber) {
   viewer.reset();
   showHeader(current());
   [...$('cases').children].forEach((button, i) => button.ariaCurrent = i === index);
-  const {report} = current(), differing = frames().length;
-  $('frame').hidden = !differing;
-  $('frames').hidden = !differing || Math.max(report.frames_compared, differing) < 2;
-  if (!differing) return remember();
+  current().frames ??= allFrames(current());
+  const {report} = current(), total = frames().length, differing = report?.frames.length;
+  $('frame').hidden = !total;
+  $('frames').hidden = total < 2;
+  if (!total) return remember();
   const shown = frames().filter(hasImages).length;
-  fill($('tally'), `${count(differing)} of ${plural(Math.max(report.frames_compared, differing), 'frame')} ${differing > 1 ? 'differ' : 'differs'}`,
-    shown < differing && `; this file has the images of ${count(shown)}`);
+  fill($('tally'), report ? `${count(differing)} of ${plural(total, 'frame')} ${differing === 1 ? 'differs' : 'differ'}` : plural(total, 'frame'),
+    shown < total && `; this file has the images of ${count(shown)}`);
   const asked = frames().findIndex(f => f.frame === frameNumber);
   showFrame(asked < 0 ? firstIndex() : asked);
 }
@@ -39,26 +44,26 @@ async function showFrame(index) {
   const frame = frames()[index];
   if (!frame) return;
   frameIndex = index;
-  const {report, shots, omitted} = current(), shot = shots[frame.frame], mine = ++request;
+  const {shots, omitted} = current(), shot = shots[frame.frame], mine = ++request;
   $('previous').disabled = index === 0;
   $('next').disabled = index === frames().length - 1;
-  timeline.show(report, index, hasImages);
+  timeline.show(frames(), index, hasImages);
   showDetails(frame, omitted[frame.frame], {onHover: light, onPick: o => o.bounds && viewer.frame(o.bounds)});
   remember();
   $('stage').ariaBusy = true;
   // Frames that a drag or a held key passes over are not decoded.
   await new Promise(resolve => setTimeout(resolve));
   if (mine !== request) return;
-  const pixels = hasImages(frame) ? await unpack($(`pixels-${caseIndex}-${frame.frame}`).textContent, shot.planes) : null;
+  const pixels = hasImages(frame) ? await unpack($(`pixels-${caseIndex}-${frame.frame}`).textContent, shot) : null;
   if (mine !== request) return;
-  viewer.show(pixels, frame.objects, !pixels && absence(frame, shot));
+  viewer.show(pixels, frame, !pixels && absence(frame, shot));
   $('stage').ariaBusy = false;
 }
 
 // absence says why a frame has no images, and offers the nearest that has.
 function absence(frame, shot) {
   const why = !shot ? 'They were left out to keep this file small.'
-    : shot.error ? 'They could not be read: ' + shot.error : 'Neither side has a readable colour or id image of it.';
+    : shot.error ? 'They could not be read: ' + shot.error : 'Neither side has a readable image of it.';
   const distance = f => Math.abs(f.frame - frame.frame);
   const [near] = frames().filter(hasImages).sort((a, b) => distance(a) - distance(b));
   return [el('h2', '', `No images for frame ${frame.frame}`), el('p', '', why),
@@ -99,7 +104,7 @@ function recall() {
   showCase(index, parseInt(place.get('frame')));
 }
 
-const VERDICTS = ['different', 'error', 'within_tolerance', 'identical'];
+const VERDICTS = ['failed', 'different', 'error', 'updated', 'within_tolerance', 'passed', 'identical'];
 
 function showSuite() {
   $('suite').hidden = false;
@@ -126,6 +131,8 @@ const KEYS = {
   j: () => stepCase(1),
   k: () => stepCase(-1),
   x: () => viewer.swap(),
+  b: event => viewer.stepBuffer(event.shiftKey ? -1 : 1),
+  7: () => viewer.chooseBuffer('id'),
   f: () => viewer.fit(),
   0: () => viewer.actualSize(),
   '+': () => viewer.zoomBy(2),
@@ -136,10 +143,17 @@ const KEYS = {
 
 addEventListener('keydown', event => {
   const act = KEYS[event.key] ?? KEYS[event.key.toLowerCase()];
-  if (!act || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || event.target === $('filter')) return;
+  if (!act || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || event.target.matches?.('input, select')) return;
   event.preventDefault();
   act(event);
 });
+// A control that the pointer used gives the keys back to the page. One reached by Tab keeps them.
+$('split').addEventListener('mousedown', event => {
+  event.preventDefault();
+  document.activeElement.blur();
+});
+$('exposure').addEventListener('pointerup', () => $('exposure').blur());
+$('channel').addEventListener('pointerdown', () => $('channel').addEventListener('change', () => $('channel').blur(), {once: true}));
 $('previous').onclick = KEYS.ArrowLeft;
 $('next').onclick = KEYS.ArrowRight;
 $('first').onclick = KEYS.Home;

@@ -8,8 +8,8 @@ const checker = raster({width: 16, height: 16}, out => out.forEach((_, i) => {
 }));
 
 function paintPane(g, height, shot, pane, lit) {
-  const picture = shot.picture(pane.name), {x, y, zoom} = pane;
-  if (!picture || !height) return;
+  const picture = pane.picture.canvas, {x, y, zoom} = pane;
+  if (!height) return;
   g.save();
   g.beginPath();
   g.rect(pane.left, 0, pane.right - pane.left, height);
@@ -21,7 +21,7 @@ function paintPane(g, height, shot, pane, lit) {
   g.drawImage(picture, x, y, picture.width * zoom, picture.height * zoom);
   // Close up, the outline would hide the pixels that it marks.
   if (lit?.id && zoom < GRID_ZOOM) {
-    const side = pane.name.match(/[AB]$/);
+    const side = pane.name !== 'flipB' && pane.name.match(/[AB]$/);
     g.drawImage(shot.mask(lit, side ? ['id' + side] : ['idA', 'idB']), x, y, shot.width * zoom, shot.height * zoom);
   }
   if (lit?.bounds) {
@@ -47,7 +47,7 @@ function paintCells(g, height, shot, {name, left, right, x, y, zoom}, picture) {
   g.setLineDash([]);
   for (let j = y0; j < y1; j++) {
     for (let i = x0; i < x1; i++) {
-      shot.values(name, i, j).forEach((value, k, all) => {
+      shot.values(name, i, j).slice(0, 4).map(v => Number.isInteger(v) ? v : digits(v)).forEach((value, k, all) => {
         const at = [x + (i + .5) * zoom, y + (j + .5) * zoom + (k - (all.length - 1) / 2) * size * 1.1, zoom - 4];
         g.fillStyle = all.length > 1 ? ['#ff9d94', '#8ef0a8', '#9cc4ff', '#fff'][k] : '#fff';
         g.strokeText(value, ...at);

@@ -1,107 +1,105 @@
-// A frame's images: unpacking what html_shot.go packed, and the pictures made from them.
+// A frame's images: unpacking what html_shot.go packed, and reading their values.
 
-async function unpack(base64, planes) {
-  const text = atob(base64), packed = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) packed[i] = text.charCodeAt(i);
-  const all = await new Response(new Blob([packed]).stream().pipeThrough(new DecompressionStream('deflate'))).arrayBuffer();
-  const images = {};
-  let offset = 0;
-  for (const {name, width, height, depth, base} of planes) {
-    const bytes = new Uint8Array(all, offset, width * height * depth);
-    const from = base ? images[base].bytes : bytes, back = base ? 0 : depth;
-    for (let i = back; i < bytes.length; i++) bytes[i] += from[i - back];
-    images[name] = {width, height, bytes, words: depth === 4 ? new Uint32Array(all, offset, width * height) : null};
-    offset += bytes.length;
-  }
-  return new Shot(images);
-}
-
-// HEAT runs from black through purple and orange to pale yellow, rising in lightness.
-const HEAT = [[0, 0, 4], [80, 18, 123], [183, 55, 121], [252, 137, 97], [252, 253, 191]];
-const opaque = (r, g, b) => (255 << 24 | b << 16 | g << 8 | r) >>> 0;
-const heatColors = Uint32Array.from({length: 256}, (_, i) => {
-  const at = i / 255 * (HEAT.length - 1), low = Math.min(Math.floor(at), HEAT.length - 2);
-  return opaque(...HEAT[low].map((c, k) => c + (HEAT[low + 1][k] - c) * (at - low)));
+const SAMPLES = {byte: Uint8Array, short: Uint16Array, half: Uint16Array, float: Float32Array, uint: Uint32Array};
+const HALVES = Float32Array.from({length: 65536}, (_, bits) => {
+  const exponent = bits >> 10 & 31, fraction = (bits & 1023) / 1024;
+  return (bits >> 15 ? -1 : 1) * (exponent === 31 ? fraction ? NaN : Infinity : exponent ? 2 ** (exponent - 15) * (1 + fraction) : 2 ** -14 * fraction);
 });
-// The difference map starts this far up the ramp, so that one step shows.
-const HEAT_FLOOR = 80;
 
-// raster makes a canvas whose pixels, as little-endian RGBA words, write sets.
-function raster({width, height}, write) {
-  const data = new ImageData(width, height), canvas = new OffscreenCanvas(width, height);
-  write(new Uint32Array(data.data.buffer));
-  canvas.getContext('2d').putImageData(data, 0, 0);
-  return canvas;
+async function unpack(base64, {streams, left_out: leftOut}) {
+  const text = atob(base64), packed = new Uint8Array(text.length), images = {};
+  for (let i = 0; i < text.length; i++) packed[i] = text.charCodeAt(i);
+  let start = 0;
+  for (const {bytes: size, step, planes} of streams) {
+    const stream = new Blob([packed.subarray(start, start += size)]).stream().pipeThrough(new DecompressionStream('deflate'));
+    const all = new Uint8Array(await new Response(stream).arrayBuffer());
+    let offset = 0, before;
+    for (const plane of planes) {
+      const {width, height, channels, sample} = plane, depth = channels.length * SAMPLES[sample].BYTES_PER_ELEMENT;
+      const bytes = new Uint8Array(Math.ceil(width / step) * Math.ceil(height / step) * depth);
+      const from = plane.from_plane ? before : bytes, back = plane.from_plane ? 0 : depth;
+      for (let k = 0; k < depth; k++) {
+        for (let i = k; i < bytes.length; i += depth) bytes[i] = all[offset++] + (i < back ? 0 : from[i - back]);
+      }
+      before = bytes;
+      const raw = new SAMPLES[sample]((step > 1 ? enlarge(bytes, plane, depth, step) : bytes).buffer);
+      images[plane.buffer + plane.side] = {...plane, step, samples: sample === 'half' ? new Float32Array(raw).map(bits => HALVES[bits]) : raw};
+    }
+  }
+  return new Shot(images, leftOut);
 }
 
+function enlarge(bytes, {width, height}, depth, step) {
+  const out = new Uint8Array(width * height * depth), across = Math.ceil(width / step);
+  for (let y = 0, to = 0; y < height; y++) {
+    for (let x = 0; x < width; x++) {
+      const from = (Math.floor(y / step) * across + Math.floor(x / step)) * depth;
+      for (let k = 0; k < depth; k++) out[to++] = bytes[from + k];
+    }
+  }
+  return out;
+}
+
+// change is B less A, and 0 where both are the same infinity or both NaN.
+const change = (a, b) => a === b || a !== a && b !== b ? 0 : b - a;
+
+// written gives a value in the fewest digits that tell it from the next float32.
+function written(x) {
+  if (Number.isInteger(x) && Math.abs(x) <= 2 ** 32 || !Number.isFinite(x)) return String(x).replace('Infinity', 'Inf');
+  let precision = 1;
+  while (precision < 9 && Math.fround(x.toPrecision(precision)) !== Math.fround(x)) precision++;
+  return String(Number(x.toPrecision(precision)));
+}
+
+// A picture is named by its buffer and then A, B, or D for their difference.
 class Shot {
   #pictures = new Map();
+  #look = '';
   #mask = {};
 
-  constructor(images) {
-    this.images = images;
-    this.width = Math.max(...Object.values(images).map(m => m.width));
-    this.height = Math.max(...Object.values(images).map(m => m.height));
+  constructor(images, leftOut) {
+    const all = Object.values(images);
+    Object.assign(this, {images, leftOut, width: Math.max(...all.map(m => m.width)), height: Math.max(...all.map(m => m.height))});
+    this.buffers = [...new Set(all.filter(m => m.kind !== 'flip').map(m => m.buffer))];
   }
 
-  // has says whether picture can make one by this name: a plane's, or "heat".
+  sides(buffer) { return [this.images[buffer + 'A'], this.images[buffer + 'B']].filter(Boolean); }
+
   has(name) {
-    const {colorA: a, colorB: b} = this.images;
-    return name === 'heat' ? !!a && !!b && a.width === b.width && a.height === b.height : name in this.images;
+    if (!name.endsWith('D')) return name in this.images;
+    const [a, b] = this.sides(name.slice(0, -1));
+    return !!b && a.width === b.width && a.height === b.height && String(a.channels) === String(b.channels);
   }
 
   // values returns the numbers that a picture shows at a pixel, or null outside it.
   values(name, x, y) {
     if (!this.has(name)) return null;
-    if (name === 'heat') {
-      const a = this.values('colorA', x, y);
-      return a && this.values('colorB', x, y).map((b, k) => b - a[k]);
+    if (name.endsWith('D')) {
+      const [a, b] = ['A', 'B'].map(side => this.values(name.slice(0, -1) + side, x, y));
+      return a && b.map((value, k) => change(a[k], value));
     }
-    const m = this.images[name], i = y * m.width + x;
+    const m = this.images[name], n = m.channels.length, i = (y * m.width + x) * n;
     if (x < 0 || y < 0 || x >= m.width || y >= m.height) return null;
-    if (name === 'flip') return [Number((m.bytes[i] / 255).toFixed(2))];
-    return name.startsWith('id') ? [m.words[i]] : [...m.bytes.subarray(4 * i, 4 * i + 4)];
+    return m.kind === 'flip' ? [Number((m.samples[i] / 255).toFixed(2))] : [...m.samples.subarray(i, i + n)];
   }
 
-  picture(name) {
+  // picture returns a canvas and perhaps a legend, or null. The look has a channel, or -1 for all, and an exposure in stops.
+  picture(name, look) {
     if (!this.has(name)) return null;
-    if (!this.#pictures.has(name)) this.#pictures.set(name, name === 'heat' ? this.#heat() : this.#plain(name));
+    if (this.#look !== (this.#look = JSON.stringify(look))) this.#pictures.clear();
+    const sides = this.sides(name.slice(0, -1));
+    if (!this.#pictures.has(name)) this.#pictures.set(name, name.endsWith('D') ? differencePicture(...sides, look) : plainPicture(this.images[name], sides, look));
     return this.#pictures.get(name);
-  }
-
-  #plain(name) {
-    const m = this.images[name];
-    return raster(m, out => {
-      if (name === 'flip') m.bytes.forEach((e, i) => out[i] = heatColors[e]);
-      else if (name.startsWith('id')) m.words.forEach((id, i) => out[i] = 0xff000000 | (id && Math.imul(id, 0x9e3779b1) >>> 8 | 0x303030));
-      else out.set(m.words);
-    });
-  }
-
-  // heat shows each pixel's largest channel difference, over a faint A where there is none.
-  #heat() {
-    const {colorA: a, colorB: b} = this.images, steps = new Uint8Array(a.words.length);
-    let most = 0;
-    for (let i = 0; i < steps.length; i++) {
-      if (a.words[i] === b.words[i]) continue;
-      for (let k = 4 * i; k < 4 * i + 4; k++) steps[i] = Math.max(steps[i], Math.abs(a.bytes[k] - b.bytes[k]));
-      most = Math.max(most, steps[i]);
-    }
-    this.largestStep = most;
-    return raster(a, out => steps.forEach((step, i) => {
-      const grey = (a.bytes[4 * i] + 2 * a.bytes[4 * i + 1] + a.bytes[4 * i + 2]) * a.bytes[4 * i + 3] >> 12;
-      out[i] = step ? heatColors[Math.round(HEAT_FLOOR + (255 - HEAT_FLOOR) * step / most)] : opaque(grey, grey, grey);
-    }));
   }
 
   // mask outlines, and may tint, the pixels where one of some id planes shows an object.
   mask({id, tint}, names) {
     if (this.#mask.id !== id) this.#mask = {id};
     return this.#mask[[names, tint]] ??= raster(this, out => {
-      for (const {width, words} of names.map(name => this.images[name]).filter(Boolean)) {
-        for (let i = words.indexOf(id); i >= 0; i = words.indexOf(id, i + 1)) {
+      for (const {width, samples: ids} of names.map(name => this.images[name]).filter(Boolean)) {
+        for (let i = ids.indexOf(id); i >= 0; i = ids.indexOf(id, i + 1)) {
           const x = i % width, at = (i - x) / width * this.width + x;
-          const inside = words[i - 1] === id && words[i + 1] === id && words[i - width] === id && words[i + width] === id;
+          const inside = ids[i - 1] === id && ids[i + 1] === id && ids[i - width] === id && ids[i + width] === id;
           out[at] = Math.max(out[at], !inside ? 0xffffd05c : tint ? 0x48ffd05c : 0);
         }
       }

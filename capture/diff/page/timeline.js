@@ -1,11 +1,11 @@
-// The timeline: a bar for each frame that differs, as tall as its changed pixels.
+// The timeline: a bar for each frame, as tall as its changed pixels.
 
 const mostChanged = frame => Math.max(0, ...frame.buffers.map(b => b.changed_pixels));
 
 class Timeline {
   #frames = [];
 
-  // onPick gets an index among the frames that differ.
+  // onPick gets an index among the frames.
   constructor(onPick) {
     const canvas = $('timeline');
     onDrag(canvas, event => onPick(this.#nearest(event)));
@@ -16,11 +16,11 @@ class Timeline {
     new ResizeObserver(() => this.#draw()).observe(canvas);
   }
 
-  show(report, index, hasImages) {
-    const frames = this.#frames = report.frames, last = frames.at(-1).frame;
-    // A report counts its identical frames but does not number them; runs start at 0 unless that cannot be.
-    this.low = Math.min(frames[0].frame, Math.max(0, last + 1 - report.frames_compared));
-    this.span = Math.max(last + 1 - this.low, report.frames_compared);
+  show(frames, index, hasImages) {
+    const last = frames.at(-1).frame;
+    this.#frames = frames;
+    this.low = frames[0].frame;
+    this.span = last + 1 - this.low;
     this.current = frames[index];
     this.hasImages = hasImages;
     Object.assign($('timeline'), {ariaValueMin: frames[0].frame, ariaValueMax: last, ariaValueNow: this.current.frame});
@@ -38,13 +38,11 @@ class Timeline {
     const step = width / this.span, bar = step > 5 ? step - 1 : Math.ceil(step), floor = height - 24;
     const left = frame => step > 5 ? (frame - this.low) * step : Math.floor((frame - this.low) * step);
     const most = this.#frames.reduce((n, f) => Math.max(n, mostChanged(f)), 1), accent = tone('accent');
-    g.fillStyle = tone('identical');
-    g.fillRect(0, floor - 2, width, 2);
     // Where frames share a column, the worse verdict is on top.
-    for (const verdict of ['within_tolerance', 'different']) {
+    for (const verdict of ['not_compared', 'identical', 'within_tolerance', 'different']) {
       g.fillStyle = tone(verdict);
       for (const f of this.#frames.filter(f => f.verdict === verdict)) {
-        const tall = 6 + (floor - 12) * mostChanged(f) / most;
+        const tall = !f.layer ? 3 : 6 + (floor - 12) * mostChanged(f) / most;
         g.fillRect(left(f.frame), floor - tall, bar, tall);
       }
     }

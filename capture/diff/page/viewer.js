@@ -1,22 +1,22 @@
 // The viewer: modes, the slider, zoom and pan, and the pixel under the pointer.
 
-// A mode shows one picture, or two under the slider or apart.
+// A mode shows one picture of the buffer, or two under the slider or apart.
 const MODES = [
-  {label: 'Slider', pictures: ['colorA', 'colorB']},
-  {label: 'Side by side', pictures: ['colorA', 'colorB'], apart: true},
-  {label: 'A', pictures: ['colorA']},
-  {label: 'B', pictures: ['colorB']},
-  {label: 'Heat map', pictures: ['heat']},
-  {label: 'FLIP', pictures: ['flip']},
-  {label: 'Ids', pictures: ['idA', 'idB']},
+  {label: 'Slider', sides: 'AB'},
+  {label: 'Side by side', sides: 'AB', apart: true},
+  {label: 'A', sides: 'A'},
+  {label: 'B', sides: 'B'},
+  {label: 'Difference', sides: 'D'},
+  {label: 'FLIP', sides: 'B', buffer: 'flip'},
 ];
-const TAGS = {colorA: 'A', colorB: 'B', idA: 'A ids', idB: 'B ids', heat: 'Largest channel difference', flip: 'FLIP error'};
-const HINT = 'scroll: zoom · drag: pan · ← → frames (shift: those with images) · 1–7 views · X flicks A/B';
 
 class Viewer {
   shot = null;
   #objects = [];
   #chosen = MODES[0];
+  #chosenBuffer = null;
+  #differing = [];
+  #channels = '';
   #split = .5;
   // The bounds that the slider halves in a fitted image, until it is moved.
   #aim = null;
@@ -39,8 +39,10 @@ class Viewer {
       event.preventDefault();
       this.#slide(this.#split + step);
     };
-    view.onpointermove = event => this.#point(within(view, event));
-    view.onpointerleave = () => this.#point(null);
+    view.onpointermove = view.onpointerdown = event => this.#point(within(view, event));
+    // A finger leaves as it lifts, before the values are read.
+    view.onpointerleave = event => { if (event.pointerType !== 'touch') this.#point(null); };
+    $('channel').onchange = $('exposure').oninput = () => this.#refresh();
     view.ondblclick = $('fit').onclick = () => this.fit();
     $('actual').onclick = () => this.actualSize();
     $('stage').addEventListener('wheel', event => {
@@ -49,11 +51,13 @@ class Viewer {
       this.zoomBy(2 ** (-event.deltaY / (event.deltaMode ? 8 : 240)), within(view, event));
     }, {passive: false});
     new ResizeObserver(() => this.draw()).observe(view);
+    addEventListener('resize', () => this.#point(null));
   }
 
   // show keeps the zoom from frame to frame. Without a shot it shows the nodes of absent.
-  show(shot, objects, ...absent) {
+  show(shot, {objects, buffers}, ...absent) {
     this.shot = shot;
+    this.#differing = buffers.map(b => b.name);
     this.#objects = objects;
     this.#lit = null;
     if (shot && this.#size !== (this.#size = `${shot.width}x${shot.height}`)) {
@@ -63,6 +67,12 @@ class Viewer {
     }
     $('absent').hidden = !!shot;
     fill($('absent'), absent);
+    this.#refresh();
+  }
+
+  #refresh() {
+    this.#listBuffers();
+    $('stops').textContent = $('exposure').value;
     this.draw();
     this.#point(this.#pointer);
   }
@@ -70,7 +80,18 @@ class Viewer {
   // reset makes the next shot open as the first did: fitted, with the slider on its largest change.
   reset() {
     this.#size = '';
-    this.show(null, []);
+    this.#chosenBuffer = null;
+    this.show(null, {objects: [], buffers: []});
+  }
+
+  chooseBuffer(name) {
+    this.#chosenBuffer = name;
+    this.#refresh();
+  }
+
+  stepBuffer(direction) {
+    const all = this.shot?.buffers;
+    if (all) this.chooseBuffer(all.at((all.indexOf(this.#buffer()) + direction) % all.length));
   }
 
   choose(i) {
@@ -89,8 +110,9 @@ class Viewer {
     this.draw();
   }
 
-  // frame fills most of a pane with a rectangle of the image.
+  // frame fills most of a pane with a rectangle of the image, and brings the viewer on screen.
   frame([x, y, width, height]) {
+    $('stage').scrollIntoView({block: 'nearest'});
     const box = this.#box();
     this.#slide(.5);
     this.#look({x: x + width / 2, y: y + height / 2, zoom: Math.min(.7 * box.width / width, .7 * box.height / height, 64)});
@@ -128,8 +150,12 @@ class Viewer {
     this.#split = clamp(.5 + (left + width / 2 - x) * zoom / this.#box().width, .02, .98);
   }
 
-  #offers(mode) { return mode.pictures.some(name => this.shot?.has(name)); }
+  // The buffer is the one chosen or, until then, the first that differs.
+  #buffer() { return [this.#chosenBuffer, ...this.#differing, this.shot?.buffers[0]].find(name => this.shot?.buffers.includes(name)); }
+  #pictures(mode) { return [...mode.sides].map(side => (mode.buffer ?? this.#buffer()) + side); }
+  #offers(mode) { return this.#pictures(mode).every(name => this.shot?.has(name)) && (!mode.buffer || this.#buffer() === 'color'); }
   #mode() { return [this.#chosen, ...MODES].find(mode => this.#offers(mode)); }
+  #shading() { return {channel: $('channel').selectedIndex - 1, exposure: Number($('exposure').value)}; }
 
   #box() {
     const {width, height} = $('view').getBoundingClientRect();
@@ -144,10 +170,10 @@ class Viewer {
   }
 
   #panes() {
-    const {pictures, apart} = this.#mode(), {width, height} = this.#box(), {x, y, zoom} = this.#eye();
+    const {apart} = this.#mode(), pictures = this.#pictures(this.#mode()), {width, height} = this.#box(), {x, y, zoom} = this.#eye();
     const edges = apart ? [0, width, 2 * width] : pictures.length > 1 ? [0, Math.round(this.#split * width), width] : [0, width];
     return pictures.map((name, i) => ({
-      name, zoom, left: edges[i] + (apart ? 2 * i : 0), right: edges[i + 1],
+      name, picture: this.shot.picture(name, this.#shading()), zoom, left: edges[i] + (apart ? 2 * i : 0), right: edges[i + 1],
       x: Math.round((apart ? edges[i] : 0) + width / 2 - x * zoom), y: Math.round(height / 2 - y * zoom),
     }));
   }
@@ -162,23 +188,39 @@ class Viewer {
     }));
     $('fit').disabled = $('actual').disabled = !mode;
     $('zoom').textContent = mode ? Math.round(panes[0].zoom * devicePixelRatio * 100) + '%' : '';
-    ['tag-left', 'tag-right'].forEach((id, i) => {
-      const name = panes[i]?.name;
-      fill($(id), name && TAGS[name] + (this.shot.has(name) ? '' : ': no image'));
-    });
+    ['tag-left', 'tag-right'].forEach((id, i) => fill($(id), panes[i] && this.#tag(panes[i])));
     Object.assign($('split'), {hidden: panes.length < 2 || !!mode.apart, ariaValueNow: Math.round(this.#split * 100)});
     $('split').style.left = this.#split * 100 + '%';
-    this.#drawLegend(panes[0]?.name);
+    this.#drawLegend(panes[0]?.picture.legend);
   }
 
-  #drawLegend(name) {
-    $('legend').hidden = name !== 'heat' && name !== 'flip';
-    if ($('legend').hidden) return;
-    const floor = name === 'heat' ? HEAT_FLOOR : 0;
-    const stops = [0, 1, 2, 3, 4].map(i => `rgb(${new Uint8Array(heatColors.buffer, 4 * Math.round(floor + (255 - floor) * i / 4), 3)})`);
-    $('ramp').style.background = `linear-gradient(90deg, ${stops})`;
-    $('legend-min').textContent = name === 'heat' ? '>0' : '0';
-    $('legend-max').textContent = name === 'heat' ? `${this.shot.largestStep}/255` : '1';
+  #tag({name, picture}) {
+    const buffer = name.slice(0, -1), [{step}] = this.shot.sides(buffer);
+    const what = buffer === 'flip' ? 'FLIP error' : !name.endsWith('D') ? `${name.at(-1)} ${buffer}` : `${picture.same ? 'No difference' : 'Difference'} in ${buffer}`;
+    return what + (step > 1 ? `, reduced 1:${step}` : '');
+  }
+
+  #drawLegend(legend) {
+    $('legend').hidden = !legend;
+    if (!legend) return;
+    $('ramp').style.background = `linear-gradient(90deg, ${legend.ramp})`;
+    $('legend-min').textContent = legend.low;
+    $('legend-max').textContent = legend.high;
+  }
+
+  // listBuffers offers the shot's buffers, and the channels of the one shown.
+  #listBuffers() {
+    const shown = this.#buffer(), [image] = this.shot?.sides(shown) ?? [], focused = $('buffers').contains(document.activeElement);
+    fill($('buffers'), this.shot?.buffers.map(name => {
+      const differs = this.#differing.includes(name);
+      return Object.assign(el('button', differs && 'differs', name),
+        {ariaPressed: name === shown, title: differs ? 'This buffer differs' : '', onclick: () => this.chooseBuffer(name)});
+    }), this.shot?.leftOut.map(name => Object.assign(el('button', '', name), {disabled: true, title: 'Left out to keep this file small'})));
+    if (focused) $('buffers').querySelector('[aria-pressed=true]')?.focus();
+    if (!image) return;
+    if (this.#channels !== (this.#channels = shown + image.channels)) fill($('channel'), ['All channels', ...image.channels].map(name => el('option', '', name)));
+    $('channel').hidden = image.channels.length < 2;
+    $('exposing').hidden = image.kind !== 'hdr' || image.channels.length < 2 || $('channel').selectedIndex > 0;
   }
 
   #point(at) {
@@ -186,22 +228,13 @@ class Viewer {
     const pane = at && this.shot && this.#panes().findLast((p, i) => !i || at.x >= p.left);
     const x = pane && Math.floor((at.x - pane.x) / pane.zoom), y = pane && Math.floor((at.y - pane.y) / pane.zoom);
     if (!pane || x < 0 || y < 0 || x >= this.shot.width || y >= this.shot.height) {
-      fill($('probe'), HINT);
+      fillReadout(HINT);
       this.onHover(null);
       return;
     }
-    const value = name => this.shot.values(name, x, y), item = (...parts) => el('span', '', parts);
-    const row = (values, width) => values.map(v => String(v).padStart(width)).join(' ');
-    const change = value('heat'), ids = ['idA', 'idB'].map(name => value(name)?.[0]);
-    fill($('probe'), item(el('b', '', `${x}, ${y}`.padEnd(10))),
-      ['A', 'B'].map(side => {
-        const rgba = value('color' + side);
-        return rgba && item(el('b', '', side + ' '), styled(el('i', 'swatch'), {background: `rgb(${rgba.slice(0, 3)})`}), row(rgba, 3));
-      }),
-      change && item(el('b', '', 'B−A '), row(change, 4)),
-      value('flip') && item(el('b', '', 'FLIP '), value('flip')[0].toFixed(2)),
-      ids.some(id => id !== undefined) && item(el('b', '', 'id '), [...new Set(ids)].map(id => id ?? '–').join(' → ')));
-    this.onHover(this.#objectAt(x, y, pane.name.endsWith('A') ? ids : ids.toReversed(), change?.some(Boolean)));
+    const ids = ['idA', 'idB'].map(name => this.shot.values(name, x, y)?.[0]), changed = this.shot.values(this.#buffer() + 'D', x, y)?.some(d => d !== 0);
+    showReadout(this.shot, this.#buffer(), this.#shading().channel, x, y);
+    this.onHover(this.#objectAt(x, y, pane.name.endsWith('A') ? ids : ids.toReversed(), changed));
   }
 
   // objectAt prefers an object that differs. One that writes no id, as a blended

@@ -29,7 +29,7 @@ func (r *runner) judge(ctx context.Context, c testCase, result *Result) error {
 		result.Status, result.Message = Updated, "a new baseline"
 		return nil
 	default:
-		return &job.VerdictError{Reason: fmt.Sprintf("there is no baseline in %s; --update records one", baseline)}
+		return &job.VerdictError{Reason: fmt.Sprintf("%s in %s; --update records one", noBaseline, baseline)}
 	}
 	was, err := r.readRun(baseline)
 	if err != nil {

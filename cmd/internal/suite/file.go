@@ -55,6 +55,8 @@ var caseName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,99}$`)
 
 // Suite is a checked suite file.
 type Suite struct {
+	// Command holds the words that run the whole suite as this run does, for [Suite.AcceptCommand].
+	Command []string
 	// AllowOutside lets a baseline or a shard name files outside its folder.
 	AllowOutside bool
 

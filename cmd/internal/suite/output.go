@@ -43,6 +43,7 @@ type output struct {
 	close func() // unlocks it
 	// allowOutside lets the page show images that lie outside their captures.
 	allowOutside bool
+	accept       func(Result) string
 }
 
 // claim takes a folder and deletes the results that it holds, and nothing else.
@@ -62,7 +63,7 @@ func (s *Suite) claim(dir string, report Report, inputs ...string) (*output, err
 		return nil, cannotWrite(err)
 	}
 	unlock, err := platform.Lock(dir) // a file system without locks is no reason to stop
-	o := &output{dir: dir, close: unlock, allowOutside: s.AllowOutside}
+	o := &output{dir: dir, close: unlock, allowOutside: s.AllowOutside, accept: s.AcceptCommand}
 	report.problem("the run did not finish")
 	report.conclude()
 	if errors.Is(err, platform.ErrLocked) {
@@ -92,16 +93,19 @@ func (o *output) save(r *Report) error {
 func (o *output) writeHTML(w io.Writer, r *Report) error {
 	var cases []diff.Case
 	for _, c := range r.results() {
-		page := diff.Case{Name: c.Name, Warnings: c.Warnings}
+		page := diff.Case{Name: c.Name, Status: string(c.Status), Message: c.Message, Warnings: c.Warnings, Accept: o.accept(c)}
 		switch {
+		case c.Diff != nil && c.Diff.Verdict == diff.Identical: // its captures are not kept
+			page.Report = new(*c.Diff)
+			page.Report.A, page.Report.B = "", ""
 		case c.Diff != nil:
 			page.Report = new(*c.Diff)
 			page.Report.AllowOutside = o.allowOutside // a shard's report cannot grant it
 			page.Report.A, page.Report.B = casePath(o.dir, c.Name, baselineDir), casePath(o.dir, c.Name, actualDir)
-		case c.good():
-			page.Report = &diff.Report{Verdict: diff.Identical, Summary: c.Message}
+		case c.Status == Errored:
+			page.Message, page.Error = "", c.Message
 		default:
-			page.Error = c.Message
+			page.Capture = casePath(o.dir, c.Name, actualDir)
 		}
 		cases = append(cases, page)
 	}

@@ -33,7 +33,7 @@ func (s *Suite) update(r *Report, results string) (err error) {
 	}
 	for i := range r.Cases {
 		if c := &r.Cases[i]; c.Status == Updated {
-			c.Status, c.Message = Failed, "not updated: "+c.Message
+			c.Status, c.Message = Failed, notUpdated+c.Message
 		}
 	}
 	return err

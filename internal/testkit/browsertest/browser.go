@@ -1,16 +1,16 @@
-// Package browsertest drives headless Chromium for tests, by the DevTools
-// protocol over a pair of pipes.
+// Package browsertest drives headless Chromium and Firefox for tests.
 package browsertest
 
 import (
-	"bufio"
-	"bytes"
+	"flag"
+	"fmt"
+	"net/url"
 	"os"
-	"os/exec"
+	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"rendercap/internal/jsonx"
@@ -19,13 +19,20 @@ import (
 
 // Browser is one tab. An uncaught exception, or a warning or error on its console, fails the test.
 type Browser struct {
-	t        testing.TB
-	commands *os.File
-	replies  *os.File
-	reader   *bufio.Reader
-	session  string
-	lastID   int
-	loaded   bool
+	t      testing.TB
+	driver driver
+}
+
+// driver is a browser's protocol. Where a method returns a reply, both protocols give it the same keys.
+type driver interface {
+	resize(width, height int)
+	open(url string)
+	eval(expression string) jsontext.Value
+	screenshot() jsontext.Value
+	// mouse moves to from. With press, it then drags to to.
+	mouse(from, to Point, press bool)
+	scroll(at Point, pixels float64)
+	press(key string, shift bool)
 }
 
 // patience only ends a test whose browser hangs.
@@ -34,50 +41,7 @@ const patience = 2 * time.Minute
 // params are a command's, which differ for each.
 type params map[string]any
 
-// Start runs chromium, with a view of a size in CSS pixels, until the test ends.
-func Start(t testing.TB, width, height int) *Browser {
-	t.Helper()
-	theirCommands, commands, err := os.Pipe()
-	testkit.Must(t, err)
-	replies, theirReplies, err := os.Pipe()
-	testkit.Must(t, err)
-	// Chromium's sandbox does not start as root, as in a container. No name resolves, so it stays offline.
-	cmd := exec.Command("chromium", "--headless", "--remote-debugging-pipe", "--no-sandbox", "--disable-gpu",
-		"--disable-dev-shm-usage", "--disable-background-networking", "--disable-component-update", "--disable-extensions",
-		"--no-first-run", "--no-startup-window", "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND",
-		"--user-data-dir="+t.TempDir())
-	cmd.ExtraFiles = []*os.File{theirCommands, theirReplies}
-	// Its child processes share this pipe, so that Wait outlasts their writes to the profile.
-	var log bytes.Buffer
-	cmd.Stderr, cmd.WaitDelay = &log, 10*time.Second
-	testkit.Must(t, cmd.Start())
-	testkit.Must(t, theirCommands.Close())
-	testkit.Must(t, theirReplies.Close())
-	t.Cleanup(func() {
-		_ = commands.Close() // which makes it exit
-		hung := time.AfterFunc(patience, func() { _ = cmd.Process.Kill() })
-		defer hung.Stop()
-		if err := cmd.Wait(); err != nil {
-			t.Logf("chromium: %v\n%s", err, &log)
-		}
-		_ = replies.Close()
-	})
-
-	b := &Browser{t: t, commands: commands, replies: replies, reader: bufio.NewReader(replies)}
-	var tab struct {
-		Target  string `json:"targetId"`
-		Session string `json:"sessionId"`
-	}
-	b.call("Target.createTarget", params{"url": "about:blank"}, &tab)
-	b.call("Target.attachToTarget", params{"targetId": tab.Target, "flatten": true}, &tab)
-	b.session = tab.Session
-	for _, domain := range []string{"Page", "Runtime", "Log"} {
-		b.call(domain+".enable", nil, nil)
-	}
-	b.call("Emulation.setDeviceMetricsOverride", params{"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false}, nil)
-	return b
-}
-
+// message is a reply or an event.
 type message struct {
 	ID     int            `json:"id"`
 	Method string         `json:"method"`
@@ -86,45 +50,83 @@ type message struct {
 	Error  jsontext.Value `json:"error"`
 }
 
-func (b *Browser) call(method string, p params, result any) {
-	b.t.Helper()
-	b.lastID++
-	command := params{"id": b.lastID, "method": method, "params": p}
-	if b.session != "" {
-		command["sessionId"] = b.session
-	}
-	text, err := json.Marshal(command)
-	testkit.Must(b.t, err)
-	_, err = b.commands.Write(append(text, 0))
-	testkit.Must(b.t, err)
-	m := b.receive()
-	for m.ID != b.lastID {
-		m = b.receive()
-	}
-	if m.Error != nil {
-		b.t.Fatalf("%s: %s", method, m.Error)
-	}
-	if result != nil {
-		testkit.Must(b.t, jsonx.Unmarshal(m.Result, result))
-	}
+// Point is a place in the view, in CSS pixels.
+type Point struct {
+	X float64 `json:"x"`
+	Y float64 `json:"y"`
 }
 
-func (b *Browser) receive() message {
+// Resize sets the size of the view, in CSS pixels.
+func (b *Browser) Resize(width, height int) { b.driver.resize(width, height) }
+
+// Open loads the file at an absolute path, with a URL fragment unless that is empty.
+func (b *Browser) Open(path, fragment string) {
+	b.driver.open((&url.URL{Scheme: "file", Path: path, Fragment: fragment}).String())
+}
+
+// Eval returns the value of a JavaScript expression, once no element is aria-busy.
+func Eval[T any](b *Browser, expression string) (value T) {
 	b.t.Helper()
-	testkit.Must(b.t, b.replies.SetReadDeadline(time.Now().Add(patience)))
-	text, err := b.reader.ReadBytes(0)
-	if err != nil {
-		b.t.Fatalf("chromium does not answer: %v", err)
+	var reply struct {
+		Result struct {
+			Value string `json:"value"`
+		} `json:"result"`
+		Exception jsontext.Value `json:"exceptionDetails"`
 	}
-	var m message
-	testkit.Must(b.t, jsonx.Unmarshal(text[:len(text)-1], &m))
-	switch m.Method {
-	case "Page.loadEventFired":
-		b.loaded = true
-	case "Runtime.exceptionThrown", "Runtime.consoleAPICalled", "Log.entryAdded":
-		if !bytes.Contains(m.Params, []byte(`"level":"verbose"`)) {
-			b.t.Errorf("%s: %s", m.Method, m.Params)
+	raw := b.driver.eval(`(async () => {
+		for (let i = 0; document.querySelector('[aria-busy=true]'); i++) {
+			if (i > 5000) throw new Error('the page stays busy');
+			await new Promise(resolve => setTimeout(resolve, 5));
 		}
+		return JSON.stringify(await (` + expression + `) ?? null)})()`)
+	if err := jsonx.Unmarshal(raw, &reply); err != nil || reply.Exception != nil {
+		b.t.Fatalf("%s: %v: %s", expression, err, raw)
 	}
-	return m
+	testkit.Must(b.t, jsonx.Unmarshal([]byte(reply.Result.Value), &value))
+	return value
+}
+
+// Screenshot saves the view as NAME.png among the test's artifacts, if go test was given -artifacts.
+func (b *Browser) Screenshot(name string) {
+	b.t.Helper()
+	if flag.Lookup("test.artifacts").Value.String() != "true" {
+		return
+	}
+	var reply struct {
+		Data []byte `json:"data"`
+	}
+	testkit.Must(b.t, jsonx.Unmarshal(b.driver.screenshot(), &reply))
+	testkit.Must(b.t, os.WriteFile(filepath.Join(b.t.ArtifactDir(), name+".png"), reply.Data, 0o644))
+}
+
+// Text returns the text that the first match of a selector shows; "" if it is hidden or there is none.
+func (b *Browser) Text(selector string) string {
+	b.t.Helper()
+	return Eval[string](b, fmt.Sprintf(`(e => e?.checkVisibility() ? e.innerText : '')(document.querySelector(%q))`, selector))
+}
+
+// At returns the point that is a share across and down the first match of a selector.
+func (b *Browser) At(selector string, across, down float64) Point {
+	b.t.Helper()
+	return Eval[Point](b, fmt.Sprintf(`(r => ({x: r.x + r.width * %g, y: r.y + r.height * %g}))(document.querySelector(%q).getBoundingClientRect())`,
+		across, down, selector))
+}
+
+// Hover moves the mouse.
+func (b *Browser) Hover(at Point) { b.driver.mouse(at, at, false) }
+
+// Click presses and releases the left button.
+func (b *Browser) Click(at Point) { b.Drag(at, at) }
+
+// Drag moves the mouse with the left button down.
+func (b *Browser) Drag(from, to Point) { b.driver.mouse(from, to, true) }
+
+// Scroll turns the wheel by some pixels, down if positive.
+func (b *Browser) Scroll(at Point, pixels float64) { b.driver.scroll(at, pixels) }
+
+// Press types keys, named as by KeyboardEvent.key, each perhaps after "Shift+".
+func (b *Browser) Press(keys ...string) {
+	for _, key := range keys {
+		b.driver.press(strings.CutPrefix(key, "Shift+"))
+	}
 }
