@@ -47,8 +47,9 @@ function shading(m, sides, {channel, exposure}) {
   if (kind === 'id') return {color: i => 0xff000000 | (s[i] && Math.imul(s[i], 0x9e3779b1) >>> 8 | 0x303030)};
   if (channel >= 0 || channels.length === 1) {
     const k = clamp(channel, 0, channels.length - 1), [low, high] = full ? [0, full] : span(sides, k);
-    const grey = i => high > low ? shade((s[i + k] - low) / (high - low)) : 128;
-    return {color: i => s[i + k] !== s[i + k] ? NAN_COLOR : opaque(grey(i), grey(i), grey(i)), legend: {ramp: ['#000', '#fff'], low: digits(low), high: digits(high)}};
+    // Floats start above black, which is left for what lies below their span.
+    const floor = full ? 0 : .25, grey = i => s[i + k] < low ? 0 : high > low ? shade(floor + (1 - floor) * (s[i + k] - low) / (high - low)) : 128;
+    return {color: i => s[i + k] !== s[i + k] ? NAN_COLOR : opaque(grey(i), grey(i), grey(i)), legend: {ramp: [full ? '#000' : '#404040', '#fff'], low: digits(low), high: digits(high)}};
   }
   if (full) return {color: (i, by = full >> 8 ? 8 : 0) => s[i + 3] >> by << 24 | opaque(s[i] >> by, s[i + 1] >> by, s[i + 2] >> by) & 0xffffff};
   // Files list their channels by name, so B may come before R.
