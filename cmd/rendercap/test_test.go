@@ -18,6 +18,9 @@ func TestSuiteExitCodes(t *testing.T) {
 	missing := test()
 	missing.fails(1, "2 failed")
 	mustContain(t, missing.stdout.String(), filepath.Join(out, "report.html"))
+	accept := " --validation=on --update --case b"
+	mustContain(t, missing.stdout.String(), accept+"\n")
+	mustContain(t, string(readFile(t, filepath.Join(out, "report.html"))), accept)
 	mustContain(t, test("--update").exits(0).stdout.String(), "2 updated")
 	one, two := t.TempDir(), t.TempDir()
 	test("--shard", "1/2", "-o", one).exits(0)
