@@ -7,8 +7,8 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 )
 
-// firstLayerID is the id of a tile scene's first layer, unless it sets one.
-const firstLayerID ObjectID = 4_000_000_000
+// FirstLayerID is the id of a tile scene's first layer, unless it sets one.
+const FirstLayerID ObjectID = 4_000_000_000
 
 // Layer is a grid of tiles or text in screen space, as it stands now.
 type Layer struct {
@@ -100,7 +100,7 @@ type LayerData struct {
 
 // build checks d and returns the layer that it describes.
 func (d *LayerData) build(index int) (Layer, error) {
-	l := Layer{ID: firstLayerID + ObjectID(index), Glyphs: d.Glyphs, Zoom: 1, Opacity: 1, Color: mgl32.Vec4{1, 1, 1, 1}}
+	l := Layer{ID: FirstLayerID + ObjectID(index), Glyphs: d.Glyphs, Zoom: 1, Opacity: 1, Color: mgl32.Vec4{1, 1, 1, 1}}
 	if err := d.set(&l); err != nil {
 		return l, err
 	}

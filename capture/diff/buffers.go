@@ -64,12 +64,15 @@ func (c *comparison) compareImage(e *evidence, buffer adapter.Buffer, a, b *reco
 	claimA, claimB := a.artifacts[buffer], b.artifacts[buffer]
 	if errA == nil && errB == nil && bytes.Equal(x.data, y.data) {
 		agree := claimA.SHA256 == claimB.SHA256 && claimA.Width == claimB.Width && claimA.Height == claimB.Height
-		if agree && (claimA.sealed(x.data) || claimB.sealed(x.data)) {
+		if agree && (buffer != adapter.ID || a.numbering == nil) && (claimA.sealed(x.data) || claimB.sealed(x.data)) {
 			return nil
 		}
 		y.decoded, _ = x.decode() // a failure is met again below
 	}
 	in := pixel.Input{Buffer: buffer, A: e.verified(a, buffer, x, errA), B: e.verified(b, buffer, y, errB)}
+	if buffer == adapter.ID {
+		in.A = a.renumberIDs(in.A)
+	}
 	if in.A != nil && in.B != nil && !samePixels(in.A, in.B) {
 		e.compareBuffer(&c.options, ids.into(in))
 	}

@@ -37,18 +37,20 @@ func (e *evidence) compareCommands(rules jsondiff.Rules, a, b jsondiff.Object) {
 			}
 		}
 		everywhere := key != "tick" && (key != "history" || jsondiff.As[capture.Output](b["output"]).AA == adapter.AATAA)
-		e.find(LayerCommands, verdictOf(d), what, "changed %s", d).everywhere = everywhere
+		c := e.find(LayerCommands, verdictOf(d), what, "changed %s", d)
+		c.everywhere = everywhere
+		c.exposure = key == "output" && rules.Except(jsondiff.As[jsondiff.Object](a[key]), jsondiff.As[jsondiff.Object](b[key]), "exposure") == nil
 	}
 	drawsDiffer := e.compareDraws(rules, a, b)
 	e.compareVisible(rules, a, b)
 	drawsDiffer = e.compareShadows(rules, a, b) || drawsDiffer
-	if rules.Member("resource_ids", a, b) != nil && !e.reframed {
+	if rules.Member("resource_ids", a, b) != nil && !e.reframed && !e.numbering.HasModels() {
 		if text := setChange(jsondiff.As[[]uint64](a["resource_ids"]), jsondiff.As[[]uint64](b["resource_ids"])); text != "" {
 			e.find(LayerCommands, Different, "resources", "resources: %s", text)
 			drawsDiffer = true
 		}
 	}
-	if e.verdict == Different && (drawsDiffer || len(e.objects) > 0) {
+	if e.verdict == Different && (drawsDiffer || len(e.objects) > 0 || e.numbering.Changes()) {
 		return
 	}
 	// What remains follows from the draws, or is another implementation's own.

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"rendercap/adapter"
+	"rendercap/capture/diff/internal/cause"
 )
 
 // Frames are measured at once as far as memoryBudget allows, each taking about
@@ -25,6 +26,8 @@ type comparison struct {
 	report  *Report
 	// platform and modules name what differs beneath the commands: a driver, say, and a shader.
 	platform, modules []string
+	// numbering matches the logs when first asked.
+	numbering func() *cause.Numbering
 	// ignored holds the changes to extensions that are not drawn, by frame.
 	ignored map[int][]Finding
 }
@@ -61,6 +64,7 @@ func compareSources(ctx context.Context, r *Report, o *Options) error {
 	}
 	defer v.close()
 	c := &comparison{a: v.sources[0], b: v.sources[1], options: *o, report: r}
+	c.numbering = sync.OnceValue(func() *cause.Numbering { return cause.Match(c.a.reader, c.b.reader) })
 	c.compareRuns()
 	c.readLogs()
 	frames := union(c.a.frames, c.b.frames)

@@ -79,10 +79,14 @@ func (e *evidence) compareDraws(rules jsondiff.Rules, x, y jsondiff.Object) bool
 	}
 	if !e.reframed { // a camera sorts blended draws anew
 		for _, d := range outOfOrder(unchanged) {
-			e.drawChange(d, Different, "order", "is drawn at another place in the order")
+			if e.numbering.Loaded(d.object) { // the order follows the numbers
+				e.reordered = true
+			} else {
+				e.drawChange(d, Different, "order", "is drawn at another place in the order")
+			}
 		}
 	}
-	if len(e.objects) > 0 || len(e.findings) > before || e.reframed {
+	if len(e.objects) > 0 || len(e.findings) > before || e.reframed || e.reordered || e.numbering.Changes() {
 		return true
 	}
 	// Ids and sort keys follow from other changes, so they count only by themselves.

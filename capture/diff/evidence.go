@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"rendercap/capture/diff/internal/cause"
 	"rendercap/capture/diff/internal/jsondiff"
 	"rendercap/capture/diff/internal/pixel"
 	"rendercap/scene"
@@ -21,6 +22,9 @@ type evidence struct {
 	context []string
 	// onlyInA and onlyInB name the buffers that the other side lacks, and leftOut what else is not compared.
 	onlyInA, onlyInB, leftOut []string
+	// numbering has been applied to A's record, and reordered is true if a model's draws or lights have another order.
+	numbering *cause.Numbering
+	reordered bool
 	// findings belong to no object.
 	findings []clue
 	objects  map[scene.ObjectID]*suspect
@@ -61,6 +65,9 @@ type visibility struct {
 type clue struct {
 	Finding
 	everywhere bool
+	effect     cause.Effect
+	// exposure marks a change of that alone, and automatic one that followed from a model's content.
+	exposure, automatic bool
 }
 
 // suspect is an object whose records differ.

@@ -8,14 +8,7 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/capture/diff/internal/cause"
-)
-
-// The most objects, and findings of a frame or an object, that a report keeps.
-const (
-	detailOfFirst = 100 // the first frame with each verdict
-	detailOfRest  = 8
-	// detailedFrames is how many frames have any; later ones keep their verdict and measures.
-	detailedFrames = 2000
+	"rendercap/scene"
 )
 
 // explainer turns each frame's evidence, in order, into the report's frames.
@@ -26,7 +19,6 @@ type explainer struct {
 	noLogs  bool
 	// lastInput is the latest frame whose scene or commands differed, or -1.
 	lastInput int
-	seen      []Verdict
 }
 
 func (x *explainer) close() {
@@ -43,11 +35,12 @@ func (x *explainer) add(e *evidence) {
 		return
 	}
 	changes := x.changes(e)
-	e.mergeGlobal(changes.Global)
+	e.mergeGlobal(changes)
+	x.markAutomatic(e)
 	objects := e.mergeObjects(changes)
 	f := Frame{Frame: e.frame, Verdict: e.verdict, Layer: e.layer, Buffers: e.buffers}
 
-	named := len(objects) > 0 || slices.ContainsFunc(e.findings, func(c clue) bool { return c.Cause != nil })
+	named := len(objects) > 0 || renumbering(e.numbering) != nil || slices.ContainsFunc(e.findings, func(c clue) bool { return c.Cause != nil })
 	if named { // the changes say more than their hash does
 		e.findings = slices.DeleteFunc(e.findings, func(c clue) bool { return c.What == "scene_hash" })
 	}
@@ -59,36 +52,25 @@ func (x *explainer) add(e *evidence) {
 	if drift {
 		e.locate(objects)
 	}
-	f.Objects = ranked(objects, changes.Names)
+	f.Objects = e.ranked(objects, x.name)
 	e.leadWithFaults(f.Objects)
 	slices.SortStableFunc(e.findings, func(a, b clue) int {
-		return cmp.Compare(slices.Index(layers, a.Layer), slices.Index(layers, b.Layer))
+		return cmp.Or(cmp.Compare(a.effect, b.effect), cmp.Compare(slices.Index(layers, a.Layer), slices.Index(layers, b.Layer)))
 	})
 	for _, c := range e.findings {
 		f.Findings = append(f.Findings, c.Finding)
 	}
-	switch {
-	case !slices.Contains(x.seen, f.Verdict):
-		x.seen = append(x.seen, f.Verdict)
-		f.trim(detailOfFirst)
-	case len(r.Frames) < detailedFrames:
-		f.trim(detailOfRest)
-	default:
-		f.trim(0)
-	}
+	f.Findings = append(f.Findings, renumbering(e.numbering)...)
 	r.Frames = append(r.Frames, f)
 }
 
-// trim keeps the first n of each list, and lets the rest be freed.
-func (f *Frame) trim(n int) {
-	f.MoreObjects = max(0, len(f.Objects)-n)
-	f.Objects, f.Findings = head(f.Objects, n), head(f.Findings, n)
-	for i := range f.Objects {
-		f.Objects[i].Changes = head(f.Objects[i].Changes, n)
+// name returns what the logs call an object, if they are known.
+func (x *explainer) name(id scene.ObjectID) string {
+	if x.tracker == nil {
+		return ""
 	}
+	return x.tracker.Name(id)
 }
-
-func head[T any](list []T, n int) []T { return append([]T(nil), list[:min(n, len(list))]...) }
 
 // changes returns how the delta logs differ up to the frame; none if they cannot say.
 func (x *explainer) changes(e *evidence) *cause.Changes {
@@ -96,7 +78,7 @@ func (x *explainer) changes(e *evidence) *cause.Changes {
 		return new(cause.Changes)
 	}
 	if x.tracker == nil {
-		x.tracker = cause.New(x.a.reader, x.b.reader)
+		x.tracker = cause.New(x.a.reader, x.b.reader, x.numbering())
 	}
 	changes, err := x.tracker.At(e.frame)
 	if err != nil {
@@ -108,7 +90,7 @@ func (x *explainer) changes(e *evidence) *cause.Changes {
 }
 
 func finding(c *cause.Change) Finding {
-	f := Finding{Layer: LayerScene, What: c.What, Text: c.Text}
+	f := Finding{Layer: LayerScene, What: c.What, Text: c.Text, Root: c.Root, Harmless: c.Effect == cause.Harmless}
 	if c.Origin.Side != "" {
 		f.Cause = new(Cause(c.Origin))
 	}
@@ -116,14 +98,21 @@ func finding(c *cause.Change) Finding {
 }
 
 // mergeGlobal puts the logs' changes in place of the records' findings of the same things.
-func (e *evidence) mergeGlobal(changes []cause.Change) {
+func (e *evidence) mergeGlobal(logged *cause.Changes) {
+	changes := logged.Global
 	clues := make([]clue, len(changes))
 	for i := range changes {
-		clues[i] = clue{finding(&changes[i]), changes[i].Everywhere}
+		c := &changes[i]
+		clues[i] = clue{Finding: finding(c), everywhere: c.Everywhere, effect: c.Effect, exposure: c.Field == "exposure"}
 	}
-	e.findings = slices.Concat(clues, slices.DeleteFunc(e.findings, func(c clue) bool {
+	e.findings = slices.DeleteFunc(e.findings, func(c clue) bool {
 		return slices.ContainsFunc(changes, func(logged cause.Change) bool { return logged.What == c.What })
-	}))
+	})
+	// The log tells any change to a model's lights, so what is left is their order, or rounding.
+	if e.numbering.Objects > 0 && logged.Objects != nil && e.has("light") {
+		e.findings, e.reordered = slices.DeleteFunc(e.findings, func(c clue) bool { return c.What == "light" }), true
+	}
+	e.findings = slices.Concat(clues, e.findings)
 }
 
 // explainPixels names what makes pixels differ where the frame's own inputs may

@@ -53,6 +53,7 @@ func (e *evidence) readKind(s *source, k *otherKind) (map[string][]jsondiff.Obje
 	}
 	records := map[string][]jsondiff.Object{}
 	for _, r := range list {
+		e.renumberPose(s, r)
 		name := k.name
 		for _, key := range k.identity {
 			name += fmt.Sprintf(" %s %s", key, jsondiff.Brief(r[key]))

@@ -115,7 +115,10 @@ func (c *comparison) compareIgnored(logsRead bool) {
 	for _, key := range slices.SortedFunc(maps.Keys(all), func(x, y ignoredKey) int {
 		return cmp.Or(cmp.Compare(x.model, y.model), cmp.Compare(x.extension, y.extension))
 	}) {
-		text := fmt.Sprintf("the ignored extension %.80s", key.extension)
+		what, text := "ignored_extension", fmt.Sprintf("the ignored extension %.80s", key.extension)
+		if key.extension == "KHR_materials_variants" { // its digest covers those that are not drawn, too
+			what, text = "variants", "the set of material variants ("+key.extension+")"
+		}
 		if key.model != 0 {
 			text += fmt.Sprintf(" of model %d", key.model)
 		}
@@ -129,7 +132,7 @@ func (c *comparison) compareIgnored(logsRead bool) {
 		default:
 			text += " changed"
 		}
-		c.ignored[key.frame] = append(c.ignored[key.frame], Finding{Layer: LayerScene, What: "ignored_extension", Text: text, Cause: all[key].cause})
+		c.ignored[key.frame] = append(c.ignored[key.frame], Finding{Layer: LayerScene, What: what, Text: text, Cause: all[key].cause})
 	}
 }
 

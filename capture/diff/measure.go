@@ -10,6 +10,7 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/capture"
+	"rendercap/capture/diff/internal/cause"
 	"rendercap/capture/diff/internal/jsondiff"
 	"rendercap/capture/layout"
 )
@@ -34,7 +35,7 @@ func (c *comparison) rules(foreign bool) jsondiff.Rules {
 
 // measure compares one frame, layer by layer.
 func (c *comparison) measure(frame int) (*evidence, error) {
-	e := &evidence{frame: frame, verdict: Identical}
+	e := &evidence{frame: frame, verdict: Identical, numbering: new(cause.Numbering)}
 	if !slices.Contains(union(c.a.kinds, c.b.kinds), layout.KindRenderFrame) {
 		c.compareKinds(e, c.rules(true))
 		e.leftOut = append(e.leftOut, noImages)
@@ -49,11 +50,12 @@ func (c *comparison) measure(frame int) (*evidence, error) {
 	for _, f := range c.ignored[frame] {
 		e.find(f.Layer, Different, f.What, "%s", f.Text).Cause = f.Cause
 	}
+	c.renumber(e, a, b)
 	e.compareScene(rules, a.keys, b.keys)
 	e.compareCommands(rules, a.keys, b.keys)
 	c.compareKinds(e, rules)
 	e.compareValidation(rules, a.keys, b.keys)
-	ids := sync.OnceValues(func() (x, y *capture.Image) { return a.image(adapter.ID), b.image(adapter.ID) })
+	ids := sync.OnceValues(func() (x, y *capture.Image) { return a.renumberIDs(a.image(adapter.ID)), b.image(adapter.ID) })
 	if err := cmp.Or(c.compareImages(e, a, b, ids), c.compareExports(e, ids)); err != nil {
 		return nil, err
 	}

@@ -16,6 +16,7 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/capture"
+	"rendercap/capture/diff/internal/cause"
 	"rendercap/capture/diff/internal/jsondiff"
 	"rendercap/capture/layout"
 	"rendercap/internal/assetfs"
@@ -27,6 +28,8 @@ type record struct {
 	from *source
 	file string
 	keys jsondiff.Object
+	// numbering is nil unless it changes the ids in keys.
+	numbering *cause.Numbering
 	// artifacts has an entry for each buffer that the record names, and unknown names those of a later version.
 	artifacts [adapter.BufferCount]*artifact
 	unknown   []string

@@ -78,7 +78,7 @@ type Frame struct {
 	Findings []Finding `json:"findings"`
 	// Objects has the most changed pixels first, after any that [Options.Local] refuses.
 	Objects []Object `json:"objects"`
-	// MoreObjects counts those left out to keep the report small.
+	// MoreObjects counts those left out. [Compare] leaves out none.
 	MoreObjects int `json:"more_objects,omitzero"`
 	// Buffers holds the images that differ.
 	Buffers []Buffer `json:"buffers"`
@@ -94,6 +94,10 @@ type Finding struct {
 	// Text says it to people, without the cause: "changed material from 2 to 5".
 	Text  string `json:"text"`
 	Cause *Cause `json:"cause,omitzero"`
+	// Root says the change at its source, alike for all the objects that take it from one ancestor or asset.
+	Root string `json:"root,omitzero"`
+	// Harmless is true if it cannot affect a pixel, as a name cannot.
+	Harmless bool `json:"harmless,omitzero"`
 	// Pixels counts the changed pixels laid to a finding that belongs to no object.
 	Pixels int `json:"pixels,omitzero"`
 }
@@ -112,12 +116,16 @@ type Cause struct {
 
 // Object says how one object, emitter or glyph layer differs.
 type Object struct {
-	ID   scene.ObjectID `json:"id"`
-	Name string         `json:"name,omitzero"`
+	// ID is its id in B, or in A if B lacks it. IDInA is absent unless it was renumbered.
+	ID    scene.ObjectID `json:"id"`
+	IDInA scene.ObjectID `json:"id_in_a,omitzero"`
+	Name  string         `json:"name,omitzero"`
 	// Pixels counts the changed pixels laid to it.
 	Pixels int `json:"pixels"`
 	// Inferred is true if ids do not show them: it is the one changed object that can be there without its id.
 	Inferred bool `json:"inferred,omitzero"`
+	// Followed is camera or output if they include those of automatic framing or exposure that followed it.
+	Followed string `json:"followed,omitzero" schema:"enum=camera|output"`
 	// Bounds holds them: x and y of the top left pixel, then width and height.
 	Bounds [4]int `json:"bounds,omitzero"`
 	// Cause is that of the chief change. Changes is empty if only pixels differ.

@@ -46,6 +46,9 @@ func (e *evidence) compareShadows(rules jsondiff.Rules, a, b jsondiff.Object) bo
 			if c.cutOut {
 				ignored = ignored[:2]
 			}
+			if e.numbering.Loaded(id) { // the log compares its assets
+				ignored = append(ignored, "mesh", "material")
+			}
 			d := rules.Except(jsondiff.As[jsondiff.Object](p), jsondiff.As[jsondiff.Object](q), ignored...)
 			if d == nil {
 				continue
@@ -56,7 +59,7 @@ func (e *evidence) compareShadows(rules jsondiff.Rules, a, b jsondiff.Object) bo
 			e.accuse(id, LayerCommands, v, "shadow", text).oneSided = drawsA[id] == nil || drawsB[id] == nil
 		}
 	}
-	if len(e.objects) == 0 {
+	if len(e.objects) == 0 && !e.numbering.Changes() {
 		e.find(LayerCommands, verdictOf(whole), key, "changed %s", whole)
 	}
 	e.grade(LayerCommands, verdictOf(whole))
@@ -82,7 +85,7 @@ func (e *evidence) noteCasters(list jsontext.Value) map[scene.ObjectID]jsontext.
 func (e *evidence) shadowChanged(c *culprit) bool {
 	shadow, casts := e.casters[c.ID]
 	shapes := func(f Finding) bool {
-		return f.Layer == LayerScene && !slices.Contains([]string{"material", "texture", "name", "receive_shadows"}, f.What)
+		return f.Layer == LayerScene && !f.Harmless && !slices.Contains([]string{"material", "texture", "name", "receive_shadows"}, f.What)
 	}
 	return casts && (shadow.changed || shadow.cutOut || slices.ContainsFunc(c.Changes, shapes))
 }

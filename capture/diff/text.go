@@ -70,17 +70,24 @@ func (f *Frame) details(summary string) (lines []string) {
 	if more := max(0, len(f.Objects)-textDetail) + f.MoreObjects; more > 0 {
 		add("  ", "and "+words.Grouped(more, "more object"))
 	}
-	for _, c := range head(f.Findings, textDetail) {
+	findings, last := f.Findings, ""
+	if n := len(findings) - 1; n >= 0 && findings[n].What == renumbered {
+		findings, last = findings[:n], findings[n].sentence()
+	}
+	for _, c := range head(findings, textDetail) {
 		add("  ", c.sentence())
 	}
-	if more := len(f.Findings) - textDetail; more > 0 {
+	if more := len(findings) - textDetail; more > 0 {
 		add("  ", "and "+words.Grouped(more, "more finding"))
 	}
 	for i := range f.Buffers {
 		add("  ", f.Buffers[i].sentence())
 	}
+	add("  ", last)
 	return lines
 }
+
+func head[T any](list []T, n int) []T { return list[:min(n, len(list))] }
 
 // tally counts the frames by verdict, and names the worst.
 func (r *Report) tally() string {
@@ -132,12 +139,17 @@ func (f *Finding) sentence() string {
 	return text
 }
 
-// sentence says an object's chief change and its pixels.
-func (o *Object) sentence() string {
+func (o *Object) title() string {
 	text := fmt.Sprintf("object %d", o.ID)
 	if o.Name != "" {
 		text += fmt.Sprintf(" (%.80s)", o.Name)
 	}
+	return text
+}
+
+// sentence says an object's chief change and its pixels.
+func (o *Object) sentence() string {
+	text := o.title()
 	if len(o.Changes) == 0 {
 		return text + " shows " + words.Grouped(o.Pixels, "changed pixel")
 	}
@@ -148,7 +160,41 @@ func (o *Object) sentence() string {
 	if o.Inferred {
 		text += ", by elimination"
 	}
+	if o.Followed != "" {
+		text += ", with the automatic " + map[string]string{"camera": "framing", "output": "exposure"}[o.Followed] + " that followed"
+	}
 	return text
+}
+
+// root says an object's chief change at its source; it is empty if that is unknown.
+func (o *Object) root() string {
+	if len(o.Changes) == 0 {
+		return ""
+	}
+	return o.Changes[0].Root
+}
+
+// chiefObject returns the first of the objects whose common cause has the most pixels, and those.
+func (f *Frame) chiefObject() (chief *Object, pixels int) {
+	sums := map[string]int{}
+	for i := range f.Objects {
+		if o := &f.Objects[i]; o.root() != "" {
+			sums[o.root()] += o.Pixels
+		}
+	}
+	for i := range f.Objects {
+		if o := &f.Objects[i]; len(o.Changes) > 0 && (chief == nil || max(o.Pixels, sums[o.root()]) > pixels) {
+			chief, pixels = o, max(o.Pixels, sums[o.root()])
+		}
+	}
+	return chief, pixels
+}
+
+// harmless reports whether no image differs, and no change could make one.
+func (f *Frame) harmless() bool {
+	harms := func(c Finding) bool { return !c.Harmless }
+	return len(f.Buffers) == 0 && len(f.Findings)+len(f.Objects) > 0 && !slices.ContainsFunc(f.Findings, harms) &&
+		!slices.ContainsFunc(f.Objects, func(o Object) bool { return slices.ContainsFunc(o.Changes, harms) })
 }
 
 // sentence says a buffer's measures.
@@ -173,18 +219,29 @@ func (f *Frame) chief() string {
 	}
 	var best *Finding
 	for i := range f.Findings {
-		if c := &f.Findings[i]; best == nil || c.Pixels > best.Pixels {
+		if c := &f.Findings[i]; best == nil || c.Pixels > best.Pixels || best.Harmless && !c.Harmless {
 			best = c
 		}
 	}
 	if i := slices.IndexFunc(f.Findings, func(c Finding) bool { return c.What == "size" }); i >= 0 {
 		best = &f.Findings[i]
 	}
-	if len(f.Objects) > 0 && len(f.Objects[0].Changes) > 0 {
-		o := &f.Objects[0]
-		if best == nil || o.Pixels > best.Pixels || best.Pixels == 0 && best.Cause == nil && best.What != "size" {
+	if o, pixels := f.chiefObject(); o != nil {
+		vague := best != nil && best.Pixels == 0 && best.What != "size" && (best.Harmless || best.Cause == nil && !o.Changes[0].Harmless)
+		switch {
+		case best != nil && pixels <= best.Pixels && !vague:
+		case pixels > o.Pixels:
+			return o.sentence() + "; " + words.Grouped(pixels, "pixel") + " with other objects"
+		default:
 			return o.sentence()
 		}
+	}
+	if best != nil && best.What == "drift" && len(f.Objects) > 0 {
+		var on []string
+		for i := range f.Objects {
+			on = append(on, f.Objects[i].title())
+		}
+		return best.sentence() + "; on " + listed(on)
 	}
 	if best == nil {
 		return "the " + string(f.Layer) + " differ"
@@ -201,6 +258,9 @@ func (r *Report) summary() string {
 		return "identical: " + words.Grouped(r.FramesCompared, "frame")
 	}
 	text := fmt.Sprintf("first differs at frame %d: %s", f.Frame, f.chief())
+	if f.harmless() {
+		text += "; nothing visible changed"
+	}
 	if f.Unexplained > 0 {
 		text += "; " + words.Grouped(f.Unexplained, "pixel") + " unexplained"
 	}

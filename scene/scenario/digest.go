@@ -58,6 +58,11 @@ func AppendByDigest(b []byte, op scene.Op) ([]byte, error) {
 				outline = &clipOutline{op.Asset, op.Outline()}
 			}
 		}
+		if digest != (scene.Hash{}) {
+			if with, ok := measured(op); ok {
+				outline = &with
+			}
+		}
 	}
 	keys, err := json.Marshal(outline, badText)
 	if err != nil {

@@ -56,8 +56,8 @@ func (t *Tracker) suspects(k key) (names []string, anew bool) {
 	for _, w := range slices.Concat(t.a.dirty[k], t.b.dirty[k]) {
 		names = append(names, w.name)
 	}
-	switch kind := t.a.scene.Field(k, existence); {
-	case kind == "" || kind != t.b.scene.Field(k, existence):
+	switch kind := t.a.field(k, existence); {
+	case kind == "" || kind != t.b.field(k, existence):
 		return []string{existence}, true
 	case slices.Contains(names, existence):
 		names, anew = slices.Concat(t.a.fieldNames(k), t.b.fieldNames(k)), true

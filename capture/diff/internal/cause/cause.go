@@ -24,10 +24,28 @@ type Origin struct {
 type Change struct {
 	// What is a stable word. Text says it to people, from a to b, without the cause.
 	What, Text string
+	// Field is the one that differs, if any does.
+	Field string
 	// Everywhere marks a change that may alter any pixel.
 	Everywhere bool
-	Origin     Origin
+	Effect     Effect
+	// Shapes marks a change to where a thing is, or to its form.
+	Shapes bool
+	// Root says the change at its source. It is the same for all the objects that take it from there.
+	Root   string
+	Origin Origin
 }
+
+// Effect says what a change can do to pixels.
+type Effect int
+
+// The effects, strongest first.
+const (
+	Visible Effect = iota
+	// Faint is that of a change which shows only through rounding or the order of drawing.
+	Faint
+	Harmless
+)
 
 // Changes says how the scenes differ at a frame. It must not be modified.
 type Changes struct {
@@ -43,7 +61,8 @@ type Changes struct {
 
 // Tracker follows two logs. It reads them only as far as it is asked to.
 type Tracker struct {
-	a, b *side
+	a, b      *side
+	numbering *Numbering
 	// gaps holds the fields that differ now.
 	gaps map[key]map[string]gap
 	// events holds the changes that last only for the frame just replayed.
@@ -56,11 +75,12 @@ type Tracker struct {
 }
 
 // New returns a tracker before frame 0. If either reader is nil, it finds no changes.
-func New(a, b *capture.Reader) *Tracker {
+// It speaks of A's things by the ids that n gives them.
+func New(a, b *capture.Reader, n *Numbering) *Tracker {
 	if a == nil || b == nil {
 		return &Tracker{}
 	}
-	return &Tracker{a: newSide("a", a), b: newSide("b", b), gaps: map[key]map[string]gap{}}
+	return &Tracker{a: newSide("a", a, n), b: newSide("b", b, new(Numbering)), numbering: n, gaps: map[key]map[string]gap{}}
 }
 
 // Close stops reading the logs. It leaves the readers open.
@@ -90,6 +110,23 @@ func (t *Tracker) At(frame int) (*Changes, error) {
 		t.latest = t.explain()
 	}
 	return t.latest, nil
+}
+
+// Name returns the name of an object or a bound layer at the last frame asked for, if it has one.
+func (t *Tracker) Name(id scene.ObjectID) string {
+	if t.a == nil {
+		return ""
+	}
+	if t.latest != nil && t.latest.Names[id] != "" {
+		return t.latest.Names[id]
+	}
+	if id >= scene.FirstLayerID || !t.b.has(id.Part()) {
+		_, layers := t.b.scene.Bound()
+		if i := slices.IndexFunc(layers, func(l scene.Layer) bool { return l.ID == id }); i >= 0 {
+			return layers[i].Name
+		}
+	}
+	return t.name(id.Part())
 }
 
 // advance replays the next frame that has a delta, or else last.

@@ -61,7 +61,7 @@ func track(t *testing.T, dirs ...string) *cause.Tracker {
 		t.Cleanup(func() { testkit.Must(t, r.Close()) })
 		readers = append(readers, r)
 	}
-	tracker := cause.New(readers[0], readers[1])
+	tracker := cause.New(readers[0], readers[1], cause.Match(readers[0], readers[1]))
 	t.Cleanup(tracker.Close)
 	return tracker
 }

@@ -11,14 +11,14 @@ import (
 
 // places reports whether a note on an object moves it, and so all below it.
 func places(n note) bool {
-	return slices.Contains([]string{"parent", "position", "rotation", "scale", "matrix"}, n.field)
+	return slices.Contains([]string{"parent", "position", "rotation", "scale", "matrix"}, n.Field)
 }
 
-func placesOrHides(n note) bool { return places(n) || n.field == "visible" }
+func placesOrHides(n note) bool { return places(n) || n.Field == "visible" }
 
 // descends reports whether a note on an object holds for all below it.
 func descends(n note) bool {
-	return placesOrHides(n) || n.field == "cast_shadows" || n.field == "receive_shadows"
+	return placesOrHides(n) || n.Field == "cast_shadows" || n.Field == "receive_shadows"
 }
 
 // common returns the id that a field holds, if it is the same on both sides.
@@ -33,7 +33,8 @@ func (x *explanation) handedDown(id scene.ObjectID) []note {
 	notes, done := x.placement[id]
 	if !done {
 		k := id.Part()
-		notes = chief(append(x.through(k, "ancestor", only(x.own[k], descends)), x.inherited(k)...))
+		notes = x.settle(id, append(x.through(k, "ancestor", only(x.own[k], descends)), x.inherited(k)...), false)
+		notes = chief(only(notes, func(n note) bool { return n.Effect != Harmless && (n.Effect == Visible || n.Field != "parent") }))
 		x.placement[id] = notes
 	}
 	return notes
@@ -41,7 +42,7 @@ func (x *explanation) handedDown(id scene.ObjectID) []note {
 
 // inherited returns what an object or the camera takes from its ancestors.
 func (x *explanation) inherited(k key) []note {
-	if parent, ok := x.common(k, "parent"); ok && parent != 0 {
+	if parent, ok := x.common(k, "parent"); (ok || x.numbering.loaded[k] && x.a.has(k)) && parent != 0 {
 		return x.handedDown(scene.ObjectID(parent))
 	}
 	return nil
@@ -59,8 +60,13 @@ func (x *explanation) borrowed(id scene.ObjectID) (out []note) {
 		}
 		return a == b && b != scene.NoAsset
 	}
-	shares(a.Mesh, b.Mesh)
-	if shares(a.Material, b.Material) {
+	loaded := x.numbering.Loaded(id)
+	if loaded {
+		out = x.loadedAssets(a, b)
+	} else {
+		shares(a.Mesh, b.Mesh)
+	}
+	if !loaded && shares(a.Material, b.Material) {
 		mapsA := x.a.scene.Asset(a.Material).(*scene.Material).Maps()
 		for i, m := range x.b.scene.Asset(b.Material).(*scene.Material).Maps() {
 			if m != nil && mapsA[i] != nil {
@@ -68,7 +74,7 @@ func (x *explanation) borrowed(id scene.ObjectID) (out []note) {
 			}
 		}
 	}
-	if shares(a.Skin, b.Skin) {
+	if loaded && b.Skin != scene.NoAsset || !loaded && shares(a.Skin, b.Skin) {
 		for _, joint := range x.b.scene.Asset(b.Skin).(*scene.Skin).Joints {
 			for _, n := range only(x.handedDown(joint), places) {
 				n.What = "joint"
@@ -122,7 +128,7 @@ func (x *explanation) animated() map[scene.ObjectID][]note {
 				}
 				var notes []note
 				for _, name := range x.drivers(k, ch.Target()) {
-					if i, ok := slices.BinarySearchFunc(x.own[k], name, func(n note, name string) int { return strings.Compare(n.field, name) }); ok {
+					if i, ok := slices.BinarySearchFunc(x.own[k], name, func(n note, name string) int { return strings.Compare(n.Field, name) }); ok {
 						notes = append(notes, x.own[k][i])
 					}
 				}
@@ -138,12 +144,12 @@ func (x *explanation) objects() {
 	lights := map[key][]note{}
 	visit := func(id scene.ObjectID) {
 		k := id.Part()
-		notes := slices.Concat(x.own[k], animated[id], x.borrowed(id), x.inherited(k))
+		notes := x.settle(id, slices.Concat(x.own[k], animated[id], x.borrowed(id), x.inherited(k)), false)
 		if len(notes) > 0 && x.either(k, scene.LightPrefix+"type") != "" {
 			lights[k] = x.light(k)
 			notes = only(notes, func(n note) bool {
 				drawn := x.either(k, "mesh") != "" || x.either(k, scene.EmitterStart) != ""
-				return !strings.HasPrefix(n.field, scene.LightPrefix) && (drawn || n.minor)
+				return !strings.HasPrefix(n.Field, scene.LightPrefix) && (drawn || n.Field == "name" || n.Field == "owns")
 			})
 		}
 		x.report(id, k, notes)
@@ -168,12 +174,13 @@ func (x *explanation) light(k key) []note {
 	kind, changed := x.gaps[k][scene.LightPrefix+"type"]
 	oneSided := changed && (kind.a == "" || kind.b == "")
 	own := only(x.own[k], func(n note) bool {
-		if strings.HasPrefix(n.field, scene.LightPrefix) {
-			return !oneSided || n.field == scene.LightPrefix+"type"
+		if strings.HasPrefix(n.Field, scene.LightPrefix) {
+			return !oneSided || n.Field == scene.LightPrefix+"type"
 		}
-		return n.field == existence || placesOrHides(n)
+		return n.Field == existence || placesOrHides(n)
 	})
-	return chief(append(own, only(x.inherited(k), placesOrHides)...))
+	aimed := !changed && x.either(k, scene.LightPrefix+"type") == `"directional"`
+	return chief(x.settle(scene.ObjectID(k.ID), append(own, only(x.inherited(k), placesOrHides)...), aimed))
 }
 
 // layers reports those of the tile scenes that are bound.
@@ -182,12 +189,12 @@ func (x *explanation) layers() {
 	for _, s := range []*side{x.b, x.a} {
 		tileScene, layers := s.scene.Bound()
 		for i, l := range layers {
-			k := key{Class: scene.ClassLayer, ID: int64(tileScene), Index: i}
+			k := lookUp(s.numbering.ids, key{Class: scene.ClassLayer, ID: int64(tileScene), Index: i})
 			notes := slices.Concat(x.through(bound, "binding", x.own[bound]), x.own[k])
 			if _, ok := x.common(k, "glyphs"); ok {
 				notes = append(notes, x.through(l.Glyphs.Part(), "glyph_bank", x.own[l.Glyphs.Part()])...)
 			}
-			x.report(l.ID, k, notes)
+			x.report(scene.ObjectID(lookUp(s.numbering.ids, l.ID.Part()).ID), k, notes)
 		}
 	}
 }

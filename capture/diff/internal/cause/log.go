@@ -21,6 +21,8 @@ type step struct {
 	model int64
 	// shared is true if the other side applied the same op before the same frame.
 	shared bool
+	// measures is taken out of Fields, so that logs with and without it align.
+	measures scenario.Measures
 	// op is filled by decode. It stays nil for a kind that this version lacks.
 	op scene.Op
 }
@@ -70,6 +72,14 @@ func (s *side) read(frame int) (b batch, err error) {
 		s.ahead = nil
 		err = s.peek()
 	}
+	for _, op := range b.steps {
+		if s.numbering.Changes() {
+			op.Fields = s.numbering.op(op.Fields)
+		}
+		if op.Kind == "material" && !op.rejected {
+			op.SHA256 = "" // it covers the ids of textures, and the fields say all
+		}
+	}
 	return b, err
 }
 
@@ -115,6 +125,7 @@ const maxGroupDepth = 32
 // flatten adds a step, or the members of a group.
 func (b *batch) flatten(s step, depth int) error {
 	if s.Kind != "model" && s.Kind != "group" {
+		s.Fields, s.measures = scenario.CutMeasures(s.Kind, s.Fields)
 		b.steps = append(b.steps, &s)
 		return nil
 	}

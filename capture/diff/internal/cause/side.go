@@ -13,7 +13,7 @@ import (
 	"rendercap/scene"
 )
 
-// key names a part of both scenes: they are matched by id.
+// key names a part of both scenes: they are matched by id, once A's are renumbered.
 type key = scene.Part
 
 const existence = scene.Existence
@@ -24,6 +24,8 @@ type side struct {
 	pull  func() (*capture.Delta, error, bool)
 	stop  func()
 	ahead *capture.Delta
+	// numbering is applied to ops as they are read, and to layers, whose index is their order, as they are looked at.
+	numbering *Numbering
 
 	scene    *scene.Scene
 	clock    scene.Clock
@@ -55,10 +57,10 @@ type write struct {
 	by   *step
 }
 
-func newSide(name string, r *capture.Reader) *side {
+func newSide(name string, r *capture.Reader, n *Numbering) *side {
 	run := &r.Run.Settings
 	s := &side{
-		name: name, scene: scene.NewWithJournal(run.GlyphSlots), clock: scene.NewClock(run.Time, run.FPS),
+		name: name, numbering: n, scene: scene.NewWithJournal(run.GlyphSlots), clock: scene.NewClock(run.Time, run.FPS),
 		marks: map[key]partMarks{}, dirty: map[key][]write{},
 	}
 	// The output begins as the settings of the same names have it.
@@ -122,6 +124,9 @@ func (s *side) pose(frame int) {
 
 func (s *side) note(w scene.Write, m mark) {
 	m.value, m.unkept = w.Value, w.Unkept
+	if w.Part.Class == scene.ClassLayer {
+		w.Part = lookUp(s.numbering.ids, w.Part)
+	}
 	p := s.marks[w.Part]
 	switch {
 	case w.Field == existence:
@@ -162,7 +167,7 @@ func (s *side) get(k key, name string) string {
 	if m.unkept {
 		return m.value
 	}
-	value := s.scene.Field(k, name)
+	value := s.field(k, name)
 	if value != "" && (name == scene.EmitterStart || name == scene.EmitterStopped) {
 		return moment(m.by.origin.Frame)
 	}
@@ -171,9 +176,25 @@ func (s *side) get(k key, name string) string {
 
 func moment(frame int) string { return fmt.Sprint("frame ", frame) }
 
-func (s *side) has(k key) bool { return s.scene.Field(k, existence) != "" }
+// part returns what the side's scene calls a part.
+func (s *side) part(k key) key {
+	if k.Class == scene.ClassLayer {
+		return lookUp(s.numbering.back, k)
+	}
+	return k
+}
+
+func (s *side) field(k key, name string) string {
+	value := s.scene.Field(s.part(k), name)
+	if k.Class == scene.ClassLayer && name == "id" {
+		return string(s.numbering.Record("object_id", jsontext.Value(value)))
+	}
+	return value
+}
+
+func (s *side) has(k key) bool { return s.field(k, existence) != "" }
 
 // fieldNames lists all the fields of a part, some of them twice.
 func (s *side) fieldNames(k key) []string {
-	return slices.AppendSeq(s.scene.FieldNames(k), maps.Keys(s.marks[k].fields))
+	return slices.AppendSeq(s.scene.FieldNames(s.part(k)), maps.Keys(s.marks[k].fields))
 }

@@ -12,6 +12,8 @@ import (
 // maxQuoted is the length of the longest value that a sentence spells out.
 const maxQuoted = 60
 
+var commas = strings.NewReplacer(" ", ",")
+
 // words returns the stable word for a field's gap, and a predicate that says it.
 func words(name, label string, g gap) (what, text string) {
 	what, rest, _ := strings.Cut(name, ".")
@@ -72,13 +74,21 @@ func (t *Tracker) subject(k key) string {
 	case scene.ClassOutput:
 		return "the output"
 	case scene.ClassLayer:
-		return fmt.Sprintf("layer %d of tile scene %d", k.Index, k.ID)
+		return fmt.Sprintf("layer %d of tile scene %d", t.known(k).Index, k.ID)
 	}
-	text := fmt.Sprint(t.either(k, existence), " ", k.ID)
+	text := fmt.Sprint(t.either(k, existence), " ", t.known(k).ID)
 	if name := t.name(k); name != "" {
 		text += " (" + name + ")"
 	}
 	return text
+}
+
+// known returns the id by which the user knows a part: B's, or if only A has it, A's own.
+func (t *Tracker) known(k key) key {
+	if t.b.has(k) {
+		return k
+	}
+	return lookUp(t.numbering.back, k)
 }
 
 // word returns the stable word for the changes of a part that is not an object.
