@@ -45,6 +45,17 @@ type channelOutline struct {
 	Material *AssetID    `json:"material,omitzero"`
 	Path     ChannelPath `json:"path"`
 	SHA256   string      `json:"sha256"`
+	// Essence is a digest that leaves out which object or material it drives. The first release logged none.
+	Essence string `json:"essence,omitzero"`
+}
+
+func (c Channel) essence() string {
+	if c.Node = 0; c.Material != nil {
+		c.Material = new(AssetID(1))
+	} else if c.Object != 0 {
+		c.Object = 1
+	}
+	return (&Clip{Channels: []Channel{c}}).Digest().String()[:16]
 }
 
 // Outline returns that of a valid clip that has its keyframes.
@@ -52,7 +63,7 @@ func (c *Clip) Outline() ClipOutline {
 	o := ClipOutline{Name: c.Name, Duration: c.Duration(), Playback: c.Playback}
 	for i, ch := range c.Channels {
 		alone := Clip{Channels: c.Channels[i : i+1]}
-		o.Channels = append(o.Channels, channelOutline{ch.Object, ch.Material, ch.Path, alone.Digest().String()})
+		o.Channels = append(o.Channels, channelOutline{ch.Object, ch.Material, ch.Path, alone.Digest().String(), ch.essence()})
 	}
 	return o
 }

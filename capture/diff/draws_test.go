@@ -30,7 +30,7 @@ func TestOnlyTheDrawThatChangedIsNamed(t *testing.T) {
 		"dropped":  {[]int{1, 3, 4}, []scene.ObjectID{2}},
 		"moved":    {[]int{2, 3, 4, 1}, []scene.ObjectID{1}},
 	} {
-		e := &evidence{verdict: Identical}
+		e := newEvidence(0)
 		e.compareDraws(jsondiff.Rules{}, drawsOf(1, 2, 3, 4), drawsOf(c.b...))
 		if got := slices.Sorted(maps.Keys(e.objects)); !slices.Equal(got, c.want) || e.findings != nil {
 			t.Errorf("%s: got objects %v and findings %v, want objects %v", name, got, e.findings, c.want)

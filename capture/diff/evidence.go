@@ -54,6 +54,10 @@ type evidence struct {
 	memory int
 }
 
+func newEvidence(frame int) *evidence {
+	return &evidence{frame: frame, verdict: Identical, numbering: new(cause.Numbering)}
+}
+
 // visibility says how far an object's ids tell its pixels.
 type visibility struct {
 	// unmarked is true if it may colour pixels that lack its id, and seeThrough if

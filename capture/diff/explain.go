@@ -35,6 +35,9 @@ func (x *explainer) add(e *evidence) {
 		return
 	}
 	changes := x.changes(e)
+	if e.shown == adapter.ID.String() && e.looks.seen && e.numbering.HasModels() {
+		e.pairs = nil // a model that looks the same is merely split into other parts
+	}
 	e.mergeGlobal(changes)
 	x.markAutomatic(e)
 	objects := e.mergeObjects(changes)

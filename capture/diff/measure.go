@@ -10,7 +10,6 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/capture"
-	"rendercap/capture/diff/internal/cause"
 	"rendercap/capture/diff/internal/jsondiff"
 	"rendercap/capture/layout"
 )
@@ -35,7 +34,7 @@ func (c *comparison) rules(foreign bool) jsondiff.Rules {
 
 // measure compares one frame, layer by layer.
 func (c *comparison) measure(frame int) (*evidence, error) {
-	e := &evidence{frame: frame, verdict: Identical, numbering: new(cause.Numbering)}
+	e := newEvidence(frame)
 	if !slices.Contains(union(c.a.kinds, c.b.kinds), layout.KindRenderFrame) {
 		c.compareKinds(e, c.rules(true))
 		e.leftOut = append(e.leftOut, noImages)

@@ -16,7 +16,7 @@ func comparePlain(r *Report, o *Options) error {
 		return err
 	}
 	in := pixel.Input{Buffer: files.Buffer, A: files.A, B: files.B}
-	e := &evidence{verdict: Identical}
+	e := newEvidence(0)
 	if a, b := files.Sizes[0], files.Sizes[1]; a != b {
 		e.sizesDiffer(a.X, a.Y, b.X, b.Y)
 	}

@@ -75,7 +75,7 @@ func TestModelsAreMatchedByIdentity(t *testing.T) {
 		words []string
 	}{
 		"nothing": {func(*shelf) {}, "", []string{"nothing visible changed"}},
-		"rename":  {func(m *shelf) { m.nodes[0] = strings.Replace(crate, "crate", "box", 1) }, "", []string{"name", "nothing visible changed"}},
+		"rename":  {func(m *shelf) { m.nodes[0] = strings.Replace(crate, "crate", "box", 1) }, "", []string{"nothing visible changed"}},
 		"recolour": {
 			func(m *shelf) { m.materials[0] = strings.Replace(brass, "0.8", "0.1", 1) },
 			"crate", []string{"brass", "[0.8,0.6,0.2,1] to [0.1,0.6,0.2,1]"},

@@ -80,7 +80,9 @@ func New(a, b *capture.Reader, n *Numbering) *Tracker {
 	if a == nil || b == nil {
 		return &Tracker{}
 	}
-	return &Tracker{a: newSide("a", a, n), b: newSide("b", b, new(Numbering)), numbering: n, gaps: map[key]map[string]gap{}}
+	t := &Tracker{a: newSide("a", a, n), b: newSide("b", b, new(Numbering)), numbering: n, gaps: map[key]map[string]gap{}}
+	t.a.byEssence, t.b.byEssence = n.byEssence, n.byEssence
+	return t
 }
 
 // Close stops reading the logs. It leaves the readers open.

@@ -1,6 +1,7 @@
 package cause
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"path/filepath"
@@ -45,13 +46,15 @@ type census struct {
 	things map[key]*thing
 	// made counts how often each id was given out.
 	made map[key]int
+	// bareClips is true if a clip's channels have no essence.
+	bareClips bool
 }
 
 var assetKinds = []string{"mesh", "material", "texture", "skin", "clip", "glyph_bank", "tile_scene"}
 
 // takeCensus reads as much of a log as it can. Its replay reports any fault.
 func takeCensus(r *capture.Reader) *census {
-	c := &census{map[int64]*model{}, map[scene.AssetID][]*thing{}, map[key]*thing{}, map[key]int{}}
+	c := &census{map[int64]*model{}, map[scene.AssetID][]*thing{}, map[key]*thing{}, map[key]int{}, false}
 	isModel := len(r.Run.Automatic) > 0 || slices.Contains([]string{".gltf", ".glb"}, strings.ToLower(filepath.Ext(r.Run.Settings.Input)))
 	for d, err := range r.Deltas() {
 		var b batch
@@ -87,6 +90,7 @@ func (c *census) add(s *step, loaded bool) {
 		return
 	}
 	c.made[t.key]++
+	c.bareClips = c.bareClips || s.Kind == "clip" && !bytes.Contains(s.Fields, []byte(`"essence":`))
 	if (!loaded || !isAsset && t.ID == s.model) && s.Kind != "tile_scene" || s.decode() != nil {
 		return
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -84,7 +85,11 @@ func (t *Tracker) name(k key) string {
 	// An optimiser may hang a node's mesh from an unnamed child.
 	for _, s := range []*side{t.b, t.a} {
 		if o := s.scene.Object(scene.ObjectID(k.ID)); k.Class == scene.ClassObject && t.numbering.loaded[k] && o != nil {
-			return or(s.scene.Object(o.Parent), scene.Object{}).Name
+			for range 2 { // and its primitives from that
+				if o = s.scene.Object(o.Parent); o == nil || o.Name != "" {
+					return or(o, scene.Object{}).Name
+				}
+			}
 		}
 	}
 	return ""
@@ -96,6 +101,9 @@ func (t *Tracker) note(a, b key, name string, g gap) note {
 	n.What, n.Text = words(name, t.label(b, name), g)
 	n.Shapes = t.either(b, existence) == "mesh" || t.either(b, existence) == "skin" ||
 		b.Class == scene.ClassObject && (placesOrHides(n) || name == existence || name == "mesh" || name == "weights")
+	if (g.posed || strings.HasPrefix(name, scene.ChannelPrefix)) && !t.numbering.byEssence && t.numbering.Objects > 0 {
+		n.Text, n.Effect = n.Text+", or is only renumbered", Faint
+	}
 	switch name {
 	case "name", "owns":
 		n.Effect = Harmless

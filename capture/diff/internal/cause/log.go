@@ -34,6 +34,25 @@ func (s *step) decode() (err error) {
 	return err
 }
 
+// chooseDigests leaves each channel of a clip with one digest: its essence, or that which every log has.
+func (s *step) chooseDigests(essence bool) {
+	var clip struct {
+		Asset scene.AssetID `json:"asset"`
+		scene.ClipOutline
+	}
+	if json.Unmarshal(s.Fields, &clip) != nil {
+		return // replay reports it
+	}
+	for i := range clip.Channels {
+		c := &clip.Channels[i]
+		if essence {
+			c.SHA256 = c.Essence
+		}
+		c.Essence = ""
+	}
+	s.Fields, _ = json.Marshal(&clip) // it was read from JSON
+}
+
 // batch is what one side logged before one frame.
 type batch struct {
 	steps []*step
@@ -75,6 +94,9 @@ func (s *side) read(frame int) (b batch, err error) {
 	for _, op := range b.steps {
 		if s.numbering.Changes() {
 			op.Fields = s.numbering.op(op.Fields)
+		}
+		if op.Kind == "clip" && !op.rejected {
+			op.chooseDigests(s.byEssence)
 		}
 		if op.Kind == "material" && !op.rejected {
 			op.SHA256 = "" // it covers the ids of textures, and the fields say all

@@ -17,6 +17,7 @@ func Match(readerA, readerB *capture.Reader) *Numbering {
 		return n
 	}
 	a, b := takeCensus(readerA), takeCensus(readerB)
+	n.byEssence = !a.bareClips && !b.bareClips
 	var all []*thing
 	for _, id := range slices.Sorted(maps.Keys(a.models)) {
 		if x, y := a.models[id], b.models[id]; y != nil && a.stable(x) && b.stable(y) {

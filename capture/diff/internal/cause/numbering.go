@@ -20,6 +20,8 @@ type Numbering struct {
 	ids, back map[key]key
 	// loaded holds, by B's numbering, what belongs to a model that both sides place.
 	loaded map[key]bool
+	// byEssence is true if both logs have digests of keyframes that do not depend on ids.
+	byEssence bool
 	// Objects, Assets and Layers count the things that both sides have under other numbers.
 	Objects, Assets, Layers int
 }

@@ -26,6 +26,8 @@ type side struct {
 	ahead *capture.Delta
 	// numbering is applied to ops as they are read, and to layers, whose index is their order, as they are looked at.
 	numbering *Numbering
+	// byEssence is true if channels are compared by their essences.
+	byEssence bool
 
 	scene    *scene.Scene
 	clock    scene.Clock
