@@ -64,3 +64,11 @@ func TestAFailedDeviceKeepsWhatWasWritten(t *testing.T) {
 	f.capture(t, input).with(layer.Env()...).fails(4, "out of GPU memory", "32 MiB more, with 0 MiB held")
 	f.mustNotExist(t)
 }
+
+func TestTheUserSetsTheHangTimeout(t *testing.T) {
+	t.Parallel()
+	layer := faultlayer.Build(t)
+	layer.Arm(t, faultlayer.Fault{Call: faultlayer.Execution, Skip: 2, Result: faultlayer.Timeout})
+	run := newFolder(t).capture(t, scenarioFile(t, redQuad), "--hang-timeout", "7s")
+	mustContain(t, run.with(layer.Env()...).exits(4).stderr.String(), "the device hangs", "7 seconds")
+}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
@@ -140,6 +141,14 @@ func whole(least, most int) func(string) (int, error) {
 		}
 		return n, nil
 	}
+}
+
+func parseTimeout(text string) (time.Duration, error) {
+	d, err := time.ParseDuration(text)
+	if err != nil || d < time.Second {
+		return 0, errors.New("want a time of at least a second, such as 90s or 5m")
+	}
+	return d, nil
 }
 
 func parseSize(text string) (Size, error) {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
@@ -71,6 +72,7 @@ type Settings struct {
 
 	Adapter, Device *string
 	Validation      *adapter.Validation
+	HangTimeout     *time.Duration
 	// InputScript is the path of the debug adapter's player input.
 	InputScript *string
 	// GlyphSlots is how many glyph banks can be resident at once.
@@ -128,6 +130,7 @@ var table = []Setting{
 	{"input-script", File, "", text(), "the player input that the debug adapter gives serve, as a JSON `FILE`"},
 	{"device", Machine | Trusted, "", text(), "device `NAME_OR_INDEX`, as doctor lists them (default: the best)"},
 	{"validation", Machine, "auto", oneOf("auto", "on", "off"), "validation `MODE`: auto, on or off"},
+	{"hang-timeout", Machine, "1m", parsed(parseTimeout), "end the run if the device finishes nothing for this `DURATION`"},
 	{"glyph-slots", Pixels, strconv.Itoa(scene.DefaultGlyphSlots), asHeader, "keep up to `N` glyph banks resident"},
 
 	{"game-part", 0, "part1", asHeader, "the records' game_part, a `PART`: part1 or part2"},
@@ -189,7 +192,7 @@ func (s Settings) checkScenario() error {
 func (s Settings) options() renderer.Options {
 	o := renderer.Options{
 		Output: s.output(), FPS: *s.FPS, Start: *s.Time, Device: orZero(s.Device), Validation: *s.Validation,
-		GlyphSlots: *s.GlyphSlots, Reference: orZero(s.Reference),
+		GlyphSlots: *s.GlyphSlots, Reference: orZero(s.Reference), HangTimeout: *s.HangTimeout,
 	}
 	if s.ExportFrames != nil {
 		o.ExportFrames = s.ExportFrames.Has
