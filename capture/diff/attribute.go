@@ -220,7 +220,9 @@ func (e *evidence) locate(objects culprits) {
 			if objects[id] == nil {
 				objects[id] = &culprit{Object: Object{ID: id}}
 			}
-			objects[id].take(p)
+			if c := objects[id]; len(c.Changes) == 0 { // a harmless change must not seem to have them
+				c.take(p)
+			}
 		}
 	}
 }

@@ -47,7 +47,7 @@ func (x *explainer) add(e *evidence) {
 	if named { // the changes say more than their hash does
 		e.findings = slices.DeleteFunc(e.findings, func(c clue) bool { return c.What == "scene_hash" })
 	}
-	drift := x.explainPixels(e, named)
+	drift := x.explainPixels(e, objects, named)
 	if e.inputsDiffer && !e.has("missing_frame") {
 		x.lastInput = e.frame
 	}
@@ -118,9 +118,19 @@ func (e *evidence) mergeGlobal(logged *cause.Changes) {
 	e.findings = slices.Concat(clues, e.findings)
 }
 
+// harmless reports whether none of the changes can affect a pixel.
+func (e *evidence) harmless(objects culprits) bool {
+	for _, c := range objects {
+		if c.effect != cause.Harmless {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(e.findings, func(c clue) bool { return !c.Harmless })
+}
+
 // explainPixels names what makes pixels differ where the frame's own inputs may
 // not: earlier frames, or drift. It reports whether nothing in the scene is to blame.
-func (x *explainer) explainPixels(e *evidence, named bool) bool {
+func (x *explainer) explainPixels(e *evidence, objects culprits, named bool) bool {
 	if e.pairs == nil {
 		return false
 	}
@@ -133,7 +143,7 @@ func (x *explainer) explainPixels(e *evidence, named bool) bool {
 		c := e.find(LayerPixels, Identical, "earlier_frames", "the history holds differences from frame %d or earlier", x.lastInput)
 		c.everywhere = !e.inputsDiffer && !named
 		return false
-	case e.inputsDiffer || named:
+	case (e.inputsDiffer || named) && (len(x.platform)+len(x.modules)+len(e.modules) == 0 || !e.harmless(objects)):
 		return false
 	case e.altered:
 		return true

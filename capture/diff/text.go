@@ -236,10 +236,12 @@ func (f *Frame) chief() string {
 			return o.sentence()
 		}
 	}
-	if best != nil && best.What == "drift" && len(f.Objects) > 0 {
+	if best != nil && best.What == "drift" && len(f.Objects) > 0 && f.Objects[0].Pixels > 0 {
 		var on []string
 		for i := range f.Objects {
-			on = append(on, f.Objects[i].title())
+			if f.Objects[i].Pixels > 0 {
+				on = append(on, f.Objects[i].title())
+			}
 		}
 		return best.sentence() + "; on " + listed(on)
 	}

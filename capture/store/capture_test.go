@@ -291,7 +291,7 @@ func TestDeltaLog(t *testing.T) {
 		check(t, validate("delta", line))
 	}
 	for _, want := range []string{
-		`{"op":"mesh","sha256":"` + mesh.Digest().String() + `","asset":-1}`, `"roughness":0.5`,
+		`{"op":"mesh","sha256":"` + mesh.Digest().String() + `","asset":-1,"measures":{"vertices":`, `"roughness":0.5`,
 		`{"op":"update","id":7,"name":"a` + "\ufffd" + `","position":["NaN",0.1,0]},{"op":""},{"op":"texture","asset":3},{"op":"mesh","asset":4}`,
 	} {
 		equal(t, want, bytes.Contains(text, []byte(want)), true)

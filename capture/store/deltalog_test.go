@@ -19,7 +19,7 @@ func TestTheLogKeepsLayersAndGroupsButNoPixels(t *testing.T) {
 	for _, want := range []string{
 		`{"op":"glyph_bank","sha256":"` + bank.Digest().String() + `","asset":1,"slot":3,"width":2,"height":1,"tile":[1,1]}`,
 		`"layers":[{"glyphs":1,"columns":2,"tiles":[1,-1]`,
-		`{"op":"model","id":9,"file":"duck.glb","ops":[{"op":"mesh","sha256":"` + cube.Digest().String() + `","asset":3}]}`,
+		`{"op":"model","id":9,"file":"duck.glb","ops":[{"op":"mesh","sha256":"` + cube.Digest().String() + `","asset":3,"measures":{"vertices":24,"corners":36,"essence":"`,
 	} {
 		if !strings.Contains(string(line), want) {
 			t.Errorf("%s is missing from %s", want, line)

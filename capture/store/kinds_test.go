@@ -114,7 +114,7 @@ func TestClipsAndEnvironmentsAppearWithoutTheirBulk(t *testing.T) {
 		&scene.SetClip{Asset: 1, Clip: clip}, &scene.SetEnvironment{Intensity: new(float32(2)), EnvironmentMap: sky},
 	}}, 1, nil))
 	check(t, validate("delta", line))
-	want := fmt.Sprintf(`[{"op":"clip","sha256":"%s","asset":1,"name":"walk","duration":0,"channels":[{"object":1,"path":"scale","sha256":"%s"}]},`+
+	want := fmt.Sprintf(`[{"op":"clip","sha256":"%s","asset":1,"name":"walk","duration":0,"channels":[{"object":1,"path":"scale","sha256":"%s","essence":"%.16[2]s"}]},`+
 		`{"op":"environment","sha256":"%s","intensity":2}]`, clip.Digest(), (&scene.Clip{Channels: clip.Channels}).Digest(), sky.Digest())
 	if !strings.Contains(string(line), want) {
 		t.Errorf("%s is missing from %s", want, line)
