@@ -45,6 +45,8 @@ const (
 	CapMSAA       Capability = "msaa"
 	// CapTAA covers AATAA and Output.Export.
 	CapTAA Capability = "taa"
+	// CapShaders covers a material's shader, Plan.Posts and Plan.Resolve.
+	CapShaders Capability = "shaders"
 	// CapShadows covers Plan.ShadowMaps.
 	CapShadows Capability = "shadows"
 	// CapAnisotropy and CapSkybox cover the fields of Output with their names.

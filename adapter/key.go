@@ -36,6 +36,8 @@ const (
 	KeyParticles
 	KeyLayer
 	KeyUnshadowed // no shadow falls on it
+	KeyShader     // its material has a user's shader
+	KeyDisplaced  // which moves its vertices
 )
 
 // KeyMaterialFeatures covers the bits that [FeatureKey] gives to the features of
@@ -46,7 +48,7 @@ const KeyMaterialFeatures = ^PipelineKey(1<<26 - 1)
 var keyFeatures = func() []string {
 	names := []string{
 		"mirrored", "unlit", "flat", "tangents", "vertex_color", "color_map", "metallic_roughness_map",
-		"normal_map", "occlusion_map", "emissive_map", "skinned", "morphed", "particles", "layer", "unshadowed",
+		"normal_map", "occlusion_map", "emissive_map", "skinned", "morphed", "particles", "layer", "unshadowed", "shader", "displaced",
 	}
 	for KeyMirrored<<len(names)&KeyMaterialFeatures == 0 {
 		names = append(names, "") // free for more constants

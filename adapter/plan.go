@@ -44,6 +44,8 @@ type Output struct {
 	Anisotropy int
 	// Skybox draws the environment in place of Background.
 	Skybox bool
+	// MarkNonFinite paints magenta what a shader gives a value that is not finite.
+	MarkNonFinite bool
 	// Export keeps what later frames need to yield a Temporal. It needs AATAA.
 	Export bool
 	// Shadows has each light cast them, unless the light says otherwise.
@@ -56,6 +58,8 @@ type Plan struct {
 	Frame int
 	// Time is in seconds.
 	Time float64
+	// PreviousTime is that of the frame before, or Time after a reset.
+	PreviousTime float64
 	Output
 	Camera  Camera
 	History History
@@ -68,6 +72,10 @@ type Plan struct {
 	Draws []Draw
 	// Batches cover Draws in order.
 	Batches []Batch
+	// Posts run in order, after anti-aliasing and before the tone curve.
+	Posts []Pass
+	// Resolve, if it has a Shader, takes the place of TAA's blend.
+	Resolve Pass
 	// ShadowMaps has views only for an engine with CapShadows.
 	ShadowMaps Shadows
 	// Resources lists the assets that the draws and casters use, textures too, ascending.
@@ -83,6 +91,12 @@ type Plan struct {
 	Particles []Particle
 	// Effects is for the record alone, and ascends by object.
 	Effects []Effect
+}
+
+// Pass is a user's post or resolve shader, which has been committed.
+type Pass struct {
+	Asset scene.AssetID
+	*scene.Shader
 }
 
 // View is a camera, with the draws that it may see. They are ordered and batched as a Plan's are.
@@ -213,6 +227,8 @@ type Effect struct {
 	Instance int
 	// Time is the emitter's age, in seconds.
 	Time float64
+	// PreviousTime is that of the frame before, or Time after a reset.
+	PreviousTime float64
 	// Events lists the kinds of the ops that reached it, in order.
 	Events []string
 	// Emitted counts the particles born, and RandomCalls the numbers drawn for them.

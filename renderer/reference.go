@@ -51,11 +51,12 @@ func (r *Renderer) drawReference(s *slot) error {
 	return nil
 }
 
-// samplePlan returns a plan of the frame's light alone, without AA or front
+// samplePlan returns a plan of the frame's light alone, without AA, post shaders or front
 // layers. It shares the frame's slices.
 func samplePlan(frame *adapter.Plan) adapter.Plan {
 	p := *frame
 	p.AA, p.Export, p.Temporal, p.Buffers = adapter.AANone, false, false, adapter.Buffers(adapter.HDR)
+	p.Posts, p.Resolve = nil, adapter.Pass{}
 	front := slices.IndexFunc(p.Batches, func(b adapter.Batch) bool { return p.Draws[b.First].Phase == adapter.PhaseUI })
 	if front >= 0 {
 		p.Draws, p.Batches = p.Draws[:p.Batches[front].First], p.Batches[:front]

@@ -235,6 +235,13 @@ func (r *Renderer) SetOutput(out adapter.Output) error {
 // follow takes up the clock and the output that an accepted delta sets.
 func (r *Renderer) follow(c *scene.Commit) error {
 	r.clock.Set(r.frame, c.Clock)
+	for _, change := range c.Assets {
+		if shader, ok := change.Asset.(*scene.Shader); ok {
+			if err := r.info.Require(0, adapter.CapShaders); err != nil {
+				return fmt.Errorf("frame %d: %s: %w", r.frame, shader.Name, err)
+			}
+		}
+	}
 	if c.Output == (scene.SetOutput{}) {
 		return nil
 	}

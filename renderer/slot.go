@@ -24,7 +24,7 @@ type slot struct {
 
 // submit poses and plans the next frame in s, and hands it to the engine. Sink,
 // which may be nil, is given the pose's delta. An unseen frame yields no pixels
-// unless it feeds TAA.
+// unless it feeds TAA or a post shader.
 func (r *Renderer) submit(s *slot, sink adapter.DeltaSink, unseen bool) error {
 	if err := r.pose(s, sink); err != nil {
 		return err
@@ -54,7 +54,7 @@ func (r *Renderer) submit(s *slot, sink adapter.DeltaSink, unseen bool) error {
 		}
 	}
 	s.plan.Temporal = !unseen && r.options.exports(&s.plan)
-	if unseen && s.plan.AA != adapter.AATAA {
+	if unseen && s.plan.AA != adapter.AATAA && len(s.plan.Posts) == 0 {
 		s.plan.Buffers = 0
 	}
 	planned := time.Now()

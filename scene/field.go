@@ -146,6 +146,8 @@ func (s *Scene) describe(p Part, fields bool) (kind string, groups []fieldGroup)
 			add("", materialFields{a})
 		case *Clip:
 			add("", clipFields{a})
+		case *Shader:
+			add("", tagged{&shaderFields{a.Digest().String(), a.Name, a.Params}})
 		case *Skin:
 			add("", tagged{&skinFields{a.Digest().String(), a.Joints}})
 		default:
@@ -184,6 +186,12 @@ type emitterEvents struct {
 type skinFields struct {
 	Content string     `json:"content"`
 	Joints  []ObjectID `json:"joints"`
+}
+
+type shaderFields struct {
+	Content string    `json:"content"`
+	Name    string    `json:"name"`
+	Params  []float32 `json:"params"`
 }
 
 type texts map[string]string
@@ -291,7 +299,7 @@ func (t tagged) fields() []taggedField {
 	}
 	var list []taggedField
 	for _, f := range reflect.VisibleFields(typ) {
-		if key, options, _ := strings.Cut(f.Tag.Get("json"), ","); key != "" {
+		if key, options, _ := strings.Cut(f.Tag.Get("json"), ","); key != "" && key != "-" {
 			list = append(list, taggedField{key, f.Index, options == "omitzero"})
 		}
 	}

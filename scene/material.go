@@ -132,6 +132,14 @@ type Material struct {
 	SpecularGlossiness    mgl32.Vec4 `json:"specular_glossiness,omitzero"`
 	SpecularGlossinessMap *Map       `json:"specular_glossiness_map,omitzero"`
 
+	// Shader is a user's, of StageMaterial. It reads Params, and the four maps below as linear.
+	Shader     *AssetID  `json:"shader,omitzero"`
+	Params     []float32 `json:"params,omitempty"`
+	Shader0Map *Map      `json:"shader0_map,omitzero"`
+	Shader1Map *Map      `json:"shader1_map,omitzero"`
+	Shader2Map *Map      `json:"shader2_map,omitzero"`
+	Shader3Map *Map      `json:"shader3_map,omitzero"`
+
 	sealed sealed
 }
 
@@ -144,9 +152,9 @@ func NewMaterial() *Material {
 	return m
 }
 
-// Clone returns a copy that may be changed. It shares its maps with m.
+// Clone returns a copy that may be changed. It shares its maps and Params with m.
 func (m *Material) Clone() *Material {
-	c := &Material{Name: m.Name, Alpha: m.Alpha, Unlit: m.Unlit, DoubleSided: m.DoubleSided}
+	c := &Material{Name: m.Name, Alpha: m.Alpha, Unlit: m.Unlit, DoubleSided: m.DoubleSided, Shader: m.Shader, Params: m.Params}
 	for _, p := range MaterialFactors {
 		c.SetFactor(p, m.Factor(p))
 	}
@@ -186,7 +194,7 @@ func (op *SetMaterial) apply(s *Scene) error {
 			return err
 		}
 	}
-	return nil
+	return s.checkShader(op.Material)
 }
 
 func (*Material) noun() string       { return "material" }
@@ -211,7 +219,7 @@ func (m *Material) check() error {
 			return err
 		}
 	}
-	return cmp.Or(checkName(m.Name), oneOf("alpha", m.Alpha, AlphaOpaque, AlphaMask, AlphaBlend))
+	return cmp.Or(checkName(m.Name), checkParams(m.Params), oneOf("alpha", m.Alpha, AlphaOpaque, AlphaMask, AlphaBlend))
 }
 
 func (m *Map) check() error {
@@ -232,6 +240,9 @@ func (m *Map) check() error {
 
 func (s *Scene) countTextures(a Asset, n int) {
 	if material, ok := a.(*Material); ok {
+		if material.Shader != nil {
+			count(s.uses, *material.Shader, n)
+		}
 		for _, m := range material.Maps() {
 			if m != nil {
 				count(s.uses, m.Texture, n)

@@ -87,6 +87,10 @@ var MaterialProperties = linked([]*MaterialProperty{
 	{Key: "anisotropy_map", Words: "anisotropy map", GLTF: khr + "anisotropy/anisotropyTexture", Needs: "anisotropy"},
 	{Key: "specular_glossiness", Words: "specular colour and glossiness", Default: []float32{0, 0, 0, 0}, Max: 1, Feature: "specular_glossiness"},
 	{Key: "specular_glossiness_map", Words: "specular-glossiness map", GLTF: khr + "pbrSpecularGlossiness/specularGlossinessTexture", SRGB: true, Needs: "specular_glossiness"},
+	{Key: "shader0_map", Words: "shader's map 0"},
+	{Key: "shader1_map", Words: "shader's map 1"},
+	{Key: "shader2_map", Words: "shader's map 2"},
+	{Key: "shader3_map", Words: "shader's map 3"},
 })
 
 // The properties of each kind, in order.

@@ -7,7 +7,7 @@ import (
 )
 
 func TestEachFactorAndMapOfAMaterialHasARow(t *testing.T) {
-	others := []string{"Name", "Alpha", "Unlit", "DoubleSided", "sealed"} // Clone names these
+	others := []string{"Name", "Alpha", "Unlit", "DoubleSided", "Shader", "Params", "sealed"} // Clone names these
 	for field := range reflect.TypeFor[Material]().Fields() {
 		listed := slices.ContainsFunc(MaterialProperties, func(p *MaterialProperty) bool { return p.field == field.Index[0] })
 		if listed == slices.Contains(others, field.Name) {

@@ -44,7 +44,7 @@ func (s *Scene) Snapshot() []Op {
 		switch a := s.assets[id].(type) {
 		case *Material: // after their textures
 			materials = append(materials, a.op(id))
-		case *Mesh, *Texture, *Skin:
+		case *Mesh, *Texture, *Skin, *Shader:
 			if misfits[id] {
 				ops = append(ops, &SetMesh{id, &Mesh{Topology: Points, Positions: []mgl32.Vec3{{}}}})
 				late = append(late, a.op(id))

@@ -99,6 +99,8 @@ func weigh(asset Asset) (w Weight) {
 		w.Bytes = sizeOf(a.Joints) + sizeOf(a.InverseBind)
 	case *Clip:
 		w.Bytes = a.source().keyBytes
+	case *Shader:
+		w.Bytes = len(a.Source) + len(a.Vertex) + len(a.Fragment)
 	case *Material:
 		w.Bytes = len(a.Name)
 	}

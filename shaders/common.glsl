@@ -6,6 +6,10 @@ const bool SURFACE = !LINES && !POINTS;
 const float PI = 3.14159265;
 const float HALF_MAX = 65504.0;
 
+const vec4 MARK = vec4(1, 0, 1, 1);
+
+bool marked(vec4 c) { return MARKS && any(equal(floatBitsToUint(c) & 0x7f800000u, uvec4(0x7f800000u))); }
+
 // unit normalises v, and gives fallback for a vector that has no direction.
 vec3 unit(vec3 v, vec3 fallback) {
     float square = dot(v, v);

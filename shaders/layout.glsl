@@ -22,8 +22,10 @@ const bool CASTER = (MODE & 0x4000u) != 0u;
 const bool BACKDROP = (MODE & 0x8000u) != 0u;
 const bool OVERLAY = (MODE & 0x10000u) != 0u;
 const bool ENVIRONMENT_MAP = (MODE & 0x20000u) != 0u;
-const bool BARE = (MODE & 0x40000u) != 0u;
-const bool FLOOR = (MODE & 0x80000u) != 0u;
+const bool POST = (MODE & 0x40000u) != 0u;
+const bool MARKS = (MODE & 0x80000u) != 0u;
+const bool BARE = (MODE & 0x100000u) != 0u;
+const bool FLOOR = (MODE & 0x200000u) != 0u;
 #define CONSTANT_KEY 0
 #define CONSTANT_KEY_HIGH 1
 #define CONSTANT_MODE 2
@@ -56,8 +58,9 @@ const bool FLOOR = (MODE & 0x80000u) != 0u;
 #define INPUT_PREVIOUS_DEPTH 10
 #define INPUT_PREVIOUS_NORMAL 11
 #define INPUT_PREVIOUS_COVER 12
-#define INPUT_IMAGE 13
-#define INPUT_COUNT 14
+#define INPUT_POST 13
+#define INPUT_IMAGE 14
+#define INPUT_COUNT 15
 #define IN_POSITION 0
 #define IN_NORMAL 1
 #define IN_TANGENT 2
@@ -87,6 +90,7 @@ const bool FLOOR = (MODE & 0x80000u) != 0u;
 #define HISTORY_CHANGED 1
 #define HISTORY_STILL 2
 #define COVER_TILE 16
+#define MAX_PARAMS 32
 #define MAX_LIGHTS 240
 const bool BLEND = (KEY & (1u << 0)) != 0u;
 const bool DEPTH_WRITE = (KEY & (1u << 1)) != 0u;
@@ -111,6 +115,8 @@ const bool MORPHED = (KEY & (1u << 19)) != 0u;
 const bool PARTICLES = (KEY & (1u << 20)) != 0u;
 const bool LAYER = (KEY & (1u << 21)) != 0u;
 const bool UNSHADOWED = (KEY & (1u << 22)) != 0u;
+const bool SHADER = (KEY & (1u << 23)) != 0u;
+const bool DISPLACED = (KEY & (1u << 24)) != 0u;
 #define VIEW_COLOR 0u
 #define VIEW_DEPTH 1u
 #define VIEW_NORMAL 2u
@@ -144,6 +150,10 @@ const bool ANISOTROPY = (KEY_HIGH & (1u << 13)) != 0u;
 const bool ANISOTROPY_MAP = (KEY_HIGH & (1u << 14)) != 0u;
 const bool SPECULAR_GLOSSINESS = (KEY_HIGH & (1u << 15)) != 0u;
 const bool SPECULAR_GLOSSINESS_MAP = (KEY_HIGH & (1u << 16)) != 0u;
+const bool SHADER0_MAP = (KEY_HIGH & (1u << 17)) != 0u;
+const bool SHADER1_MAP = (KEY_HIGH & (1u << 18)) != 0u;
+const bool SHADER2_MAP = (KEY_HIGH & (1u << 19)) != 0u;
+const bool SHADER3_MAP = (KEY_HIGH & (1u << 20)) != 0u;
 #define OUT_COLOR 0
 #define OUT_HDR 1
 #define OUT_DEPTH 2
@@ -188,15 +198,17 @@ layout(set = SET_FRAME, binding = BIND_FRAME) uniform Frame {
     layout(offset = 304) vec4 background;
     layout(offset = 320) vec4 displayBackground;
     layout(offset = 336) vec4 forward;
-    layout(offset = 352) vec2 size;
-    layout(offset = 360) vec2 jitter;
-    layout(offset = 368) float exposure;
-    layout(offset = 372) uint lightCount;
-    layout(offset = 376) vec2 planes;
-    layout(offset = 384) vec3 environment;
-    layout(offset = 396) uint history;
-    layout(offset = 400) vec4[9] irradiance;
-    layout(offset = 544) Light[240] lights;
+    layout(offset = 352) vec4 eye;
+    layout(offset = 368) vec4 times;
+    layout(offset = 384) vec2 size;
+    layout(offset = 392) vec2 jitter;
+    layout(offset = 400) float exposure;
+    layout(offset = 404) uint lightCount;
+    layout(offset = 408) vec2 planes;
+    layout(offset = 416) vec3 environment;
+    layout(offset = 428) uint history;
+    layout(offset = 432) vec4[9] irradiance;
+    layout(offset = 576) Light[240] lights;
 } frame;
 
 layout(set = SET_FRAME, binding = BIND_BATCH) uniform Caster {
@@ -216,6 +228,10 @@ layout(set = SET_FRAME, binding = BIND_BATCH) uniform Layer {
     layout(offset = 76) int bankColumns;
     layout(offset = 80) uint id;
 } layer;
+
+layout(set = SET_FRAME, binding = BIND_BATCH) uniform Effect {
+    layout(offset = 0) vec4[8] params;
+} effect;
 
 layout(set = SET_FRAME, binding = BIND_BATCH) uniform Emitter {
     layout(offset = 0) vec2 spread;
@@ -257,7 +273,8 @@ layout(set = SET_DRAW, binding = BIND_MATERIAL) uniform Material {
     layout(offset = 384) float anisotropy;
     layout(offset = 400) float anisotropyRotation;
     layout(offset = 416) vec4 specularGlossiness;
-    layout(offset = 432) MapTransform maps[18];
+    layout(offset = 432) MapTransform maps[22];
+    vec4 params[MAX_PARAMS / 4];
 } material;
 
 #define MAP_COLOR 0
@@ -296,3 +313,11 @@ layout(set = SET_DRAW, binding = 16) uniform sampler2D iridescenceThicknessMap;
 layout(set = SET_DRAW, binding = 17) uniform sampler2D anisotropyMap;
 #define MAP_SPECULAR_GLOSSINESS 17
 layout(set = SET_DRAW, binding = 18) uniform sampler2D specularGlossinessMap;
+#define MAP_SHADER0 18
+layout(set = SET_DRAW, binding = 19) uniform sampler2D shader0Map;
+#define MAP_SHADER1 19
+layout(set = SET_DRAW, binding = 20) uniform sampler2D shader1Map;
+#define MAP_SHADER2 20
+layout(set = SET_DRAW, binding = 21) uniform sampler2D shader2Map;
+#define MAP_SHADER3 21
+layout(set = SET_DRAW, binding = 22) uniform sampler2D shader3Map;

@@ -30,6 +30,8 @@ const (
 	ModeBackdrop                        // there are layers behind the scene
 	ModeOverlay                         // there are layers in front of it
 	ModeEnvironmentMap                  // in place of the studio
+	ModePost                            // the scene has been through post shaders
+	ModeMarks                           // what is not finite is painted MARK
 	ModeBare                            // a screen pass takes the scene to be empty; see history.glsl
 	ModeFloor                           // meshes are one colour, for benchmarks
 )
@@ -54,7 +56,7 @@ const (
 // The bindings of SetFrame.
 const (
 	BindFrame       = iota
-	BindBatch       // a Caster, an Emitter, a Layer or a Present
+	BindBatch       // a Caster, an Effect, an Emitter, a Layer or a Present
 	BindPoses       // joints (three rows each), morph weights, then the cells of layers
 	BindShadowViews // a ShadowView for each layer of BindShadowMaps
 	BindEnvironment // a mip level for each fifth of roughness
@@ -84,7 +86,8 @@ const (
 	InputPreviousDepth
 	InputPreviousNormal
 	InputPreviousCover
-	InputImage // a glyph bank, or what a window shows
+	InputPost  // the last post shader's output
+	InputImage // a glyph bank, the ids, or what a window shows
 	InputCount
 )
 
@@ -143,6 +146,9 @@ const (
 // CoverTile is the side in pixels of a tile that cover.frag marks.
 const CoverTile = 16
 
+// MaxParams is how many numbers a user's shader can be given.
+const MaxParams = 32
+
 // MaxLights keeps a Frame within the 16 KiB that every device can bind.
 const MaxLights = 240
 
@@ -184,6 +190,8 @@ type Frame struct {
 	Background        mgl32.Vec4 // linear, premultiplied
 	DisplayBackground mgl32.Vec4
 	Forward           mgl32.Vec4 // the view axis; w is 1 if the camera is orthographic
+	Eye               mgl32.Vec4 // world space
+	Times             mgl32.Vec4 // seconds: this frame's, and the last one's
 	Size              mgl32.Vec2 // pixels
 	Jitter            mgl32.Vec2 // clip space
 	Exposure          float32    // a factor
@@ -207,6 +215,9 @@ type Layer struct {
 	ID                     uint32
 }
 
+// Effect is the block of a post or resolve shader.
+type Effect struct{ Params [MaxParams / 4]mgl32.Vec4 }
+
 // Emitter is the block of a draw of particles.
 type Emitter struct {
 	Spread, PreviousSpread mgl32.Vec2 // clip space to a metre across the view
@@ -221,7 +232,7 @@ type Present struct {
 }
 
 // MapTransform gives a map's coordinates: dot(U or V, vec4(uv0, uv1)) + Offset.xy.
-// A material's block has a vec4 for each factor, and then one of these for each map.
+// A material's block has a vec4 for each factor, and then one of these for each map, then an Effect's Params.
 type MapTransform struct{ U, V, Offset mgl32.Vec4 }
 
 // Deformation begins a mesh's buffer of influences and morph targets.

@@ -24,6 +24,9 @@ layout(location = OUT_ID) out uint outID;
 
 #include "surface.glsl"
 #include "lighting.glsl"
+#ifdef USER_CODE
+#include "user/surface.glsl"
+#endif
 
 // Alpha from here up rounds to 1 in 8 bits.
 const float OPAQUE = 254.5 / 255.0;
@@ -40,10 +43,14 @@ void main() {
     Surface s = readSurface(base.rgb, normalize((frame.toEye * vec3(gl_FragCoord.xy, 1)).xyz));
     // An unlit material's is 0. Lines and points that are unlit for want of normals still glow.
     vec3 emitted = material.emissive * READ(EMISSIVE, emissiveMap).rgb;
+    bool unlit = UNLIT;
+#ifdef USER_CODE
+    restyle(s, base, emitted, unlit);
+#endif
     if (hidden(base.a)) discard; // not before: textures need their neighbours' coordinates
 
-    vec4 lit = UNLIT ? vec4(emitted + base.rgb, 1) : shade(s, emitted);
-    vec3 light = toHalf(frame.exposure * lit.rgb);
+    vec4 lit = unlit ? vec4(emitted + base.rgb, 1) : shade(s, emitted);
+    vec3 light = marked(lit) ? MARK.rgb : toHalf(frame.exposure * lit.rgb);
     vec4 hdr = vec4(light, lit.a) * (BLEND ? clamp(base.a, 0.0, 1.0) : 1.0);
     outColor = FLOOR ? vec4(1) : DIRECT ? vec4(encodeSRGB(toneCurve(light)), 1) : hdr;
     outHDR = hdr;

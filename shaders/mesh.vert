@@ -30,6 +30,10 @@ layout(location = VARYING_SCALE) flat out vec3 vScale; // metres to a unit of ea
 // A surface that is drawn twice must meet itself in the depth buffer.
 invariant gl_Position;
 
+#ifdef USER_CODE
+#include "user/vertex.glsl"
+#endif
+
 void main() {
     Vertex v = Vertex(position, normal, tangent.xyz);
     Vertex previous = v;
@@ -41,6 +45,13 @@ void main() {
         v = transform(v, skin(instance.y, 0u));
         previous = transform(previous, skin(instance.y, 1u));
     }
+    vec4 uvs = vec4(uv0, uv1), tint = color;
+    if (MORPHS_SURFACE) morphSurface(uvs, tint, instance.z);
+#ifdef USER_CODE
+    vec4 previousUVs = uvs, previousTint = tint;
+    previous = displace(previous, previousUVs, previousTint, frame.times.y);
+    v = displace(v, uvs, tint, frame.times.x);
+#endif
     v = transform(v, mat3x4(row0, row1, row2));
     previous = transform(previous, mat3x4(previousRow0, previousRow1, previousRow2));
 
@@ -51,8 +62,6 @@ void main() {
     vPosition = v.position;
     vNormal = unit(MIRRORED ? -v.normal : v.normal, vec3(0));
     vTangent = vec4(unit(v.tangent, vec3(0)), MIRRORED ? -tangent.w : tangent.w);
-    vec4 uvs = vec4(uv0, uv1), tint = color;
-    if (MORPHS_SURFACE) morphSurface(uvs, tint, instance.z);
     vUV0 = uvs.xy;
     vUV1 = uvs.zw;
     vColor = tint;

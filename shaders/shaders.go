@@ -18,6 +18,12 @@ var compiled embed.FS
 //go:embed spirv/SHA256SUMS
 var sums []byte
 
+//go:embed *.glsl mesh.vert mesh.frag user
+var sources embed.FS
+
+// Source returns the GLSL of a shader that can host a user's, or of a file that one includes.
+func Source(name string) ([]byte, error) { return sources.ReadFile(name) }
+
 // Hash returns a SHA-256, in hex, that changes with any shader.
 func Hash() string { return fmt.Sprintf("%x", sha256.Sum256(sums)) }
 

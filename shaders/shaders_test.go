@@ -15,7 +15,7 @@ import (
 // Comparing recorded sums, rather than compiling again, holds with any glslc.
 func TestSPIRVIsFresh(t *testing.T) {
 	files := 0
-	for _, pattern := range []string{"*.glsl", "*.vert", "*.frag", "spirv/*.spv"} {
+	for _, pattern := range []string{"*.glsl", "*.vert", "*.frag", "spirv/*.spv", "user/*"} {
 		names, err := filepath.Glob(pattern)
 		testkit.Must(t, err)
 		for _, name := range names {

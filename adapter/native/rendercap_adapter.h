@@ -288,6 +288,8 @@ enum {
     RC_KEY_PARTICLES = 1 << 20,
     RC_KEY_LAYER = 1 << 21,
     RC_KEY_UNSHADOWED = 1 << 22, /* no shadow falls on it */
+    RC_KEY_SHADER = 1 << 23, /* its material has a user's shader */
+    RC_KEY_DISPLACED = 1 << 24, /* which moves its vertices */
 };
 
 enum {

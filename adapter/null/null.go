@@ -15,7 +15,7 @@ func New() *Engine { return &Engine{} }
 
 // Describe implements [adapter.Engine].
 func (*Engine) Describe() adapter.Info {
-	return adapter.Info{Name: "null", Version: "1", Interface: adapter.Version, Capabilities: []adapter.Capability{adapter.CapShadows}}
+	return adapter.Info{Name: "null", Version: "1", Interface: adapter.Version, Capabilities: []adapter.Capability{adapter.CapShadows, adapter.CapShaders}}
 }
 
 // Start implements [adapter.Engine].

@@ -16,6 +16,7 @@ type assets struct {
 	textures    map[scene.AssetID]*texture
 	released    []maskUse // during a commit
 	banks       map[scene.AssetID]*bank
+	programs    map[scene.AssetID]*program // of users' shaders
 	glyphSlots  []scene.AssetID
 	environment environment
 	anisotropy  int // of the materials' samplers
@@ -32,7 +33,7 @@ func (e *Engine) startAssets() error {
 	e.assets = assets{
 		meshes: map[scene.AssetID]*mesh{}, materials: map[scene.AssetID]*material{},
 		textures: map[scene.AssetID]*texture{}, samplers: map[vk.SamplerInfo]vk.Sampler{},
-		banks: map[scene.AssetID]*bank{}, geometry: map[scene.Hash]*mesh{},
+		programs: map[scene.AssetID]*program{}, banks: map[scene.AssetID]*bank{}, geometry: map[scene.Hash]*mesh{},
 		white: texture{source: &scene.Texture{Width: 1, Height: 1, Pixels: []byte{255, 255, 255, 255}}},
 	}
 	var err error
@@ -76,6 +77,9 @@ func (e *Engine) commitAssets(changes []scene.AssetChange) error {
 			if err := e.uploadEnvironment(a); err != nil {
 				return fmt.Errorf("the environment map: %w", err)
 			}
+		case *scene.Shader:
+			e.programs[c.ID] = programOf(a)
+			e.untrusted.Store(true)
 		case *scene.Material:
 			e.materials[c.ID] = &material{source: a}
 			unbound = append(unbound, e.materials[c.ID])
@@ -117,6 +121,9 @@ func (e *Engine) fitAssets(o *adapter.Output) error {
 func (e *Engine) dropAsset(id scene.AssetID) {
 	if id == scene.EnvironmentAsset {
 		e.retireEnvironment()
+	}
+	if e.programs[id] != nil {
+		e.dropProgram(id)
 	}
 	if e.meshes[id] != nil {
 		e.dropMesh(id)

@@ -16,7 +16,7 @@ const (
 	mostSplit = 256
 
 	// keyInOrder marks draws that need every triangle, in the mesh's own order.
-	keyInOrder = adapter.KeySkinned | adapter.KeyMorphed | adapter.KeyBlend
+	keyInOrder = adapter.KeySkinned | adapter.KeyMorphed | adapter.KeyBlend | adapter.KeyShader
 )
 
 // analyse readies a dense mesh for culling, and returns the indices to cull among.

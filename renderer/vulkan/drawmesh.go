@@ -22,7 +22,7 @@ func wireMesh(k pipelineKey, info *vk.PipelineInfo) (inputs, varyings locations)
 		shaders.InPosition: {vk.RGB32F, 12, true},
 		shaders.InNormal:   {vk.RGB32F, 12, !k.key.Has(adapter.KeyFlat)},
 		shaders.InTangent:  {vk.RGBA32F, 16, k.key.Has(adapter.KeyTangents)},
-		shaders.InUV0:      {vk.RG32F, 8, (k.bindings>>shaders.BindFirstMap != 0 || k.key.Has(keyAnisotropy)) && k.mode&shaders.ModeNoUV0 == 0},
+		shaders.InUV0:      {vk.RG32F, 8, (k.bindings>>shaders.BindFirstMap != 0 || k.key.Has(keyAnisotropy|adapter.KeyShader)) && k.mode&shaders.ModeNoUV0 == 0},
 		shaders.InUV1:      {vk.RG32F, 8, k.mode&(shaders.ModeUVTransforms|shaders.ModeNoUV1) == shaders.ModeUVTransforms},
 		shaders.InColor:    {vk.RGBA32F, 16, k.key.Has(adapter.KeyVertexColor)},
 	} {
@@ -38,6 +38,8 @@ func wireMesh(k pipelineKey, info *vk.PipelineInfo) (inputs, varyings locations)
 	varyings = inputs
 	differentiates := k.key.Has(adapter.KeyFlat) || k.key.Has(adapter.KeyNeedsTangents) && !k.key.Has(adapter.KeyTangents)
 	switch {
+	case k.key.Has(adapter.KeyShader):
+		varyings |= 1 << shaders.VaryingScale
 	case k.mode&shaders.ModeCaster != 0:
 		varyings &^= 1 << shaders.InPosition
 	case k.key.Has(keyVolume):
@@ -47,7 +49,7 @@ func wireMesh(k pipelineKey, info *vk.PipelineInfo) (inputs, varyings locations)
 	}
 
 	inputs |= 7 << shaders.InTransform
-	if writes.has(int(adapter.ID)) || k.key.Has(adapter.KeySkinned|adapter.KeyMorphed) {
+	if writes.has(int(adapter.ID)) || k.key.Has(adapter.KeySkinned|adapter.KeyMorphed|adapter.KeyShader) {
 		inputs, varyings = inputs|1<<shaders.InInstance, varyings|1<<shaders.VaryingID
 	}
 	if writes.has(int(adapter.Motion)) {
@@ -74,9 +76,9 @@ func (r *recorder) drawMeshes(b adapter.Batch, s stage) error {
 		return fmt.Errorf("draw %d uses mesh %d and material %d, which were not both committed", d.ID, d.Mesh, d.Material)
 	}
 	k := pipelineKey{key: d.Key, mode: s.mode | mesh.needs | material.modeOn(mesh.source), spares: s.spares}
-	// The factor bounds a texture's alpha, but vertex colours may be above 1.
+	// The factor bounds a texture's alpha, but vertex colours may be above 1, and a shader may do anything.
 	alpha, even := material.source.Color[3], !d.Key.Has(adapter.KeyColorMap|adapter.KeyVertexColor)
-	if !d.Key.Has(adapter.KeyVertexColor) && (s.mode&shaders.ModeOpaqueTexels != 0 && alpha < 0.99 ||
+	if !d.Key.Has(adapter.KeyVertexColor|adapter.KeyShader) && (s.mode&shaders.ModeOpaqueTexels != 0 && alpha < 0.99 ||
 		s.mode&shaders.ModeHalfTexels != 0 && alpha < 0.5 || s.mode&(shaders.ModeClearTexels|shaders.ModeHalfTexels) != 0 && even && alpha == 1) {
 		return nil
 	}
@@ -116,7 +118,11 @@ func (r *recorder) drawInstances(b adapter.Batch, mesh *mesh, material *material
 }
 
 func (r *recorder) bindMesh(mesh *mesh, material *material, k pipelineKey) error {
-	if err := r.bind(meshProgram, k, material.set); err != nil {
+	program := meshProgram
+	if id := material.source.Shader; id != nil {
+		program = r.programs[*id]
+	}
+	if err := r.bind(program, k, material.set); err != nil {
 		return err
 	}
 	c, deformation := r.commands, mesh.set

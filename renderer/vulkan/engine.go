@@ -46,7 +46,7 @@ func New() *Engine { return &Engine{} }
 func (*Engine) Describe() adapter.Info {
 	return adapter.Info{
 		Name: "vulkan", Version: "1", Interface: adapter.Version,
-		Capabilities: []adapter.Capability{adapter.CapValidation, adapter.CapMSAA, adapter.CapTAA, adapter.CapAnisotropy, adapter.CapSkybox, adapter.CapShadows},
+		Capabilities: []adapter.Capability{adapter.CapValidation, adapter.CapMSAA, adapter.CapTAA, adapter.CapAnisotropy, adapter.CapSkybox, adapter.CapShadows, adapter.CapShaders},
 		Buffers:      adapter.AllBuffers,
 		Modules:      map[string]string{"shaders": shaders.Hash()},
 	}

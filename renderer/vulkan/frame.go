@@ -31,7 +31,9 @@ type pass struct {
 	// With a program, the pass runs it for each pixel, in this mode besides the frame's.
 	program *program
 	mode    shaders.Mode
-	// Without one, it draws a view's batches from one phase to another, inclusive.
+	// user, if it has a Shader, is run in the place of a program.
+	user adapter.Pass
+	// Without either, it draws a view's batches from one phase to another, inclusive.
 	view     adapter.View
 	from, to adapter.Phase
 	// stages, if any, go over those batches in turn.
@@ -110,11 +112,14 @@ func frameMode(p *adapter.Plan) shaders.Mode {
 	// Blending must happen before the tone curve. With none, meshes can write
 	// display colour, which saves a pass and its target.
 	m := shaders.ModeDirect
-	if p.AA != "" && p.AA != adapter.AANone || p.Skybox {
+	if p.AA != "" && p.AA != adapter.AANone || p.Skybox || len(p.Posts) > 0 {
 		m = 0
 	}
 	if p.Environment.Map != nil {
 		m |= shaders.ModeEnvironmentMap
+	}
+	if p.MarkNonFinite {
+		m |= shaders.ModeMarks
 	}
 	if p.Tonemap == adapter.TonemapNeutral {
 		m |= shaders.ModeNeutral
@@ -126,7 +131,10 @@ func frameMode(p *adapter.Plan) shaders.Mode {
 }
 
 func frameBuffers(p *adapter.Plan) adapter.BufferSet {
-	set := p.Buffers
+	set := p.Buffers | buffersRead(p.Resolve.Shader)
+	for _, post := range p.Posts {
+		set |= buffersRead(post.Shader)
+	}
 	if p.AA == adapter.AATAA {
 		set |= adapter.Buffers(adapter.Depth, adapter.Motion)
 	}
@@ -156,7 +164,7 @@ const colorBuffers adapter.BufferSet = 1<<adapter.Color | 1<<adapter.HDR
 
 // composites reports whether the scene and the layers go to targets of their own.
 func (f *frame) composites() bool {
-	return f.mode&shaders.ModeDirect == 0 && f.draws&colorBuffers != 0 || f.plan.AA == adapter.AATAA
+	return f.mode&shaders.ModeDirect == 0 && f.draws&colorBuffers != 0 || f.plan.AA == adapter.AATAA || len(f.plan.Posts) > 0
 }
 
 func (f *frame) multisamples() bool { return f.plan.AA == adapter.AAMSAA && f.composites() }
@@ -205,12 +213,15 @@ func (f *frame) addLayers(name string, phase adapter.Phase, color target) {
 var compositeProgram = builtIn("screen.vert", "composite.frag", nil)
 
 func (f *frame) addComposite() {
-	if !f.composites() || f.draws&colorBuffers == 0 {
-		return
-	}
 	p := pass{name: "composite", program: compositeProgram}
 	if p.reads[shaders.InputScene] = targetScene; f.writes(targetResolved) {
 		p.reads[shaders.InputScene] = targetResolved
+	}
+	if p.reads[shaders.InputPost] = f.addPosts(p.reads[shaders.InputScene]); len(f.plan.Posts) > 0 {
+		p.mode = shaders.ModePost
+	}
+	if !f.composites() || f.draws&colorBuffers == 0 {
+		return
 	}
 	f.readIfDrawn(&p, shaders.InputBackdrop, targetBackdrop, shaders.ModeBackdrop)
 	f.readIfDrawn(&p, shaders.InputOverlay, targetOverlay, shaders.ModeOverlay)

@@ -31,6 +31,31 @@ type locations uint32
 
 func (l locations) has(n int) bool { return l>>n&1 != 0 }
 
+func parse(code []byte) (instructions [][]uint32) {
+	words := make([]uint32, len(code)/4)
+	for i := range words {
+		words[i] = binary.LittleEndian.Uint32(code[4*i:])
+	}
+	for rest := words[spirvHeaderWords:]; len(rest) > 0; rest = rest[rest[0]>>16:] {
+		instructions = append(instructions, rest[:rest[0]>>16])
+	}
+	return instructions
+}
+
+// inputsOf returns the inputs that a shader has. The compiler drops those that a user's code makes needless.
+func inputsOf(code []byte) (inputs locations) {
+	location := map[uint32]locations{}
+	for _, in := range parse(code) {
+		switch op := in[0] & 0xffff; {
+		case op == opDecorate && in[2] == decorationLocation:
+			location[in[1]] = 1 << in[3]
+		case op == opVariable && in[3] == storageInput:
+			inputs |= location[in[2]]
+		}
+	}
+	return inputs
+}
+
 // link fits one of our shaders to a pipeline. The inputs and outputs that it does
 // not use are taken out: stores to them vanish, and loads from them are undefined.
 // Its bindings in shaders.SetDraw move to their places in a set that has only those
@@ -40,15 +65,7 @@ func (l locations) has(n int) bool { return l>>n&1 != 0 }
 // attributes and attachments would need its own build of each shader, or else
 // pay for unused varyings and draw validation warnings.
 func link(code []byte, inputs, outputs locations, used bindings) []byte {
-	words := make([]uint32, len(code)/4)
-	for i := range words {
-		words[i] = binary.LittleEndian.Uint32(code[4*i:])
-	}
-	var instructions [][]uint32
-	for rest := words[spirvHeaderWords:]; len(rest) > 0; rest = rest[rest[0]>>16:] {
-		instructions = append(instructions, rest[:rest[0]>>16])
-	}
-
+	instructions := parse(code)
 	location, gone := map[uint32]int{}, map[uint32]bool{}
 	sets, bound := map[uint32]*uint32{}, map[uint32]*uint32{}
 	for _, in := range instructions {

@@ -25,8 +25,13 @@ type material struct {
 // writeBlock gives a material its block, as shaders.MapTransform describes it.
 func (e *Engine) writeBlock(m *material) (err error) {
 	s, factorBytes := m.source, len(scene.MaterialFactors)*sizeOf[mgl32.Vec4]()
-	if m.block, err = e.gpu.newBuffer(factorBytes+len(scene.MaterialMaps)*sizeOf[shaders.MapTransform](), vk.BufferUniform, forUpload); err != nil {
+	params := factorBytes + len(scene.MaterialMaps)*sizeOf[shaders.MapTransform]()
+	if m.block, err = e.gpu.newBuffer(params+sizeOf[shaders.Effect](), vk.BufferUniform, forUpload); err != nil {
 		return err
+	}
+	clear(m.block.bytes[params:])
+	if copy(m.block.bytes[params:], bytesOf(s.Params)); s.Shader != nil {
+		m.needs |= shaders.ModeUVTransforms // which brings both sets of coordinates
 	}
 	if s.Unlit {
 		s = s.Clone()
@@ -66,7 +71,7 @@ func transformOf(use *scene.Map) (t shaders.MapTransform) {
 // modeOn returns what a pipeline must know to draw a mesh with the material.
 func (m *material) modeOn(mesh *scene.Mesh) shaders.Mode {
 	mode := m.needs
-	if len(mesh.UV0) == 0 && (m.set.bindings>>shaders.BindFirstMap != 0 || m.source.Anisotropy > 0) {
+	if len(mesh.UV0) == 0 && (m.set.bindings>>shaders.BindFirstMap != 0 || m.source.Anisotropy > 0 || m.source.Shader != nil) {
 		mode |= shaders.ModeNoUV0
 	}
 	if len(mesh.UV1) == 0 && mode&shaders.ModeUVTransforms != 0 {

@@ -115,6 +115,8 @@ func (e *Engine) buildPipeline(p *program, k pipelineKey) (vk.Pipeline, error) {
 	var inputs, varyings locations
 	if p.wire != nil {
 		inputs, varyings = p.wire(k, info)
+		inputs, varyings = inputs&inputsOf(p.vertex), varyings&inputsOf(p.fragment)
+		info.Attributes = slices.DeleteFunc(info.Attributes, func(a vk.VertexAttribute) bool { return !inputs.has(a.Location) })
 	}
 	info.Vertex, info.Fragment = link(p.vertex, inputs, varyings, k.bindings), link(p.fragment, varyings, locations(info.Writes), k.bindings)
 	return e.gpu.CreatePipeline(e.cache.handle, info)

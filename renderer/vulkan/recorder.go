@@ -98,7 +98,7 @@ func (r *recorder) bindFrame(sampled *[shaders.BindCount]target) error {
 }
 
 // bindBatch gives the shaders a block, in the place that the slot keeps for a batch.
-func bindBatch[T shaders.Caster | shaders.Layer | shaders.Emitter | shaders.Present](r *recorder, batch int, block T) {
+func bindBatch[T shaders.Caster | shaders.Effect | shaders.Layer | shaders.Emitter | shaders.Present](r *recorder, batch int, block T) {
 	viewAs[T](r.blocks[batch*blockAlignment:])[0] = block
 	r.commands.BindSet(r.plain.layout, shaders.SetFrame, r.set, uint32(batch*blockAlignment))
 }
@@ -118,6 +118,8 @@ func (r *recorder) run(index int) error {
 	}
 	defer r.commands.EndPass()
 	switch {
+	case p.user.Shader != nil:
+		return r.drawUser(index, reads)
 	case p.casts:
 		return r.drawCasters(p.depth.part.Layer)
 	case p.program == nil:

@@ -65,10 +65,13 @@ func (r *recorder) drawCasters(index int) error {
 		if mesh == nil || material == nil {
 			return fmt.Errorf("caster %d uses mesh %d and material %d, which were not both committed", d.ID, d.Mesh, d.Material)
 		}
-		k := pipelineKey{key: d.Key&^adapter.KeyBlend | adapter.KeyUnlit | adapter.KeyFlat, mode: shaders.ModeCaster | mesh.needs}
+		k := pipelineKey{key: d.Key&^adapter.KeyBlend | adapter.KeyUnlit, mode: shaders.ModeCaster | mesh.needs}
+		if !d.Key.Has(adapter.KeyShader) {
+			k.key |= adapter.KeyFlat
+		}
 		if d.Key.Has(adapter.KeyBlend) {
 			k.mode |= shaders.ModeHalfTexels
-		} else if !d.Key.Has(adapter.KeyAlphaTest) {
+		} else if !d.Key.Has(adapter.KeyAlphaTest | adapter.KeyShader) {
 			material = r.materials[scene.NoAsset] // so that opaque casters share their pipelines
 		}
 		k.mode |= material.modeOn(mesh.source)

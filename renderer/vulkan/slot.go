@@ -24,7 +24,7 @@ type slot struct {
 	result   adapter.Frame
 
 	// data holds the plan as shaders read it: the frame's block, a block for each
-	// batch, one to spare and one for each shadow view, an instance for each draw and
+	// batch, one to spare and one for each shadow view and pass, an instance for each draw and
 	// then each caster, the shadow views, the particles, and the poses.
 	data      *buffer
 	instances span
@@ -49,7 +49,7 @@ func (r *recorder) fill() error {
 		size = alignUp(size+s.size, blockAlignment)
 		return s
 	}
-	frame, blocks := section(sizeOf[shaders.Frame]()), section((len(p.Batches)+1+len(p.ShadowMaps.Views))*blockAlignment)
+	frame, blocks := section(sizeOf[shaders.Frame]()), section((len(p.Batches)+1+len(p.ShadowMaps.Views)+len(r.passes))*blockAlignment)
 	r.instances = section((len(p.Draws) + len(p.ShadowMaps.Casters)) * sizeOf[shaders.Instance]())
 	shadowViews := section(len(p.ShadowMaps.Views) * sizeOf[shaders.ShadowView]())
 	r.particles = section(len(p.Particles) * sizeOf[adapter.Particle]())

@@ -40,7 +40,10 @@ func (t *targets) ageHistory(p *adapter.Plan) {
 		t.age(targetTrace, targetPreviousTrace)
 		t.age(targetCover, targetPreviousCover)
 	}
-	if p.Export {
+	for i := range p.Posts {
+		t.age(postTarget(i))
+	}
+	if p.Export || p.Resolve.Shader != nil {
 		t.age(targetDepth, targetPreviousDepth)
 		t.age(targetNormal, targetPreviousNormal)
 	}
@@ -76,6 +79,10 @@ func (f *frame) temporalPass(name string, program *program) pass {
 
 func (f *frame) addTAA() {
 	if f.plan.AA != adapter.AATAA {
+		return
+	}
+	if f.plan.Resolve.Shader != nil {
+		f.addResolve()
 		return
 	}
 	cover := pass{name: "cover", program: coverProgram, tile: shaders.CoverTile, reads: inputs{

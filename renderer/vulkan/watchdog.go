@@ -29,7 +29,9 @@ type watchdog struct {
 
 	progress atomic.Uint64 // waits that have ended well
 	lost     atomic.Bool
-	stalled  atomic.Int64 // the time.Duration after which the device was given up as hung, or 0
+	// untrusted is set once a user's shader has come, whose endless loop would look like work.
+	untrusted atomic.Bool
+	stalled   atomic.Int64 // the time.Duration after which the device was given up as hung, or 0
 }
 
 // fence is what await needs of a [vk.Commands].
@@ -59,7 +61,7 @@ func (w *watchdog) await(c fence) error {
 			seen, idle, limit = now, 0, w.timeout
 		}
 		switch {
-		case w.effort == nil:
+		case w.effort == nil || w.untrusted.Load():
 		case idle == half:
 			spent = w.effort()
 		case idle >= limit && idle < longestWork:

@@ -27,6 +27,8 @@ type Options struct {
 	AssetRoot string
 	// Files, if not nil, is read in place of the disk. It cannot supply models.
 	Files fs.FS
+	// NoShaders refuses the ops that bring a shader, which can keep a device busy for ever.
+	NoShaders bool
 	// Via is for rendercap's own use: it notes what is read, or reads from a bundle.
 	Via assetfs.Entry
 }

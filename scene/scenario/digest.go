@@ -47,6 +47,8 @@ func AppendByDigest(b []byte, op scene.Op) ([]byte, error) {
 			outline = &scene.SetMesh{Asset: op.Asset}
 		case *scene.SetTexture:
 			outline = &scene.SetTexture{Asset: op.Asset}
+		case *scene.SetShader:
+			outline = &wireShader{Asset: op.Asset, Name: op.Name, Params: op.Params}
 		case *scene.SetSkin:
 			outline = &scene.SetSkin{Asset: op.Asset, Skin: &scene.Skin{Joints: op.Joints}}
 		case *scene.SetEnvironment:
@@ -123,6 +125,8 @@ func DecodeByDigest(name, sha256 string, keys jsontext.Value) (scene.Op, error) 
 	switch w := wire.(type) {
 	case *wireMesh:
 		return &scene.SetMesh{Asset: w.Asset, Mesh: scene.ByDigest(new(scene.Mesh), digest)}, nil
+	case *wireShader:
+		return &scene.SetShader{Asset: w.Asset, Shader: scene.ByDigest(&scene.Shader{Stage: scene.Stage(name), Name: w.Name, Params: w.Params}, digest)}, nil
 	case *wireTexture:
 		return &scene.SetTexture{Asset: w.Asset, Texture: scene.ByDigest(new(scene.Texture), digest)}, nil
 	case *scene.SetSkin:

@@ -80,7 +80,7 @@ func (g *glsl) blocks() {
 	}
 	g.block("BIND_FRAME", reflect.TypeFor[shaders.Frame]())
 	for _, t := range []reflect.Type{
-		reflect.TypeFor[shaders.Caster](), reflect.TypeFor[shaders.Layer](), reflect.TypeFor[shaders.Emitter](), reflect.TypeFor[shaders.Present](),
+		reflect.TypeFor[shaders.Caster](), reflect.TypeFor[shaders.Layer](), reflect.TypeFor[shaders.Effect](), reflect.TypeFor[shaders.Emitter](), reflect.TypeFor[shaders.Present](),
 	} {
 		g.block("BIND_BATCH", t)
 	}
@@ -99,7 +99,8 @@ func (g *glsl) material() {
 	for i, p := range scene.MaterialFactors {
 		g.linef("    layout(offset = %d) %s %s;", 16*i, [...]string{"float", "vec2", "vec3", "vec4"}[len(p.Default)-1], camel(p.Key))
 	}
-	g.linef("    layout(offset = %d) MapTransform maps[%d];\n} material;\n", 16*len(scene.MaterialFactors), len(scene.MaterialMaps))
+	g.linef("    layout(offset = %d) MapTransform maps[%d];", 16*len(scene.MaterialFactors), len(scene.MaterialMaps))
+	g.linef("    vec4 params[MAX_PARAMS / 4];\n} material;\n")
 	for i, p := range scene.MaterialMaps {
 		g.linef("#define MAP_%s %d", strings.ToUpper(strings.TrimSuffix(p.Key, "_map")), i)
 		g.linef("layout(set = SET_DRAW, binding = %d) uniform sampler2D %s;", shaders.BindFirstMap+i, camel(p.Key))

@@ -62,6 +62,11 @@ func compile() error {
 			files = append(files, name, out)
 		}
 	}
+	hosts, err := filepath.Glob("user/*") // compiled with each user's shader
+	if err != nil {
+		return err
+	}
+	files = append(files, hosts...)
 	var sums []byte
 	for _, name := range files {
 		data, err := os.ReadFile(name)

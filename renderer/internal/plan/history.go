@@ -43,8 +43,8 @@ func (h *history) reset(out *adapter.Output, breaks scene.Breaks) adapter.Reset 
 // finish completes the History of a plan that has its Reset and its particles.
 func (h *history) finish(plan *adapter.Plan, s *scene.Scene) {
 	now := history{plan.Output, s.Breaks(), s.Hash(), plan.Time, len(plan.Particles), h.length + 1}
-	if plan.History.Reset != "" {
-		now.length = 0
+	if plan.PreviousTime = h.time; plan.History.Reset != "" {
+		now.length, plan.PreviousTime = 0, plan.Time
 		for i := range plan.Particles {
 			p := &plan.Particles[i]
 			p.Previous, p.PreviousSize = p.Position, p.Size

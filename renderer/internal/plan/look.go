@@ -41,6 +41,12 @@ func newLook(s *scene.Scene, ids lookIDs) *look {
 		l.key |= adapter.KeySkinned
 		l.uses = append(l.uses, ids.skin)
 	}
+	if id := material.Shader; id != nil {
+		l.key, l.uses = l.key|adapter.KeyShader, append(l.uses, *id)
+		if shader, _ := s.Asset(*id).(*scene.Shader); shader.Vertex != nil {
+			l.key |= adapter.KeyDisplaced
+		}
+	}
 	for _, p := range scene.MaterialMaps {
 		if m := material.Map(p); m != nil && l.key.Has(adapter.FeatureKey(p.Feature)) {
 			l.uses = append(l.uses, m.Texture)
@@ -80,7 +86,7 @@ func keyOf(mesh *scene.Mesh, material *scene.Material) adapter.PipelineKey {
 	for _, p := range scene.MaterialProperties {
 		if p.Feature != "" && material.Uses(p) {
 			bit := adapter.FeatureKey(p.Feature)
-			set(bit, !unlit || bit == adapter.KeyColorMap || bit == adapter.KeyEmissiveMap && !material.Unlit)
+			set(bit, !unlit || material.Shader != nil || bit == adapter.KeyColorMap || bit == adapter.KeyEmissiveMap && !material.Unlit)
 		}
 	}
 	// glTF ignores the tangents of a mesh without normals.

@@ -29,6 +29,7 @@ type Planner struct {
 	layers  layers
 	effects effects
 	shadows shadows
+	shaders userShaders
 	history history
 }
 
@@ -38,6 +39,9 @@ type Planner struct {
 // *scene.GlyphMiss or a *limit.Error.
 func (p *Planner) Fill(plan *adapter.Plan, s *scene.Scene) error {
 	plan.History.Reset = p.history.reset(&plan.Output, s.Breaks())
+	if p.shaders.fill(plan, s) && plan.History.Reset == "" {
+		plan.History.Reset = adapter.ResetMode
+	}
 	if err := p.layers.fill(plan, s); err != nil {
 		return err
 	}
@@ -65,6 +69,7 @@ func (p *Planner) Fill(plan *adapter.Plan, s *scene.Scene) error {
 	}
 	p.layers.addResources(plan)
 	p.history.finish(plan, s)
+	plan.History.Still = plan.History.Still && (!p.shaders.timed || plan.Time == plan.PreviousTime)
 	p.started = true
 	return nil
 }
@@ -80,7 +85,7 @@ func (p *Planner) fillDraws(plan *adapter.Plan) {
 	for i := range p.drawn {
 		joints := len(plan.Joints)
 		box, ok := p.place(plan, i)
-		if !ok || view.excludes(&box) {
+		if !ok || view.excludes(&box) && !p.items[i].look.key.Has(adapter.KeyDisplaced) {
 			plan.Joints = plan.Joints[:joints]
 			continue
 		}

@@ -128,6 +128,9 @@ var keyCastsNothing = adapter.KeyLines | adapter.KeyPoints | adapter.FeatureKey(
 
 // casterKey keeps the bits of a key that shape a shadow.
 func casterKey(key adapter.PipelineKey) adapter.PipelineKey {
+	if key.Has(adapter.KeyShader) { // which may move a vertex, or drop a fragment, by anything
+		return key&^(adapter.KeyCullBack|adapter.KeyDepthRead|adapter.KeyUnshadowed) | adapter.KeyDepthWrite
+	}
 	kept := adapter.KeySkinned | adapter.KeyMorphed
 	if cutOut := adapter.KeyAlphaTest | adapter.KeyBlend; key.Has(cutOut) {
 		kept |= cutOut | adapter.KeyColorMap | adapter.KeyVertexColor
@@ -165,7 +168,7 @@ func (p *Planner) offerCaster(out *adapter.Shadows, l *look, box *scene.Box) (se
 		alike = last.Mesh == l.ids.mesh && last.Material == l.ids.material && last.Key == casterKey(l.key)
 	}
 	for i := range out.Views {
-		if !p.shadows.volumes[i].admit(box) {
+		if !p.shadows.volumes[i].admit(box) && !l.key.Has(adapter.KeyDisplaced) {
 			continue
 		}
 		seen = true

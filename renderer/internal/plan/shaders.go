@@ -1,0 +1,47 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+
+	"rendercap/adapter"
+	"rendercap/scene"
+)
+
+// userShaders is what holds of a scene's shaders while its layout stands still.
+type userShaders struct {
+	layout  uint64
+	posts   []adapter.Pass
+	resolve adapter.Pass
+	// timed is true if some material's shader reads the time.
+	timed bool
+}
+
+// fill gives the plan its post and resolve shaders, and reports whether they have changed.
+func (u *userShaders) fill(plan *adapter.Plan, s *scene.Scene) (changed bool) {
+	if u.layout != s.Layout()+1 {
+		now := userShaders{layout: s.Layout() + 1}
+		for id, shader := range s.Shaders() {
+			switch pass := (adapter.Pass{Asset: id, Shader: shader}); {
+			case shader.Stage == scene.StagePost:
+				now.posts = append(now.posts, pass)
+			case shader.Stage == scene.StageMaterial:
+				now.timed = now.timed || shader.Mentions("rc_time")
+			case now.resolve.Shader == nil || id > now.resolve.Asset:
+				now.resolve = pass
+			}
+		}
+		slices.SortFunc(now.posts, func(a, b adapter.Pass) int { return cmp.Compare(a.Asset, b.Asset) })
+		changed = !sameCode(now.resolve, u.resolve) || !slices.EqualFunc(now.posts, u.posts, sameCode)
+		*u = now
+	}
+	if plan.Posts, plan.Resolve = u.posts, u.resolve; plan.AA != adapter.AATAA {
+		plan.Resolve = adapter.Pass{}
+	}
+	return changed
+}
+
+// sameCode lets parameters change from frame to frame without a loss of history.
+func sameCode(a, b adapter.Pass) bool {
+	return a.Shader == b.Shader || a.Shader != nil && b.Shader != nil && a.Source == b.Source
+}
