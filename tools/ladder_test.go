@@ -80,7 +80,7 @@ func TestHeadlessBringsOnlyTheLoopAndTheWriter(t *testing.T) {
 		"examples":  {"rendercap/examples"},
 		"video":     {"rendercap/cmd"},
 		"C":         {"rendercap/adapter/native", "runtime/cgo"},
-		"an engine": {"rendercap/renderer/vulkan", "rendercap/shaders", "rendercap/adapter/debug", "rendercap/adapter/null"},
+		"an engine": {"rendercap/renderer/vulkan", "rendercap/adapter/debug", "rendercap/adapter/null"},
 	} {
 		for _, path := range deps {
 			if slices.ContainsFunc(parents, func(parent string) bool { return under(path, parent) }) {

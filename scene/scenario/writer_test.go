@@ -12,10 +12,11 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"rendercap/scene"
+	"rendercap/scene/shader"
 )
 
 // opsOfEveryKind uses each of the scene's op types, and leaves much behind.
-func opsOfEveryKind() []scene.Op {
+func opsOfEveryKind(t testing.TB) []scene.Op {
 	pixels := []byte("sixteen RGBA ...")
 	material := scene.NewMaterial()
 	material.Roughness, material.Alpha, material.Emissive = 0, scene.AlphaBlend, mgl32.Vec3{3, 0, 1e-7}
@@ -28,9 +29,21 @@ func opsOfEveryKind() []scene.Op {
 			Width: 2, Height: 2, Pixels: pixels, Tile: [2]int{1, 1}, Runes: []rune("aé"),
 		}}
 	}
+	compiled := func(id scene.AssetID, stage scene.Stage, text string, params ...float32) scene.Op {
+		s, err := shader.Compile(stage, "a.glsl", text, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		s.Params = params
+		return &scene.SetShader{Asset: id, Shader: s}
+	}
+	material.Shader, material.Params = new(scene.AssetID(70)), []float32{1, 2}
 	return []scene.Op{
 		&scene.Cut{}, &scene.SetClock{Time: new(0.1), Rate: new(0.0)}, &scene.SetOutput{Size: &[2]int{3, 2}, AA: new("taa")},
 		&scene.Clear{}, &scene.Ignored{ID: 1, Extension: "EXAMPLE_glow", Digest: "00"},
+		compiled(70, scene.StageMaterial, "void surface(inout rc_Surface s) {} // none\n"),
+		compiled(71, scene.StagePost, "vec4 post(ivec2 p) { return rc_param4(0); }", 0.5),
+		compiled(72, scene.StageResolve, "vec4 resolve(ivec2 p) { return rc_color(p); }"),
 		&scene.SetMesh{Asset: 1, Mesh: &scene.Mesh{
 			Topology: scene.Points, Positions: point, Colors: []mgl32.Vec4{{1, 1, 1, 0}}, Targets: []scene.Target{{Positions: point}},
 			Influences: []scene.Influences{{Joints: make([][4]uint16, 1), Weights: []mgl32.Vec4{{1}}}},
@@ -123,7 +136,7 @@ func replayWritten(t *testing.T, stream []byte) (Header, *scene.Scene) {
 
 func TestWrittenOpsAndSnapshotsReadBack(t *testing.T) {
 	validate := streamValidator(t)
-	want, history := scene.New(), opsOfEveryKind()
+	want, history := scene.New(), opsOfEveryKind(t)
 	if _, err := want.Apply(&scene.Delta{Ops: history}); err != nil {
 		t.Fatal(err)
 	}
