@@ -98,7 +98,12 @@ type Settings struct {
 	Export    string      `json:"export,omitzero"`
 
 	ExportFrames string `json:"export_frames,omitzero" doc:"The frames to export, as given."`
-	Reference    int    `json:"reference,omitzero" schema:"min=1" doc:"The samples in each exported frame's reference."`
+	Reference    int    `json:"reference,omitzero" schema:"min=1" doc:"The samples in a frame's reference."`
+
+	Shaders       []string `json:"shader,omitzero" doc:"The base names of the material shaders, each after any MATERIAL=."`
+	Posts         []string `json:"post,omitzero" doc:"The base names of the post shaders, in the order run."`
+	Resolve       string   `json:"resolve,omitzero" doc:"The resolve shader's base name."`
+	ShadersSHA256 []SHA256 `json:"shaders_sha256,omitzero" schema:"pattern=^[0-9a-f]{64}$" doc:"The digests of all those shaders, in that order. Each covers the includes."`
 
 	Kinds             []string `json:"kinds,omitzero" schema:"enum=frame-trace|animation-pose|fx-lifecycle" doc:"The kinds of record written beside render-frame."`
 	Environment       string   `json:"environment,omitzero" doc:"The environment map's base name."`

@@ -165,6 +165,8 @@ func sameRun(old, now *capture.Run) error {
 		case a == b:
 		case key == "settings.input_sha256":
 			changes = append(changes, "the input has changed")
+		case key == "settings.shaders_sha256":
+			changes = append(changes, "a shader has changed")
 		case key == "settings.environment_sha256":
 			changes = append(changes, "the environment map has changed")
 		case strings.HasPrefix(key, "module_hashes."):

@@ -7,6 +7,7 @@ import (
 	"rendercap/adapter"
 	"rendercap/cmd/internal/job"
 	"rendercap/scene"
+	"rendercap/scene/shader"
 )
 
 // The exit codes of a failure. Scripts rely on them.
@@ -21,7 +22,7 @@ const (
 // exitCode classifies an error. One of no known kind is the usage's or the input's.
 func exitCode(err error) int {
 	switch {
-	case is[*adapter.EnvironmentError](err):
+	case is[*adapter.EnvironmentError](err), errors.Is(err, shader.ErrNoCompiler):
 		return exitEnvironment
 	case is[*scene.GlyphMiss](err):
 		return exitGlyphMiss

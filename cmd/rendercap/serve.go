@@ -72,6 +72,7 @@ under --asset-root.`,
 	flags.StringVarP(&options.Dir, "output", "o", "", "write captured frames to `DIR`, which must be new or empty")
 	flags.StringVar(&options.Record, "record", "", "write the run to `FILE`, as a scenario that capture can replay")
 	flags.BoolVar(&options.Overwrite, "overwrite", false, "replace the capture that DIR holds, and a FILE that is not a recording")
+	flags.BoolVar(&options.AllowShaders, "allow-shaders", false, "let the peer send shaders, which can keep the device busy until the run ends")
 	window.bind(flags)
 	defaults := job.Defaults()
 	defaults.Frames = nil

@@ -97,6 +97,9 @@ func (m *model) newAsset(op scene.Op) *asset {
 		a.size = fmt.Sprintf("%d vertices and %d indices", len(op.Positions), op.Count())
 	case *scene.SetTexture:
 		a.id, a.content, a.size = op.Asset, op.Digest().String(), fmt.Sprintf("%dx%d", op.Width, op.Height)
+	case *scene.SetShader:
+		a.id, a.name, a.content = op.Asset, op.Name, op.Digest().String()
+		a.size = fmt.Sprintf("digest %.8s", a.content)
 	case *scene.SetSkin:
 		a.id, a.size = op.Asset, fmt.Sprintf("%d joints", len(op.Joints))
 		a.content = digest(fmt.Sprint(len(op.Joints), op.InverseBind))
@@ -105,7 +108,7 @@ func (m *model) newAsset(op scene.Op) *asset {
 		a.content, a.label = a.size, "unnamed clip"
 	case *scene.SetMaterial:
 		bare := op.Clone()
-		bare.Name = ""
+		bare.Name, bare.Shader = "", nil
 		for _, p := range scene.MaterialMaps {
 			if use := op.Map(p); use != nil {
 				a.content += m.asset[use.Texture].content
@@ -183,6 +186,14 @@ func (m *model) texture(material *asset, p *scene.MaterialProperty) *asset {
 	return nil
 }
 
+// shader returns that of a material, which may be nil.
+func (m *model) shader(material *asset) *asset {
+	if material == nil {
+		return nil
+	}
+	return m.find(material.op.(*scene.SetMaterial).Shader)
+}
+
 // loadModel reads a model's deltas, as a capture would get them.
 func loadModel(path string, in *job.Input, settings job.Settings) (*script, error) {
 	c, err := in.Read(settings)
@@ -193,7 +204,7 @@ func loadModel(path string, in *job.Input, settings job.Settings) (*script, erro
 	s := &script{path: path, settings: c.Settings, content: c}
 	// The deltas now hold what these ask for.
 	s.settings.Eye, s.settings.Target, s.settings.FOV, s.settings.Orbit = nil, nil, nil, new(false)
-	s.settings.Camera, s.settings.Animation, s.settings.Variant = nil, nil, nil
+	s.settings.Camera, s.settings.Animation, s.settings.Variant, s.settings.Shaders = nil, nil, nil, nil
 	for frame := 0; frame < *settings.Frames; {
 		switch d, err := c.Source.Next(frame); {
 		case err != nil:

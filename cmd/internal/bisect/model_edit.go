@@ -73,10 +73,10 @@ func pairAssets(good, bad *modelSide) (pairs []pair[op]) {
 			pairs = append(pairs, pair[op]{o, o})
 		}
 	}
-	// A material's textures must be there before it.
-	isTexture := func(p pair[op]) bool { return p.good.Kind() == "texture" }
-	textures := slices.DeleteFunc(slices.Clone(pairs), func(p pair[op]) bool { return !isTexture(p) })
-	return append(textures, slices.DeleteFunc(pairs, isTexture)...)
+	// A material's textures and shader must be there before it.
+	early := func(p pair[op]) bool { return p.good.Kind() == "texture" || p.good.Kind() == "shader" }
+	first := slices.DeleteFunc(slices.Clone(pairs), func(p pair[op]) bool { return !early(p) })
+	return append(first, slices.DeleteFunc(pairs, early)...)
 }
 
 func pairNodes(good, bad *modelSide) []pair[op] {

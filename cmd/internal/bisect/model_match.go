@@ -88,7 +88,7 @@ func joinAssets(g, b *asset) {
 }
 
 func matchAssets(good, bad *model) {
-	var worn, textures, clips []pair[asset]
+	var worn, textures, shaders, clips []pair[asset]
 	for _, n := range good.nodes {
 		if t := n.twin; t != nil {
 			worn = append(worn, pair[asset]{n.mesh, t.mesh}, pair[asset]{n.material, t.material}, pair[asset]{n.skin, t.skin})
@@ -97,12 +97,14 @@ func matchAssets(good, bad *model) {
 	matchKinds(good, bad, worn, "mesh", "material", "skin")
 	for _, a := range good.assets {
 		if a.op.Kind() == "material" {
+			shaders = append(shaders, pair[asset]{good.shader(a), bad.shader(a.twin)})
 			for _, p := range scene.MaterialMaps {
 				textures = append(textures, pair[asset]{good.texture(a, p), bad.texture(a.twin, p)})
 			}
 		}
 	}
 	matchKinds(good, bad, textures, "texture")
+	matchKinds(good, bad, shaders, "shader")
 	a, b := good.playing(), bad.playing()
 	for i := range min(len(a), len(b)) {
 		clips = append(clips, pair[asset]{a[i], b[i]})

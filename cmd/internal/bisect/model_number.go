@@ -73,8 +73,11 @@ func (n numbering) op(op scene.Op) scene.Op {
 		return &scene.SetTexture{Asset: n.asset(op.Asset), Texture: op.Texture}
 	case *scene.SetSkin:
 		return &scene.SetSkin{Asset: n.asset(op.Asset), Skin: &scene.Skin{Joints: mapped(op.Joints, n.object), InverseBind: op.InverseBind}}
+	case *scene.SetShader:
+		return &scene.SetShader{Asset: n.asset(op.Asset), Shader: op.Shader}
 	case *scene.SetMaterial:
 		m := op.Clone()
+		m.Shader = renumbered(m.Shader, n.asset)
 		for _, p := range scene.MaterialMaps {
 			if use := m.Map(p); use != nil {
 				m.SetMap(p, new(*use))

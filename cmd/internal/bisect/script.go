@@ -62,11 +62,14 @@ func load(path string, given job.Settings) (*script, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := settings.PinPasses(); err != nil {
+		return nil, err
+	}
 	if in.IsModel() {
 		return loadModel(path, in, settings)
 	}
-	if settings.Camera != nil || settings.Animation != nil || settings.Variant != nil {
-		return nil, fmt.Errorf("--variant, --camera and --animation choose among a model's, and %s is not a model", path)
+	if settings.Camera != nil || settings.Animation != nil || settings.Variant != nil || settings.Shaders != nil {
+		return nil, fmt.Errorf("--shader, --variant, --camera and --animation choose among a model's, and %s is not a model", path)
 	}
 	data, options, err := in.Scenario(settings)
 	if err != nil {

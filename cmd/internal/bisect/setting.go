@@ -2,10 +2,13 @@ package bisect
 
 import (
 	"cmp"
+	"fmt"
+	"slices"
 	"strings"
 
 	"rendercap/capture"
 	"rendercap/cmd/internal/job"
+	"rendercap/scene"
 )
 
 // setting is one in which the sides differ, and that can change pixels.
@@ -52,8 +55,26 @@ func (s *search) compareSettings() (list []*setting, err error) {
 			list = append(list, &setting{Setting: Setting{"environment", goodWords, badWords}, take: func(to *job.Settings) { to.CopyLighting(bad) }})
 		}
 	}
+	list = append(list, comparePasses(good, bad)...)
 	s.report.Headers = append(mapped(list, func(x *setting) Setting { return x.Setting }), extents...)
 	return list, nil
+}
+
+// comparePasses returns a setting for each place in which --post or --resolve differs.
+func comparePasses(good, bad job.Settings) (list []*setting) {
+	words := func(op *scene.SetShader) string {
+		if op == nil {
+			return "unset"
+		}
+		return fmt.Sprintf("%q (%.8s)", op.Name, op.Digest().String())
+	}
+	for i, op := range slices.Concat(good.Passes(), bad.Passes()) {
+		a, b := good.Pass(op.Asset), bad.Pass(op.Asset)
+		if seen := a != nil && i >= len(good.Passes()); !seen && (a == nil || b == nil || a.Digest() != b.Digest()) {
+			list = append(list, &setting{Setting: Setting{op.Kind(), words(a), words(b)}, take: func(to *job.Settings) { to.CopyPass(bad, op.Asset) }})
+		}
+	}
+	return list
 }
 
 func (s *search) bothChose(what capture.Choice) bool {

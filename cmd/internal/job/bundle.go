@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"rendercap/adapter"
 	"rendercap/capture/layout"
 	"rendercap/capture/store"
 	"rendercap/internal/assetfs"
@@ -46,6 +47,9 @@ func openBundle(dir string) *Input {
 
 // yieldTo returns a bundle's settings without those that cannot go with the given ones.
 func (s Settings) yieldTo(given Settings) Settings {
+	if given.AA != nil && *given.AA != adapter.AATAA {
+		s.Resolve = nil
+	}
 	aimed := given.Eye != nil || given.Target != nil
 	if aimed || given.Camera != nil {
 		s.Orbit = nil
@@ -73,7 +77,22 @@ func (row *Setting) isFile(value string) bool {
 }
 
 // flagFile returns the name in a bundle of a file that a flag gives. No model or scenario can spell it.
-func flagFile(flag, file string) string { return "flag:" + flag + "/" + filepath.Base(file) }
+func flagFile(flag, file string) string { return flagFolder(flag) + filepath.Base(file) }
+
+func flagFolder(flag string) string { return "flag:" + flag + "/" }
+
+// nth tells the uses of a repeatable flag apart, from 0, since their files may have one name.
+func nth(flag string, n int) string {
+	if n == 0 {
+		return flag
+	}
+	return fmt.Sprint(flag, n+1)
+}
+
+// inBundle returns the flag's nth value, with its file named as in a bundle.
+func (row *Setting) inBundle(n int, value string) string {
+	return row.withPath(value, func(file string) string { return flagFile(nth(row.Flag, n), file) })
+}
 
 // entry returns the way to read a file that a flag of s names, which notes it in reads.
 func (s Settings) entry(flag, file string, reads *assetfs.Reads) assetfs.Entry {
@@ -98,7 +117,7 @@ func bundleSettings(index *layout.Bundle, files *assetfs.Store) (Settings, error
 			err = errors.New("this version does not know the flag")
 		case !table[i].storable(value):
 			err = errors.New("a bundle may not give that; only the command line can")
-		case table[i].isFile(value) && value != flagFile(flag, value):
+		case table[i].isFile(value) && value != table[i].inBundle(len(table[i].values(s)), value):
 			err = errors.New("a bundle may name only the files that it holds")
 		default:
 			err = table[i].reader().set(field(&table[i], &s), value)
@@ -120,12 +139,12 @@ func (s Settings) bundleIndex(input string) layout.Bundle {
 	index := layout.Bundle{Input: input, Fixed: s.fixed}
 	s.Mission = new(layout.WithoutPaths(*s.Mission))
 	for _, row := range table {
-		for _, value := range row.values(s) {
+		for n, value := range row.values(s) {
 			if !row.storable(value) {
 				continue
 			}
 			if row.isFile(value) {
-				value = flagFile(row.Flag, value)
+				value = row.inBundle(n, value)
 			}
 			index.Flags = append(index.Flags, row.Flag+"="+value)
 		}

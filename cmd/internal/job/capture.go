@@ -95,7 +95,7 @@ func (r *Run) fill(ctx context.Context, written func()) (err error) {
 // dryRun gives sink the deltas of the run's first frames. It loads the input
 // again and draws nothing, so the run's own renderer stays at frame 0.
 func (r *Run) dryRun(ctx context.Context, frames int, sink adapter.DeltaSink) error {
-	content, err := r.Input.Load(r.Settings)
+	content, err := r.Input.load(r.Settings)
 	if err != nil {
 		return err
 	}

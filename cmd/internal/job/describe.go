@@ -34,6 +34,7 @@ func (r *Run) Describe() capture.Run {
 	run := r.identity
 	run.Settings = describe[capture.Settings](r.Settings)
 	run.Settings.Input, run.Settings.InputSHA256, run.Settings.EnvironmentSHA256 = r.Input.Name, r.SHA256, r.environment.sha256
+	run.Settings.ShadersSHA256 = r.shaders.digests()
 	run.GamePart, run.Mission = *r.Settings.GamePart, *r.Settings.Mission
 	run.Automatic, run.Framed, run.Origin = r.staging.automatic, r.staging.framed, r.staging.origin
 	run.Device, run.Warnings = r.Renderer.Device(), r.Warnings

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os/exec"
 	"slices"
 	"strings"
 
@@ -27,6 +28,13 @@ func Doctor(ctx context.Context, w io.Writer) error {
 		}
 		fmt.Fprintf(&report, "  %s: interface %d; buffers %s; capabilities %s\n",
 			name, info.Interface, info.Buffers, cmp.Or(strings.Join(capabilities, ","), "none"))
+	}
+	report.WriteString("\nShader compiler\n")
+	if path, err := exec.LookPath("glslc"); err == nil {
+		fmt.Fprintf(&report, "  %s\n", path)
+	} else {
+		report.WriteString("  glslc is missing, so your own shaders cannot be compiled. Nothing else needs it.\n" +
+			"  On Debian or Ubuntu: sudo apt-get install glslc\n")
 	}
 	err := examineVulkan(ctx, &report)
 	_, writeErr := io.WriteString(w, report.String())

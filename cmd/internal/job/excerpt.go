@@ -31,6 +31,7 @@ func (r *Run) Excerpt(result *adapter.Result, of *Content, dir string) (err erro
 	s.Skybox, s.Shadows, s.Anisotropy = &plan.Skybox, &plan.Shadows, new(max(plan.Anisotropy, 1))
 	s.Time, s.Frames, s.Buffers = &plan.Time, new(1), &plan.Buffers
 	s.Environment, s.FOV, s.Orbit, s.fixed = nil, nil, new(false), []string{} // the scene has their effect
+	s.Shaders, s.Posts, s.Resolve = nil, nil, nil
 	header := s.Header()
 	header.Frames = s.Frames
 
@@ -41,7 +42,7 @@ func (r *Run) Excerpt(result *adapter.Result, of *Content, dir string) (err erro
 	}
 	e := *r
 	e.Input, e.SHA256, e.Settings = &Input{Name: name}, assetfs.Hash(files[name]), s
-	e.staging.origin, e.environment = of.staging.origin, environment{}
+	e.staging.origin, e.environment, e.shaders = of.staging.origin, environment{}, flagShaders{}
 	if e.identity, err = identify(e.Renderer.Info(), s.Modules); err != nil {
 		return err
 	}
@@ -80,7 +81,7 @@ type firstFrame struct {
 func (f *firstFrame) Frame(replay *adapter.Result) error {
 	frame, plan := f.drawn, f.drawn.Plan
 	plan.Frame, frame.SceneVersion, frame.Deltas, frame.Poses = replay.Plan.Frame, replay.SceneVersion, replay.Deltas, replay.Poses
-	if plan.AA != adapter.AATAA && !plan.Buffers.Has(adapter.Motion) { // no pixel depends on the past
+	if plan.AA != adapter.AATAA && len(plan.Posts) == 0 && !plan.Buffers.Has(adapter.Motion) { // no pixel depends on the past
 		c := &replay.Plan.Camera
 		plan.History, plan.Camera.PreviousView, plan.Camera.PreviousProjection = replay.Plan.History, c.PreviousView, c.PreviousProjection
 	}

@@ -26,7 +26,7 @@ func (r *Run) source(c *Content, world *scene.Scene, relight *bool) scene.Source
 			func(s scene.Source) scene.Source { return &overruled{s, r.Settings} },
 			func(s scene.Source) scene.Source { return override(s, world, r.Settings) })
 	}
-	filters = append(filters, r.environment.filter(relight))
+	filters = append(filters, r.environment.filter(relight), func(s scene.Source) scene.Source { return c.withPasses(s, world) })
 	c.follow(world)
 	source := c.Source
 	for _, filter := range append(filters, r.options.Filters...) {

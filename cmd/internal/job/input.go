@@ -52,9 +52,23 @@ type Content struct {
 	Variants []string
 
 	staging staging // of a model
+	shaders flagShaders
 
 	reader *scenario.Reader // of a scenario; open until the run ends
 	warned int              // how many of the reader's warnings have been given
+}
+
+// load is Load, with the shaders that the flags name.
+func (in *Input) load(s Settings) (c Content, err error) {
+	if s.Shaders != nil && !in.isModel {
+		return c, Settings{Shaders: s.Shaders}.checkScenario()
+	}
+	if s.shaders, err = s.loadShaders(in.Files); err != nil {
+		return c, err
+	}
+	c, err = in.Load(s)
+	c.shaders = s.shaders
+	return c, err
 }
 
 // follow keeps a scenario from loading content that world has no room for.
@@ -125,7 +139,7 @@ func (in *Input) Resolve(given Settings) (Settings, error) {
 // resolve is Resolve that also returns what was asked for, without the defaults.
 func (in *Input) resolve(given Settings) (complete, asked Settings, err error) {
 	given.fixed = fixedBy(given)
-	if given.Export != nil {
+	if given.Export != nil || given.Resolve != nil {
 		given.AA = cmp.Or(given.AA, new(adapter.AATAA))
 	}
 	if in.Header != nil {

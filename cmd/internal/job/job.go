@@ -92,6 +92,11 @@ func Start(in *Input, o Options) (*Run, error) {
 		return nil, err
 	}
 	info := engine.Describe()
+	if s.Shaders != nil || s.Posts != nil || s.Resolve != nil {
+		if err := info.Require(0, adapter.CapShaders); err != nil {
+			return nil, err
+		}
+	}
 	if asked.Buffers == nil {
 		s.Buffers = new(*s.Buffers & info.Buffers)
 	}
@@ -108,7 +113,7 @@ func Start(in *Input, o Options) (*Run, error) {
 
 	var loadErr, lightErr, hashErr, startErr error
 	var wg sync.WaitGroup
-	wg.Go(func() { r.Content, loadErr = in.Load(s) })
+	wg.Go(func() { r.Content, loadErr = in.load(s) })
 	if o.Host != nil && o.Host.environment.op != nil {
 		r.environment = o.Host.environment
 	} else {
@@ -116,7 +121,7 @@ func Start(in *Input, o Options) (*Run, error) {
 	}
 	if p := in.peer; p != nil {
 		wg.Wait() // a peer that is refused must leave a window's engine for the next
-		if err := cmp.Or(info.Require(*s.Buffers, p.Require...), lightErr); err != nil {
+		if err := cmp.Or(info.Require(*s.Buffers, p.Require...), loadErr, lightErr); err != nil {
 			return nil, err
 		}
 		r.Frames, options.FirstFrame, options.InFlight = p.frames(o.Settings), p.FirstFrame, 1

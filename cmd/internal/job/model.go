@@ -65,6 +65,9 @@ func stageModel(model *gltf.Model, s Settings) (Content, error) {
 	if err != nil {
 		return Content{}, err
 	}
+	if set.ops, err = s.shade(set.ops); err != nil {
+		return Content{}, err
+	}
 	if o := chosen.origin; o != nil {
 		set.origin = *o
 		chosen.notes = append(chosen.notes, fmt.Sprintf("it is far from the origin, so positions are recorded relative to %s", formatPoint(*o)))

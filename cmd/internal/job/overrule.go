@@ -7,7 +7,7 @@ import (
 )
 
 // fixedBy returns the flags with which given settings overrule an output op. An
-// export has one size, and needs TAA.
+// export has one size, and needs TAA, as a resolve shader does.
 func fixedBy(given Settings) []string {
 	if given.fixed != nil {
 		return given.fixed
@@ -15,6 +15,9 @@ func fixedBy(given Settings) []string {
 	flags := []string{}
 	if given.Export != nil {
 		flags = append(flags, "size", "aa")
+	}
+	if given.Resolve != nil && given.Export == nil && given.AA == nil {
+		flags = append(flags, "aa")
 	}
 	for _, row := range table {
 		if field(&row, &scene.SetOutput{}).IsValid() && !field(&row, &given).IsNil() {

@@ -51,6 +51,8 @@ func (o Options) Check() error {
 	switch {
 	case s.Export != nil && o.Dir == "":
 		return errors.New("--export needs a folder to write to: -o DIR")
+	case s.Reference != nil && s.Export == nil:
+		return errors.New("in a live run, --reference only adds images to an export, so it needs --export engine-native")
 	case s.Kinds != nil && o.Dir == "":
 		return errors.New("--kinds needs a folder to write to: -o DIR")
 	}
@@ -62,7 +64,8 @@ func (o Options) Check() error {
 	if _, err := o.engine(s); err != nil {
 		return err
 	}
-	return s.checkScenario()
+	_, err = s.loadShaders(nil)
+	return cmp.Or(s.checkScenario(), err)
 }
 
 // ForWindow returns o without the settings that each of a window's inputs brings

@@ -56,7 +56,7 @@ func (in *Input) Preload(given, defaults Settings) (*Preloaded, error) {
 		}
 		p.environment = &own
 	}
-	if p.Content, err = in.Load(s); err == nil {
+	if p.Content, err = in.load(s); err == nil {
 		p.adopt(in, s)
 		err = p.rehearse()
 	}
@@ -113,13 +113,13 @@ func (p *Preloaded) rehearse() error {
 	return nil
 }
 
-// Deltas returns the deltas, under the camera flags. World is the scene that they go to.
+// Deltas returns the deltas, under the camera and shader flags. World is the scene that they go to.
 func (p *Preloaded) Deltas(world *scene.Scene) scene.Source {
 	p.follow(world)
 	if p.Input.ownCamera {
-		return override(p, world, p.Settings)
+		return p.withPasses(override(p, world, p.Settings), world)
 	}
-	return p
+	return p.withPasses(p, world)
 }
 
 // Next gives the deltas that were tried, and then the rest.

@@ -15,7 +15,7 @@ func (in *Input) IsModel() bool { return in.isModel }
 // Read loads the input without an engine, under complete settings. The content's
 // settings have what loading chose. The caller must close it.
 func (in *Input) Read(s Settings) (Content, error) {
-	c, err := in.Load(s)
+	c, err := in.load(s)
 	if err != nil {
 		return Content{}, err
 	}

@@ -60,6 +60,11 @@ type Settings struct {
 	AA       *adapter.AA
 	// Environment is the path of a panorama, "studio" or "none".
 	Environment *string
+	// Shaders holds the paths of material shaders, each with any "MATERIAL=" before it.
+	Shaders *[]string
+	// Posts holds the paths of post shaders in the order run, and Resolve that of TAA's blend.
+	Posts   *[]string
+	Resolve *string
 	// Kinds names the capture kinds to write beside render-frame.
 	Kinds *[]string
 
@@ -67,7 +72,7 @@ type Settings struct {
 	Export *string
 	// ExportFrames picks the frames to export; nil is all that have history.
 	ExportFrames *enginenative.FrameSet
-	// Reference is the number of samples in each exported frame's reference.
+	// Reference is the number of samples in a frame's reference.
 	Reference *int
 
 	Adapter, Device *string
@@ -92,6 +97,10 @@ type Settings struct {
 	stored *assetfs.Store
 	// like is [Options.Like], once a run has started.
 	like *capture.Run
+	// shaders are those of the flags, while an input loads.
+	shaders flagShaders
+	// pinned stand for Posts and Resolve: see [Settings.PinPasses].
+	pinned []*scene.SetShader
 }
 
 // table has a row for each field of Settings: its flag, traits, default, syntax and help.
@@ -119,12 +128,15 @@ var table = []Setting{
 	{"shadows", Pixels | PerInput, "false", parsed(strconv.ParseBool), "have every light cast shadows, unless it says otherwise"},
 	{"skybox", Pixels | PerInput, "false", parsed(strconv.ParseBool), "draw the environment behind the scene"},
 	{"anisotropy", Pixels, "1", asHeader, "sharpen slanted textures with up to `N` samples, 1 to 16; view takes 16 on a GPU"},
+	{"shader", Pixels | File | OneInput, "", parsed(parseShader), "shade a model's materials, or one of them, with GLSL: `[MATERIAL=]FILE`; repeatable"},
+	{"post", Pixels | File | PerInput, "", text(), "run the post-process shader in `FILE` on each frame; repeatable"},
+	{"resolve", Pixels | File | PerInput, "", text(), "blend TAA's frames with the shader in `FILE`; implies --aa taa"},
 	{"kinds", 0, "", parsed(layout.ParseKinds, append(slices.Clone(layout.OptionalKinds), "all")...),
 		"also record a `LIST` of frame-trace, animation-pose and fx-lifecycle, or all"},
 
 	{"export", Exporting, "", oneOf(enginenative.Name), "also write the buffers of TAA in `FORMAT`: engine-native; implies --aa taa"},
 	{"export-frames", Exporting, "", parsed(enginenative.ParseFrameSet), "export a `LIST` of frames, such as 5,10-20 (default: all that have history)"},
-	{"reference", Exporting, "", parsed(whole(1, renderer.MaxReference)), "add an `N`-sample reference and its variance to each exported frame"},
+	{"reference", Exporting, "", parsed(whole(1, renderer.MaxReference)), "print TAA's error against an `N`-sample reference, which an export also gets"},
 
 	{"adapter", File | Machine | Trusted, "vulkan", text(Adapters()...), "the `ENGINE` that draws: " + strings.Join(Adapters(), ", ") + " or a library's path"},
 	{"input-script", File, "", text(), "the player input that the debug adapter gives serve, as a JSON `FILE`"},
@@ -149,6 +161,8 @@ func (s Settings) check() error {
 		return errors.New("--camera places the camera, so it cannot go with --eye or --target")
 	case s.Eye != nil && s.Target != nil && *s.Eye == *s.Target:
 		return errors.New("--eye must differ from --target")
+	case s.Resolve != nil && *s.AA != adapter.AATAA:
+		return fmt.Errorf("--resolve replaces the blend of TAA, so it cannot go with --aa %s", *s.AA)
 	}
 	return s.checkExport()
 }
@@ -158,8 +172,8 @@ func (s Settings) checkExport() error {
 	switch {
 	case s.Export == nil && s.ExportFrames != nil:
 		return errors.New("--export-frames picks the frames of an export, so it needs --export engine-native")
-	case s.Export == nil && s.Reference != nil:
-		return errors.New("--reference adds images to an export, so it needs --export engine-native")
+	case s.Export == nil && s.Reference != nil && *s.AA != adapter.AATAA:
+		return errors.New("--reference measures the error of TAA, so it needs --aa taa, --resolve FILE or --export engine-native")
 	case s.Export == nil:
 		return nil
 	case *s.AA != adapter.AATAA:
@@ -182,6 +196,8 @@ func (s Settings) checkScenario() error {
 		return errors.New("--camera chooses among a model's cameras, and a scenario has only one")
 	case s.Variant != nil:
 		return errors.New(`--variant chooses among a model's variants; a scenario uses the "variant" key of the "model" op`)
+	case s.Shaders != nil:
+		return errors.New(`--shader shades a model's materials; a scenario uses the "shader" op`)
 	case s.Animation != nil:
 		return errors.New(`--animation chooses among a model's animations; a scenario uses the "play" op`)
 	}

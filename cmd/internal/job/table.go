@@ -133,6 +133,9 @@ func (s Settings) Over(base Settings) Settings {
 	if s.fixed == nil {
 		s.fixed = base.fixed
 	}
+	if s.pinned == nil {
+		s.pinned = base.pinned
+	}
 	s.stored = cmp.Or(s.stored, base.stored)
 	return s
 }
@@ -183,7 +186,7 @@ func (s Settings) MapFiles(replace func(path string) (string, error)) error {
 			*paths = one(row.Flag, *paths)
 		case *[]string:
 			for i, path := range *paths {
-				(*paths)[i] = one(row.Flag, path)
+				(*paths)[i] = row.withPath(path, func(path string) string { return one(row.Flag, path) })
 			}
 		case map[string]string:
 			for _, name := range slices.Sorted(maps.Keys(paths)) {
@@ -239,7 +242,7 @@ func (row *Setting) portable(values ...string) []string {
 	values = slices.Clone(values)
 	for i := range values {
 		if row.Traits&File != 0 {
-			values[i] = filepath.Base(values[i])
+			values[i] = row.withPath(values[i], filepath.Base)
 		}
 	}
 	return values

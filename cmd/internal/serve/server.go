@@ -23,6 +23,8 @@ type Options struct {
 	job.Options
 	// Viewer, if not nil, shows each frame and supplies the input in the engine's place.
 	Viewer Viewer
+	// AllowShaders lets a peer send shaders.
+	AllowShaders bool
 }
 
 // server is the state that outlives a peer.

@@ -44,6 +44,7 @@ func newSession(s *server, conn wire.Conn, g greeting) *session {
 			files.Via.Reads = &assetfs.Reads{KeepOrigins: true}
 		}
 	}
+	files.NoShaders = !s.AllowShaders
 	return &session{server: s, greeting: g, conn: conn, decoder: scenario.NewDecoder(files)}
 }
 
