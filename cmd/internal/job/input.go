@@ -63,11 +63,11 @@ func (in *Input) load(s Settings) (c Content, err error) {
 	if s.Shaders != nil && !in.isModel {
 		return c, Settings{Shaders: s.Shaders}.checkScenario()
 	}
-	if s.shaders, err = s.loadShaders(in.Files); err != nil {
+	if s.compiled, err = s.loadShaders(in.Files); err != nil {
 		return c, err
 	}
 	c, err = in.Load(s)
-	c.shaders = s.shaders
+	c.shaders = s.compiled
 	return c, err
 }
 

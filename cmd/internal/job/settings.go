@@ -97,8 +97,8 @@ type Settings struct {
 	stored *assetfs.Store
 	// like is [Options.Like], once a run has started.
 	like *capture.Run
-	// shaders are those of the flags, while an input loads.
-	shaders flagShaders
+	// compiled has the shaders of the flags, while an input loads.
+	compiled flagShaders
 	// pinned stand for Posts and Resolve: see [Settings.PinPasses].
 	pinned []*scene.SetShader
 }

@@ -116,12 +116,12 @@ func (row *Setting) withPath(value string, replace func(path string) string) str
 // shade returns a model's ops with the shaders on its materials. One that names
 // a material goes before one for all, and a later before an earlier.
 func (s Settings) shade(ops []scene.Op) ([]scene.Op, error) {
-	if len(s.shaders.materials) == 0 {
+	if len(s.compiled.materials) == 0 {
 		return ops, nil
 	}
 	var out []scene.Op
 	byName := map[string]*scene.AssetID{}
-	for i, op := range s.shaders.materials {
+	for i, op := range s.compiled.materials {
 		name, _ := cutMaterial((*s.Shaders)[i])
 		out, byName[name] = append(out, op), &op.Asset
 	}
