@@ -46,6 +46,8 @@ type Output struct {
 	Skybox bool
 	// MarkNonFinite paints magenta what a shader gives a value that is not finite.
 	MarkNonFinite bool
+	// Isolate, unless 0, has the planner list this object's draws alone. Others still cast shadows.
+	Isolate scene.ObjectID
 	// Export keeps what later frames need to yield a Temporal. It needs AATAA.
 	Export bool
 	// Shadows has each light cast them, unless the light says otherwise.

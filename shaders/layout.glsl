@@ -123,6 +123,7 @@ const bool DISPLACED = (KEY & (1u << 24)) != 0u;
 #define VIEW_MOTION 3u
 #define VIEW_ID 4u
 #define VIEW_HISTORY 5u
+#define VIEW_HDR 255u
 #define CELL_TILE_MASK 0x1fffffffu
 #define CELL_FLIP_X 0x20000000u
 #define CELL_FLIP_Y 0x40000000u
@@ -242,7 +243,11 @@ layout(set = SET_FRAME, binding = BIND_BATCH) uniform Emitter {
 layout(set = SET_FRAME, binding = BIND_BATCH) uniform Present {
     layout(offset = 0) vec2 origin;
     layout(offset = 8) vec2 depths;
-    layout(offset = 16) float scale;
+    layout(offset = 16) vec2 lens;
+    layout(offset = 24) float scale;
+    layout(offset = 28) float radius;
+    layout(offset = 32) float zoom;
+    layout(offset = 36) uint mark;
 } present;
 
 layout(set = SET_DRAW, binding = BIND_MATERIAL) uniform Material {

@@ -228,7 +228,11 @@ type Emitter struct {
 type Present struct {
 	Origin mgl32.Vec2 // window pixels
 	Depths mgl32.Vec2 // metres: shown as white, and as dark
+	Lens   mgl32.Vec2 // the magnifier's centre, in window pixels
 	Scale  float32    // window pixels to a frame's
+	Radius float32    // half the magnifier's side, in window pixels; 0 for none
+	Zoom   float32    // as Scale, in the magnifier
+	Mark   uint32     // 1 to mark values that are not finite
 }
 
 // MapTransform gives a map's coordinates: dot(U or V, vec4(uv0, uv1)) + Offset.xy.

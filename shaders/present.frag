@@ -1,5 +1,6 @@
 #version 450
 #include "common.glsl"
+#include "display.glsl"
 #include "present.glsl"
 
 // Shows one of a frame's buffers. BARE means that the frame lacks it.
@@ -8,7 +9,10 @@ layout(set = SET_DRAW, binding = INPUT_IMAGE) uniform sampler2D image;
 layout(set = SET_DRAW, binding = INPUT_TRACE) uniform sampler2D traceImage; // see taa.frag
 
 vec3 shade(vec4 v, ivec2 at) {
+    // By the exponent's bits, since a driver may assume that isnan is false.
+    if (present.mark != 0u && any(equal(floatBitsToUint(v) & 0x7f800000u, uvec4(0x7f800000u)))) return vec3(1, 0, 1);
     if (VIEW == VIEW_COLOR) return v.rgb * v.a;
+    if (VIEW == VIEW_HDR) return encodeSRGB(clamp(v.rgb, 0.0, 1.0));
     if (VIEW == VIEW_DEPTH) {
         vec2 range = log2(max(present.depths, 1e-20));
         float along = clamp((log2(max(v.x, 1e-20)) - range.x) / max(range.y - range.x, 1e-6), 0.0, 1.0);
@@ -29,5 +33,5 @@ vec3 shade(vec4 v, ivec2 at) {
 void main() {
     ivec2 at;
     bool inside = locate(textureSize(image, 0), at);
-    outColor = vec4(inside && !BARE ? shade(texelFetch(image, at, 0), at) : vec3(0), 1);
+    show(inside && !BARE ? shade(texelFetch(image, at, 0), at) : vec3(0));
 }

@@ -5,6 +5,8 @@ package screen
 import (
 	"unsafe"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"rendercap/adapter"
 	"rendercap/scene"
 )
@@ -30,10 +32,15 @@ const (
 	ID
 	History
 	ViewCount = View(adapter.BufferCount)
+	// HDR stands apart from the count. It shows light with no tone curve, cut off at 1.
+	HDR View = 255
 )
 
 // Buffer returns the buffer that the view shows. History also needs TAA.
 func (v View) Buffer() adapter.Buffer {
+	if v == HDR {
+		return adapter.HDR
+	}
 	if v > History {
 		return adapter.Buffer(v)
 	}
@@ -59,7 +66,36 @@ type Picture struct {
 	View View
 	// Near and Far are the depths, in metres, that the Depth view shows as white and as dark.
 	Near, Far float32
-	Overlay   Overlay
+	// Stored, unless nil, is shown in place of the last frame. It holds the View's
+	// buffer, and must not change afterwards. The History view cannot have one.
+	Stored *Image
+	// MarkNonFinite shows a pixel in magenta if the View's buffer has a NaN or an infinity there.
+	MarkNonFinite bool
+	Lens          Lens
+	Overlay       Overlay
+}
+
+// Image is one buffer of a frame, laid out as [adapter.Buffer] says.
+type Image struct {
+	Width, Height int
+	Pixels        []byte
+}
+
+// Lens is a square that magnifies the frame's pixels around the one under its
+// centre. All of it is in window pixels, and the zero value is none.
+type Lens struct {
+	Centre mgl32.Vec2
+	// Radius is half the square's side, and Zoom the side of a magnified pixel.
+	Radius, Zoom float32
+}
+
+// Fit centres a frame in a window, as large as it can be. It returns the frame's
+// top left corner in window pixels, and the window pixels to one of the frame's.
+func Fit(frameWidth, frameHeight, windowWidth, windowHeight int) (origin mgl32.Vec2, scale float32) {
+	frame := mgl32.Vec2{float32(max(frameWidth, 1)), float32(max(frameHeight, 1))}
+	window := mgl32.Vec2{float32(windowWidth), float32(windowHeight)}
+	scale = min(window[0]/frame[0], window[1]/frame[1])
+	return window.Sub(frame.Mul(scale)).Mul(0.5), scale
 }
 
 // Overlay is glyph layers that belong to the window. Their colours are display

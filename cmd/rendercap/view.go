@@ -1,6 +1,8 @@
 package main
 
 import (
+	"errors"
+
 	"github.com/spf13/cobra"
 
 	"rendercap/adapter/screen"
@@ -14,7 +16,7 @@ import (
 
 func viewCommand() *cobra.Command {
 	var options sandbox.Options
-	var vsync, loop bool
+	var vsync, loop, replay, allowOutside bool
 	open := func(title string, size job.Size) (screen.Window, screen.Presenter, error) {
 		w, err := window.Open(window.Options{Title: title, Width: size[0], Height: size[1]})
 		if err != nil {
@@ -23,16 +25,26 @@ func viewCommand() *cobra.Command {
 		return w, vulkan.NewPresenter(w, vsync), nil
 	}
 	cmd := &cobra.Command{
-		Use:   "view [INPUT]",
-		Short: "Look at a scene in a window",
+		Use:   "view [INPUT | CAPTURE [CAPTURE]]",
+		Short: "Look at a scene, or at a capture's frames, in a window",
 		Long: `Show INPUT, a scenario or a .gltf or .glb file, in a window, and load it again
-when it changes. With no INPUT, show the built-in demo. The window lists its keys.`,
+when it changes. With no INPUT, show the built-in demo. The window lists its keys.
+
+Given a capture, browse its stored frames and buffers; given two, flip between
+them. With --replay, play the scene that a capture made with --bundle holds.`,
 		Example: `  rendercap view
   rendercap view Fox.glb --animation Run
   rendercap view level.json --paused -o shots
-  rendercap view Duck.glb --record visit.jsonl && rendercap capture visit.jsonl -o out`,
-		Args: cobra.MaximumNArgs(1),
+  rendercap view Duck.glb --record visit.jsonl && rendercap capture visit.jsonl -o out
+  rendercap view before after`,
+		Args: cobra.MaximumNArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if replay && len(args) != 1 {
+				return errors.New("--replay needs one capture, made with --bundle")
+			}
+			if !replay && namesCaptures(args) {
+				return viewStored(cmd, args, options, allowOutside, open)
+			}
 			if len(args) > 0 {
 				options.Path = args[0]
 			}
@@ -54,6 +66,8 @@ when it changes. With no INPUT, show the built-in demo. The window lists its key
 	flags.BoolVar(&options.Overwrite, "overwrite", false, "let --record replace a FILE that is not a recording")
 	flags.BoolVar(&options.Paused, "paused", false, "hold the first frame")
 	flags.BoolVar(&loop, "loop", false, "start a scenario again at its end (default: the demo alone)")
+	flags.BoolVar(&replay, "replay", false, "play the scene in a capture's bundle, in place of its stored frames")
+	flags.BoolVar(&allowOutside, "allow-outside", false, "let a capture that is browsed name files outside its folder")
 	flags.BoolVar(&options.HUD, "hud", true, "show the head-up display")
 	flags.BoolVar(&vsync, "vsync", true, "wait for the display's refresh")
 	defaults := sandbox.Defaults().Over(job.Defaults())

@@ -26,6 +26,7 @@ type display struct {
 	slot    *slot
 	plan    adapter.Plan
 	banks   map[scene.AssetID]*bank // the overlay's, apart from the scene's
+	stored  stored
 }
 
 type presenter struct{ *Engine }
@@ -49,7 +50,13 @@ func (e *Engine) present(p *screen.Picture) (bool, error) {
 	if p.Width < 1 || p.Height < 1 {
 		return false, nil
 	}
+	if err := d.stored.load(e, p.Stored, p.View.Buffer()); err != nil {
+		return false, err
+	}
 	if err := e.loadOverlay(p.Overlay); err != nil {
+		return false, err
+	}
+	if err := e.upload.flush(); err != nil {
 		return false, err
 	}
 	index, err := d.chain.acquire(e, p.Width, p.Height)
@@ -95,7 +102,7 @@ func (e *Engine) loadOverlay(o screen.Overlay) error {
 			return err
 		}
 	}
-	return e.upload.flush()
+	return nil
 }
 
 // presentPass draws a view of the last frame on im, and then the overlay.
@@ -112,12 +119,15 @@ func (r *recorder) presentPass(p *screen.Picture, im *screenImage) error {
 	case screen.History:
 		reads[shaders.InputTrace] = targetTrace
 	}
-	if slices.ContainsFunc(reads[:], func(t target) bool { return t.exists() && !r.latest.writes(t) }) {
-		reads, program, key = inputs{}, presentProgram, pipelineKey{mode: shaders.ModeBare}
-	}
-	set, err := r.readyInputs(&reads)
-	if err != nil {
-		return err
+	set := r.display.stored.set
+	if p.Stored == nil {
+		if slices.ContainsFunc(reads[:], func(t target) bool { return t.exists() && !r.latest.writes(t) }) {
+			reads, program, key = inputs{}, presentProgram, pipelineKey{mode: shaders.ModeBare}
+		}
+		var err error
+		if set, err = r.readyInputs(&reads); err != nil {
+			return err
+		}
 	}
 	im.last[0] = vk.Acquired
 	im.ready(r.commands, vk.ColorAttachment)
@@ -139,12 +149,18 @@ func (r *recorder) presentPass(p *screen.Picture, im *screenImage) error {
 	return nil
 }
 
-// fit centres the frame in the window, as large as it can be.
+// fit places the frame and the lens in the window.
 func (r *recorder) fit(p *screen.Picture) shaders.Present {
-	frame := mgl32.Vec2{float32(max(r.targets.width, 1)), float32(max(r.targets.height, 1))}
-	window := mgl32.Vec2{float32(r.plan.Width), float32(r.plan.Height)}
-	scale := min(window[0]/frame[0], window[1]/frame[1])
-	return shaders.Present{Origin: window.Sub(frame.Mul(scale)).Mul(0.5), Depths: mgl32.Vec2{p.Near, p.Far}, Scale: scale}
+	width, height := r.targets.width, r.targets.height
+	if p.Stored != nil {
+		width, height = p.Stored.Width, p.Stored.Height
+	}
+	block := shaders.Present{Depths: mgl32.Vec2{p.Near, p.Far}, Lens: p.Lens.Centre, Radius: p.Lens.Radius, Zoom: p.Lens.Zoom}
+	block.Origin, block.Scale = screen.Fit(width, height, r.plan.Width, r.plan.Height)
+	if p.MarkNonFinite {
+		block.Mark = 1
+	}
+	return block
 }
 
 // stopDisplay destroys what the display has on the device.
@@ -156,6 +172,7 @@ func (e *Engine) stopDisplay() {
 		e.retireBank(b)
 	}
 	clear(d.banks)
+	d.stored.free(e)
 	if d.slot != nil {
 		d.slot.destroy(&e.gpu)
 	}

@@ -1,15 +1,13 @@
 package sandbox
 
 import (
-	"encoding/binary"
 	"fmt"
-	"math"
 	"time"
 
 	"rendercap/adapter"
 	"rendercap/adapter/screen"
 	"rendercap/cmd/internal/hud"
-	"rendercap/scene"
+	"rendercap/cmd/internal/probe"
 )
 
 const (
@@ -20,9 +18,9 @@ const (
 
 // display is what the window shows of the frame, and over it.
 type display struct {
-	view          screen.View
-	quiet, help   bool
-	picked        scene.ObjectID
+	view        screen.View
+	quiet, help bool
+	inspector
 	notice, fault string
 	noticeEnds    time.Time // zero without a notice
 
@@ -68,8 +66,9 @@ func (s *sandbox) present() error {
 	}
 	picture := screen.Picture{Width: state.Width, Height: state.Height, View: d.view, Overlay: overlay}
 	if d.view == screen.Depth {
-		picture.Near, picture.Far = depthRange(s.result.Frame.Pixels[adapter.Depth])
+		picture.Near, picture.Far = probe.DepthRange(s.result.Frame.Pixels[adapter.Depth])
 	}
+	d.inspector.picture(&picture, state)
 	shown, err := s.presenter.Present(picture)
 	s.live.Note(shown.Messages)
 	if !shown.OK {
@@ -87,10 +86,11 @@ func (s *sandbox) content() hud.Content {
 	d, plan := &s.display, s.result.Plan
 	c := hud.Content{
 		Result: s.result, Validating: s.live.Renderer.Device().Validating,
-		Detail: s.describe(d.picked), Notice: d.notice, Fault: d.fault, Quiet: d.quiet,
+		Detail: s.detail(), Notice: d.notice, Fault: d.fault, Quiet: d.quiet,
 		Status: fmt.Sprintf("frame %d  %.3f s  %s  aa %s", s.playback.head-1, plan.Time, d.view, plan.AA),
 	}
 	c.Errors, c.Warnings = s.live.Validation()
+	c.Status += d.inspector.status()
 	if s.playback.paused {
 		c.Status += "  paused"
 	}
@@ -104,18 +104,4 @@ func (s *sandbox) content() hud.Content {
 		c.Keys = keyHelp()
 	}
 	return c
-}
-
-// depthRange returns the least and the greatest depth of a surface, in metres.
-func depthRange(depths []byte) (near, far float32) {
-	near = math.MaxFloat32
-	for ; len(depths) >= 4; depths = depths[4:] {
-		if z := math.Float32frombits(binary.LittleEndian.Uint32(depths)); z > 0 {
-			near, far = min(near, z), max(far, z)
-		}
-	}
-	if far == 0 {
-		return 1, 2
-	}
-	return near, max(far, near*1.01)
 }

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"rendercap/adapter"
-	"rendercap/adapter/screen"
 	"rendercap/internal/limit"
 	"rendercap/scene"
 )
@@ -33,6 +32,7 @@ func (s *sandbox) frame() error {
 		return err
 	}
 	drawn := time.Now()
+	s.printPick()
 	if advance {
 		s.pace.ticked(began, *s.playback.content.Settings.FPS)
 		s.playback.moving = s.inputMoves()
@@ -79,6 +79,7 @@ func (s *sandbox) adjust() error {
 	}
 	out := r.Options().Output
 	out.Buffers = s.buffers()
+	s.display.inspector.output(&out)
 	if s.hidden() {
 		// Nobody sees the frame, so it needs no pixels. The cut keeps a replay,
 		// which does draw them, from having a history that the window lacks.
@@ -93,16 +94,13 @@ func (s *sandbox) resized() bool {
 	return (state.Width != o.Width || state.Height != o.Height) && limit.Image(state.Width, state.Height) == nil
 }
 
-// buffers returns those of the next frame. A paused frame has what every view
-// needs, so that it can be inspected without being drawn again.
+// buffers returns those of the next frame. A paused frame has
+// them all, so that it can be inspected without being drawn again.
 func (s *sandbox) buffers() adapter.BufferSet {
-	set := *s.live.Settings.Buffers | adapter.Buffers(adapter.Color, adapter.ID)
-	for view := range screen.ViewCount {
-		if view == s.display.view || s.playback.paused {
-			set |= view.Needs()
-		}
+	if s.playback.paused {
+		return adapter.AllBuffers
 	}
-	return set
+	return *s.live.Settings.Buffers | adapter.Buffers(adapter.Color, adapter.ID) | s.display.view.Needs()
 }
 
 // derive applies ops of the sandbox's own, if there are any.

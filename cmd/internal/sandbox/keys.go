@@ -26,7 +26,7 @@ func bind(key screen.Key, name, does string, do func(*sandbox)) binding {
 var bindings = []binding{
 	{help: hud.Key{Keys: "drag", Does: "orbit; right button: pan"}},
 	{help: hud.Key{Keys: "wheel", Does: "zoom"}},
-	{help: hud.Key{Keys: "click", Does: "name the object"}},
+	{help: hud.Key{Keys: "click", Does: "the object, and each buffer's value"}},
 	{help: hud.Key{Keys: "WASD QE", Does: "fly; Shift: faster"}},
 	bind("f", "F", "frame everything", (*sandbox).frameAll),
 	bind("space", "Space", "pause", (*sandbox).togglePause),
@@ -34,9 +34,13 @@ var bindings = []binding{
 	bind("r", "R", "restart", (*sandbox).restart),
 	bind("home", "Home", "restart, with its own camera", func(s *sandbox) { s.pilot.camera = nil; s.restart() }),
 	viewKeys(),
+	bind("m", "M", "magnifier", (*sandbox).toggleMagnifier),
+	bind("i", "I", "isolate the clicked object", (*sandbox).toggleIsolation),
+	bind("n", "N", "mark what is not finite", (*sandbox).toggleMark),
+	bind("x", "X", "forget the click", (*sandbox).forgetPick),
 	bind("t", "T", "anti-aliasing", (*sandbox).cycleAA),
 	bind("v", "V", "material variant", (*sandbox).cycleVariant),
-	bind("c", "C", "capture this frame", func(s *sandbox) { s.shots = append(s.shots, (*sandbox).capture) }),
+	bind("c", "C", "capture this frame", func(s *sandbox) { s.shots = append(s.shots, (*sandbox).captureUnaltered) }),
 	bind("p", "P", "screenshot", func(s *sandbox) { s.shots = append(s.shots, (*sandbox).screenshot) }),
 	bind("h", "H", "this help", func(s *sandbox) { s.display.help, s.display.stale = !s.display.help, true }),
 	bind("tab", "Tab", "the whole display", func(s *sandbox) { s.display.quiet, s.display.stale = !s.display.quiet, true }),
@@ -64,6 +68,9 @@ func keyHelp() []hud.Key {
 
 // handle follows one event. It changes the sandbox alone: the scene stays as it was drawn.
 func (s *sandbox) handle(e screen.Event) {
+	if s.display.inspector.magnifier.Follow(e) {
+		s.display.stale = true
+	}
 	switch {
 	case e.Kind == screen.Move || e.Key == screen.MouseLeft || e.Key == screen.MouseRight || e.Key == screen.MouseMiddle:
 		s.pointer(e)

@@ -3,29 +3,62 @@ package sandbox
 import (
 	"encoding/binary"
 	"fmt"
+	"image"
 	"slices"
 	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"rendercap/adapter"
+	"rendercap/adapter/screen"
+	"rendercap/cmd/internal/probe"
 	"rendercap/scene"
 )
 
-// pick names the object at a point of the window, in pixels.
-func (s *sandbox) pick(at mgl32.Vec2) {
+// pick chooses the pixel at a point of the window, and its object.
+func (s *sandbox) pick(point mgl32.Vec2) {
 	if s.result == nil || !s.result.Plan.Buffers.Has(adapter.ID) {
 		return
 	}
-	plan, x, y := s.result.Plan, int(at[0]), int(at[1])
-	s.display.picked, s.display.stale = 0, true
-	if x >= 0 && y >= 0 && x < plan.Width && y < plan.Height {
-		pixel := s.result.Frame.Pixels[adapter.ID][(y*plan.Width+x)*adapter.ID.PixelBytes():]
-		s.display.picked = scene.ObjectID(binary.LittleEndian.Uint32(pixel))
+	plan := s.result.Plan
+	at, ok := probe.Pixel(point, image.Pt(plan.Width, plan.Height), s.window.State())
+	if !ok {
+		s.forgetPick()
+		return
 	}
-	if lines := s.describe(s.display.picked); lines != nil {
-		fmt.Fprintf(s.Out, "%d,%d: %s\n", x, y, strings.Join(lines, "; "))
+	id := s.result.Frame.Pixels[adapter.ID][(at.Y*plan.Width+at.X)*adapter.ID.PixelBytes():]
+	s.setPick(&at, scene.ObjectID(binary.LittleEndian.Uint32(id)))
+	s.printPick()
+	s.pace.dirty = s.pace.dirty || s.display.unprinted
+}
+
+// printPick prints a new pick, once the frame on show has every buffer.
+func (s *sandbox) printPick() {
+	if i := &s.display.inspector; i.unprinted && s.result.Plan.Buffers == adapter.AllBuffers {
+		i.unprinted = false
+		fmt.Fprintf(s.Out, "%d,%d: %s\n", i.pixel.X, i.pixel.Y, strings.Join(append(s.describe(i.picked), probe.Line(s.values())), "; "))
 	}
+}
+
+// detail describes the pick in the frame on show; nil if there is none.
+func (s *sandbox) detail() []string {
+	i := &s.display.inspector
+	if i.pixel == nil {
+		return nil
+	}
+	return slices.Concat(s.describe(i.picked), []string{fmt.Sprintf("pixel %d,%d", i.pixel.X, i.pixel.Y)}, s.values())
+}
+
+// values returns a line for each buffer at the picked pixel.
+func (s *sandbox) values() (lines []string) {
+	plan, at := s.result.Plan, *s.display.inspector.pixel
+	if at.X >= plan.Width || at.Y >= plan.Height {
+		return nil
+	}
+	for b := range plan.Buffers.All() {
+		lines = append(lines, probe.Values(b, &screen.Image{Width: plan.Width, Height: plan.Height, Pixels: s.result.Frame.Pixels[b]}, at))
+	}
+	return lines
 }
 
 // describe returns what is known of an object in the frame on show; nil if there is none.

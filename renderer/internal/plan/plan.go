@@ -60,6 +60,9 @@ func (p *Planner) Fill(plan *adapter.Plan, s *scene.Scene) error {
 	p.fillShadows(plan)
 	p.fillEffects(plan)
 	plan.Draws = append(plan.Draws, p.layers.front...)
+	if plan.Isolate != 0 {
+		plan.Draws = slices.DeleteFunc(plan.Draws, func(d adapter.Draw) bool { return d.Object != plan.Isolate })
+	}
 	plan.Batches = appendBatches(plan.Batches[:0], plan.Draws)
 	plan.Resources = plan.Resources[:0]
 	for i, id := range p.assets {

@@ -1,0 +1,77 @@
+// Package probe has the tools for looking closely at a frame's pixels, which
+// the sandbox and the browser of captures share.
+package probe
+
+import (
+	"encoding/binary"
+	"fmt"
+	"image"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"rendercap/adapter"
+	"rendercap/adapter/screen"
+	"rendercap/internal/codec/half"
+)
+
+// Values words a buffer's samples at a pixel, with digits enough to tell any two
+// apart. The pixel must lie in the image.
+func Values(b adapter.Buffer, m *screen.Image, at image.Point) string {
+	spec, text := b.Spec(), fmt.Sprintf("%-6s", b)
+	pixel := m.Pixels[(at.Y*m.Width+at.X)*b.PixelBytes():]
+	for c := range spec.Channels {
+		text += " " + sample(pixel[c*spec.Sample.Bytes():], spec.Sample)
+	}
+	return text
+}
+
+func sample(data []byte, kind adapter.Sample) string {
+	switch kind {
+	case adapter.SampleByte:
+		return fmt.Sprint(data[0])
+	case adapter.SampleHalf:
+		return strconv.FormatFloat(float64(half.ToFloat32(binary.LittleEndian.Uint16(data))), 'g', 5, 32)
+	case adapter.SampleFloat:
+		return fmt.Sprint(math.Float32frombits(binary.LittleEndian.Uint32(data)))
+	default:
+		return fmt.Sprint(binary.LittleEndian.Uint32(data))
+	}
+}
+
+// Pixel returns the pixel of a frame that a window shows at a point, and whether there is one.
+func Pixel(point mgl32.Vec2, frame image.Point, window screen.State) (image.Point, bool) {
+	if window.Width < 1 || window.Height < 1 {
+		return image.Point{}, false
+	}
+	origin, scale := screen.Fit(frame.X, frame.Y, window.Width, window.Height)
+	along := func(i int) int { return int(math.Floor(float64((middle(point[i]) - origin[i]) / scale))) }
+	at := image.Pt(along(0), along(1))
+	return at, at.In(image.Rectangle{Max: frame})
+}
+
+// middle returns the centre of the window's pixel that holds a coordinate.
+func middle(v float32) float32 { return float32(math.Floor(float64(v))) + 0.5 }
+
+// DepthRange returns the least and the greatest finite depth of a surface, in metres.
+func DepthRange(buffers ...[]byte) (near, far float32) {
+	near = math.MaxFloat32
+	for _, depths := range buffers {
+		for ; len(depths) >= 4; depths = depths[4:] {
+			if z := math.Float32frombits(binary.LittleEndian.Uint32(depths)); z > 0 && z <= math.MaxFloat32 {
+				near, far = min(near, z), max(far, z)
+			}
+		}
+	}
+	if far == 0 {
+		return 1, 2
+	}
+	return near, max(far, near*1.01)
+}
+
+// Line joins the lines of a display into one for a terminal.
+func Line(lines []string) string {
+	return strings.Join(strings.Fields(strings.Join(lines, "; ")), " ")
+}
