@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"slices"
@@ -44,6 +45,6 @@ func viewStored(cmd *cobra.Command, paths []string, o sandbox.Options, allowOuts
 	s := o.Settings.Over(job.Defaults())
 	return browse.Run(cmd.Context(), browse.Options{
 		Paths: paths, Size: o.Settings.Size, HUD: o.HUD, Out: cmd.OutOrStdout(), AllowOutside: allowOutside,
-		Engine: adapter.Config{Device: *s.Device, Validation: *s.Validation, HangTimeout: *s.HangTimeout},
+		Engine: adapter.Config{Device: *cmp.Or(s.Device, new("")), Validation: *s.Validation, HangTimeout: *s.HangTimeout},
 	}, open)
 }

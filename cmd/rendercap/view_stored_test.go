@@ -43,8 +43,8 @@ func (v *visitor) magnifies(frame image.Image, at image.Point) {
 
 func TestViewBrowsesCapturesWithoutTheirInput(t *testing.T) {
 	input := writeFile(t, "stage.json", stage)
-	a := captured(t, input, "--frames", "3", "--buffers", "color,hdr,depth,normal,motion,id")
-	b := captured(t, input, "--frames", "3", "--exposure", "1", "--bundle")
+	a := headless(t, input, "--frames", "3", "--buffers", "color,hdr,depth,normal,motion,id")
+	b := headless(t, input, "--frames", "3", "--exposure", "1", "--bundle")
 	testkit.Must(t, os.Remove(input))
 
 	v := browsing(t, string(a), string(b))
@@ -82,7 +82,7 @@ func TestViewIsolatesAndMarks(t *testing.T) {
 	wall := writeFile(t, "wall.json", stage+`{"frame": 4, "base": 4, "ops": [{"op": "update", "id": 7, "visible": false}]}`)
 	v.Click(xtest.Left, image.Pt(120, 45))
 	v.Key("i")
-	v.sees("the wall alone", captured(t, wall, "--aa", "none").color(t, 4))
+	v.sees("the wall alone", headless(t, wall, "--aa", "none").color(t, 4))
 	v.Key("c", "i")
 	v.sees("both again", whole)
 	v.Key("Escape")

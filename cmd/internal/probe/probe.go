@@ -33,12 +33,19 @@ func sample(data []byte, kind adapter.Sample) string {
 	case adapter.SampleByte:
 		return fmt.Sprint(data[0])
 	case adapter.SampleHalf:
-		return strconv.FormatFloat(float64(half.ToFloat32(binary.LittleEndian.Uint16(data))), 'g', 5, 32)
+		return number(half.ToFloat32(binary.LittleEndian.Uint16(data)), 5)
 	case adapter.SampleFloat:
-		return fmt.Sprint(math.Float32frombits(binary.LittleEndian.Uint32(data)))
+		return number(math.Float32frombits(binary.LittleEndian.Uint32(data)), -1)
 	default:
 		return fmt.Sprint(binary.LittleEndian.Uint32(data))
 	}
+}
+
+func number(v float32, digits int) string {
+	if v == 0 {
+		return "0" // of either sign
+	}
+	return strconv.FormatFloat(float64(v), 'g', digits, 32)
 }
 
 // Pixel returns the pixel of a frame that a window shows at a point, and whether there is one.
