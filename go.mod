@@ -8,6 +8,7 @@ ignore ./dist
 require (
 	github.com/agnivade/levenshtein v1.2.2
 	github.com/coder/websocket v1.8.16
+	github.com/fsnotify/fsnotify v1.9.0
 	github.com/go-gl/glfw/v3.3/glfw v0.0.0-20260823155953-d41da22a9587
 	github.com/go-gl/mathgl v1.0.0
 	github.com/go-json-experiment/json v1.27.2

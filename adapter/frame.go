@@ -94,6 +94,9 @@ type Sink interface {
 	Frame(*Result) error
 }
 
+// JitterPhases is the length of TAA's cycle of jitter, in frames. One begins with frame 0.
+const JitterPhases = 16
+
 // Reset says why a frame has no history. It is empty for one that has.
 type Reset string
 

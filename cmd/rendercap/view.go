@@ -17,6 +17,7 @@ import (
 func viewCommand() *cobra.Command {
 	var options sandbox.Options
 	var vsync, loop, replay, allowOutside bool
+	var at int
 	open := func(title string, size job.Size) (screen.Window, screen.Presenter, error) {
 		w, err := window.Open(window.Options{Title: title, Width: size[0], Height: size[1]})
 		if err != nil {
@@ -51,6 +52,9 @@ them. With --replay, play the scene that a capture made with --bundle holds.`,
 			if cmd.Flags().Changed("loop") {
 				options.Loop = &loop
 			}
+			if cmd.Flags().Changed("at") {
+				options.At = &at
+			}
 			options.Out = cmd.OutOrStdout()
 			s, err := sandbox.Run(cmd.Context(), options, open)
 			if s.Frames > 0 {
@@ -65,6 +69,7 @@ them. With --replay, play the scene that a capture made with --bundle holds.`,
 	flags.StringVar(&options.Record, "record", "", "write the visit to `FILE`, as a scenario that capture can replay")
 	flags.BoolVar(&options.Overwrite, "overwrite", false, "let --record replace a FILE that is not a recording")
 	flags.BoolVar(&options.Paused, "paused", false, "hold the first frame")
+	flags.IntVar(&at, "at", 0, "begin paused on `FRAME`, as capture draws it")
 	flags.BoolVar(&loop, "loop", false, "start a scenario again at its end (default: the demo alone)")
 	flags.BoolVar(&replay, "replay", false, "play the scene in a capture's bundle, in place of its stored frames")
 	flags.BoolVar(&allowOutside, "allow-outside", false, "let a capture that is browsed name files outside its folder")

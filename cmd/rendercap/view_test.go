@@ -65,6 +65,13 @@ func (v *visitor) shoot() (folder, int) {
 	return f, frame
 }
 
+// onScreen returns the picture that lies beside a shot.
+func onScreen(t *testing.T, shot folder) image.Image {
+	img, err := png.Decode(bytes.NewReader(readFile(t, string(shot)+".png")))
+	testkit.Must(t, err)
+	return img
+}
+
 // sees waits until the window shows exactly a picture.
 func (v *visitor) sees(what string, want image.Image) {
 	v.t.Helper()
@@ -125,10 +132,9 @@ func TestViewShowsWhatCaptureWrites(t *testing.T) {
 	v.Key("Escape")
 	mustContain(t, v.leaves(), `object 7 "crate"; material 2 "brick"; pipeline key 10`, "last changed by delta 2, op 1",
 		"rendercap capture "+string(shot)+".json")
-	screenshot, err := png.Decode(bytes.NewReader(readFile(t, string(shot)+".png")))
-	testkit.Must(t, err)
 	for name, got := range map[string]image.Image{
-		"screenshot": screenshot, "capture": shot.color(t, 0), "scenario": headless(t, string(shot)+".json").color(t, 0),
+		"screenshot": onScreen(t, folder(strings.TrimSuffix(string(shot), "-2"))), "picture": onScreen(t, shot),
+		"capture": shot.color(t, 0), "scenario": headless(t, string(shot)+".json").color(t, 0),
 	} {
 		if !samePicture(got, want.color(t, 2)) {
 			t.Errorf("the %s differs from the headless frame", name)
@@ -140,6 +146,20 @@ func TestViewShowsWhatCaptureWrites(t *testing.T) {
 	rendercap(t, "check", string(shot), "--strict").exits(0)
 }
 
+func TestViewsCaptureEqualsItsReplayUnderTAAWithParticles(t *testing.T) {
+	v := viewing(t, "--at", "3", "--hud=false")
+	writeBeside(t, v.input, "stage.json", strings.Replace(stage, `{"op": "mesh",`, `{"op": "fx_create", "id": 1, "rate": 900, "size": 3}, {"op": "mesh",`, 1))
+	want := headless(t, v.input, "--aa", "taa").color(t, 3)
+	v.sees("frame 3", want)
+	shot, _ := v.shoot()
+	v.Key("Escape")
+	v.leaves()
+	if !samePicture(onScreen(t, shot), want) {
+		t.Error("the picture beside the capture is not the window's")
+	}
+	rendercap(t, "diff", string(shot), string(headless(t, string(shot)+".json"))).exits(0)
+}
+
 func TestViewRecordingReplays(t *testing.T) {
 	record := filepath.Join(t.TempDir(), "visit.jsonl")
 	v := viewing(t, "--record", record, "--hud=false", "--paused")
@@ -149,10 +169,11 @@ func TestViewRecordingReplays(t *testing.T) {
 		t.Helper()
 		act()
 		f, frame := v.shoot()
-		if now := f.color(t, 0); last != nil && samePicture(last, now) {
+		now := onScreen(t, f)
+		if last != nil && samePicture(last, now) {
 			t.Errorf("%s changed nothing", what)
 		}
-		shots[frame], last = f, f.color(t, 0)
+		shots[frame], last = f, now
 	}
 	recorded := func(text string) {
 		xtest.Eventually(t, text, func() bool { return bytes.Contains(readFile(t, record), []byte(text)) })
@@ -187,7 +208,7 @@ func TestViewRecordingReplays(t *testing.T) {
 
 	replay := headless(t, record)
 	for frame, shot := range shots {
-		if !samePicture(shot.color(t, 0), replay.color(t, frame)) {
+		if !samePicture(onScreen(t, shot), replay.color(t, frame)) {
 			t.Errorf("frame %d of the replay differs", frame)
 		}
 	}

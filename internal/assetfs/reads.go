@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"sync"
 )
@@ -131,6 +132,23 @@ func (r *Reads) paths(wanted func(reading) bool) (paths []string) {
 	}
 	slices.Sort(paths)
 	return slices.Compact(paths)
+}
+
+// Again reads one of Paths anew, confined as it was before. It is then no longer among Changed.
+func (r *Reads) Again(path string) ([]byte, error) {
+	var root *string
+	r.mu.Lock()
+	for name, f := range r.files {
+		if f.store == nil && filepath.Clean(f.path) == path {
+			f.stamp, root = stampOf(path), &f.root
+			r.files[name] = f
+		}
+	}
+	r.mu.Unlock()
+	if root == nil {
+		return nil, named(path, os.ErrNotExist)
+	}
+	return ReadFile(path, *root)
 }
 
 // Each reads the files again, one at a time in the order of their names. It passes

@@ -24,11 +24,22 @@ type Content struct {
 	Errors, Warnings int
 	// Keys is the help; nil hides it.
 	Keys []Key
+	// Offer, unless empty, stands for the statistics while the help is hidden.
+	Offer    string
+	Timeline Timeline
 	// Detail describes the picked object.
 	Detail        []string
 	Notice, Fault string
 	// Quiet hides all but Fault.
 	Quiet bool
+}
+
+// Timeline is a bar along the window's lower edge. Without Frames there is none.
+type Timeline struct{ Frame, Frames int }
+
+// OnTimeline reports whether a row of the window's pixels is one of the timeline's.
+func (h *HUD) OnTimeline(y float32, window screen.State) bool {
+	return y >= float32(window.Height-h.cell[1])
 }
 
 // Key is a line of help.

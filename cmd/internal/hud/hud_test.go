@@ -61,6 +61,28 @@ func TestOverlaySaysItsContent(t *testing.T) {
 	}
 }
 
+func TestDisplayIsSmallUntilHelpIsAskedFor(t *testing.T) {
+	c := Content{Status: "frame 7", Offer: "H: help", Validating: true}
+	if got := strings.Join(strings.Fields(text(overlay(t, c, window))), " "); got != "frame 7 H: help" {
+		t.Errorf("got %q", got)
+	}
+	c.Keys = slices.Repeat([]Key{{"WASD QE", "a line of some length"}}, 26)
+	o := overlay(t, c, window)
+	_, layers := o.Scene.Bound()
+	for i, l := range layers {
+		_, bank, err := o.Scene.ResolveGlyphs(i)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if x, y := int(l.Position[0]), int(l.Position[1]); x < 0 || x+l.Columns*bank.Tile[0] > window.Width || y+l.Rows*bank.Tile[1] > window.Height {
+			t.Errorf("%dx%d cells at %v leave the window", l.Columns, l.Rows, l.Position)
+		}
+	}
+	if got := strings.Count(text(o), "some length"); got != len(c.Keys) {
+		t.Errorf("the help has %d lines; want %d", got, len(c.Keys))
+	}
+}
+
 func TestValidationThatIsOffNeverLooksClean(t *testing.T) {
 	if got := text(overlay(t, Content{}, window)); !strings.Contains(got, "validation off") || strings.Contains(got, "0 errors") {
 		t.Errorf("got:\n%s", got)

@@ -39,24 +39,55 @@ type page struct {
 // compose leaves the top left corner alone, since scenes put their own text there.
 func (p *page) compose(c *Content, g *graph) {
 	var notes []line
+	bottom := p.size[1]
 	if !c.Quiet {
-		p.sidebar(p.statistics(c, g), g, help(c.Keys))
+		if c.Timeline.Frames > 0 {
+			bottom -= p.cell[1]
+			p.timeline(c.Timeline, bottom)
+		}
+		if c.Offer != "" && c.Keys == nil {
+			p.brief(c)
+		} else {
+			p.help(c.Keys, p.sidebar(p.statistics(c, g), g), bottom)
+		}
 		for _, text := range c.Detail {
 			notes = append(notes, p.wrap(text, plain)...)
 		}
 		notes = append(notes, p.wrap(c.Notice, accent)...)
 	}
 	notes = append(notes, p.wrap(c.Fault, bad)...)
-	p.panel(0, p.size[1]-p.cell[1]*len(notes), notes, widest(notes))
+	p.panel(0, bottom-p.cell[1]*len(notes), notes, widest(notes))
 }
 
-// sidebar fills the top right corner: some lines, the graph, and more lines.
-func (p *page) sidebar(above []line, g *graph, below []line) {
-	lines := slices.Concat(above, make([]line, graphRows), below)
+// brief puts the status and the offer in the top right corner, with any complaint of validation.
+func (p *page) brief(c *Content) {
+	lines := p.wrap(c.Status, plain)
+	if c.Errors+c.Warnings > 0 {
+		lines = append(lines, validation(c))
+	}
+	lines = append(lines, line{c.Offer, dim})
+	p.panel(max(p.size[0]-(widest(lines)+2)*p.cell[0], 0), 0, lines, widest(lines))
+}
+
+// timeline fills the row of cells at y with a track, which is bright up to a mark at the frame.
+func (p *page) timeline(t Timeline, y int) {
+	bar := func(bank scene.AssetID, x, columns, height int, color mgl32.Vec4) {
+		p.add(scene.LayerData{Glyphs: bank, Columns: columns, Tiles: slices.Repeat([]int32{int32(height)}, columns)}, x, y, color)
+	}
+	mark := int((float64(t.Frame) + 0.5) / float64(t.Frames) * float64(p.size[0]))
+	bar(solidBank, 0, p.size[0]/p.cell[0]+1, p.cell[1]/2, shade)
+	bar(solidBank, mark%p.cell[0]-p.cell[0], mark/p.cell[0]+1, p.cell[1]/4, dim)
+	bar(solidBank, mark-p.cell[0]/2, 1, p.cell[1]*3/4, accent)
+}
+
+// sidebar fills the top right corner with some lines and the graph, and returns its height.
+func (p *page) sidebar(above []line, g *graph) int {
+	lines := slices.Concat(above, make([]line, graphRows))
 	columns := max(widest(lines), graphFrames*barWidth(p.cell)/p.cell[0]+1)
 	x := max(p.size[0]-(columns+2)*p.cell[0], 0)
 	p.panel(x, 0, lines, columns)
 	p.add(scene.LayerData{Glyphs: barBank, Columns: graphFrames, Tiles: g.tiles(p.cell[1])}, x+p.cell[0], len(above)*p.cell[1], good)
+	return len(lines) * p.cell[1]
 }
 
 func (p *page) statistics(c *Content, g *graph) []line {
@@ -95,7 +126,20 @@ func triangles(plan *adapter.Plan) (n int) {
 	return n
 }
 
-func help(keys []Key) (lines []line) {
+// help lists the keys on the right, between two heights, in as many columns as that takes.
+func (p *page) help(keys []Key, top, bottom int) {
+	rows := max((bottom-top)/p.cell[1], 1)
+	columns := max((len(keys)+rows-1)/rows, 1)
+	parts := slices.Collect(slices.Chunk(keys, max((len(keys)+columns-1)/columns, 1)))
+	x := p.size[0]
+	for _, part := range slices.Backward(parts) {
+		lines := keyLines(part)
+		x -= (widest(lines) + 2) * p.cell[0]
+		p.panel(x, top, lines, widest(lines))
+	}
+}
+
+func keyLines(keys []Key) (lines []line) {
 	column := 0
 	for _, k := range keys {
 		column = max(column, utf8.RuneCountInString(k.Keys))

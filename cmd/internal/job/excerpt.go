@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 
 	"rendercap/adapter"
-	"rendercap/adapter/null"
 	"rendercap/capture/layout"
 	"rendercap/capture/store"
 	"rendercap/internal/assetfs"
@@ -17,13 +16,12 @@ import (
 	"rendercap/scene/scenario"
 )
 
-// Excerpt writes the scene as a one-frame scenario in the new file dir.json, and the frame
-// that was drawn last as frame 0 of a bundled capture of that scenario in dir. No delta may
-// have applied since. Of the frame's buffers, the capture gets those that the settings ask for.
+// Excerpt writes the scene of the frame that was drawn last as a one-frame scenario in the new
+// file dir.json, and a bundled capture of that scenario in dir. No delta may have applied since.
+// The capture is drawn afresh, without the frame's past, so that it equals its replay.
 func (r *Run) Excerpt(result *adapter.Result, of *Content, dir string) (err error) {
-	plan, frame := *result.Plan, *result
+	plan := *result.Plan
 	plan.Buffers &= *r.Settings.Buffers
-	frame.Plan, frame.Rejected = &plan, nil // the log starts after them
 
 	s := r.Settings
 	s.Size, s.AA, s.Mission = &Size{plan.Width, plan.Height}, &plan.AA, of.Settings.Mission
@@ -51,7 +49,7 @@ func (r *Run) Excerpt(result *adapter.Result, of *Content, dir string) (err erro
 		return err
 	}
 	if err = w.PutBundle(store.Bundle{Index: s.bundleIndex(name), Each: files.each}); err == nil {
-		err = e.planAgain(snapshot, &firstFrame{w, &frame})
+		err = e.drawAfresh(snapshot, w)
 	}
 	_, closeErr := w.Close(store.End{Warnings: e.Warnings, Err: err})
 	if err = cmp.Or(err, closeErr); err != nil {
@@ -60,32 +58,21 @@ func (r *Run) Excerpt(result *adapter.Result, of *Content, dir string) (err erro
 	return writeNew(dir+".json", files[name])
 }
 
-// planAgain gives sink the first frame of a run of one delta, with no pixels.
-func (r *Run) planAgain(d *scene.Delta, sink adapter.Sink) error {
-	o := r.Settings.options()
-	o.Buffers = 0
-	loop, err := renderer.New(standIn{null.New(), r.Renderer.Info()}, o)
+// drawAfresh gives sink the first frame of a run of one delta, on an engine of its own.
+func (r *Run) drawAfresh(d *scene.Delta, sink adapter.Sink) error {
+	engine, err := Options{}.engine(r.Settings)
 	if err != nil {
 		return err
 	}
-	defer loop.Close()
-	return loop.Run(context.Background(), &still{d}, 1, sink)
-}
-
-// firstFrame is a sink that writes a frame that was drawn in the place of a replay's first.
-type firstFrame struct {
-	*store.Writer
-	drawn *adapter.Result
-}
-
-func (f *firstFrame) Frame(replay *adapter.Result) error {
-	frame, plan := f.drawn, f.drawn.Plan
-	plan.Frame, frame.SceneVersion, frame.Deltas, frame.Poses = replay.Plan.Frame, replay.SceneVersion, replay.Deltas, replay.Poses
-	if plan.AA != adapter.AATAA && len(plan.Posts) == 0 && !plan.Buffers.Has(adapter.Motion) { // no pixel depends on the past
-		c := &replay.Plan.Camera
-		plan.History, plan.Camera.PreviousView, plan.Camera.PreviousProjection = replay.Plan.History, c.PreviousView, c.PreviousProjection
+	o := r.Settings.options()
+	o.InFlight = 1
+	loop, err := renderer.New(engine, o)
+	if err != nil {
+		return err
 	}
-	return f.Writer.Frame(frame)
+	err = loop.Run(context.Background(), &still{d}, 1, sink)
+	_, closeErr := loop.Close()
+	return cmp.Or(err, closeErr)
 }
 
 // namedFiles holds the content of files, by their names in a bundle.

@@ -23,7 +23,7 @@ type Preloaded struct {
 	// SetsAnisotropy is true if a flag or the input gives it.
 	SetsAnisotropy bool
 
-	environment *environment   // nil unless a bundle brings its own
+	environment *environment   // nil unless a flag or a bundle gives one
 	opening     []*scene.Delta // those of frame 0 that are still to be given
 }
 
@@ -49,7 +49,7 @@ func (in *Input) Preload(given, defaults Settings) (*Preloaded, error) {
 	if in.Files != nil {
 		in.Files.KeepOrigins = true // for recordings and excerpts
 	}
-	if given.Environment == nil && s.Environment != nil {
+	if s.Environment != nil {
 		own, err := loadEnvironment(s, in.Files)
 		if err != nil {
 			return nil, err
@@ -67,12 +67,8 @@ func (in *Input) Preload(given, defaults Settings) (*Preloaded, error) {
 	return p, nil
 }
 
-// LightAs has the run light its next scene as p asks, if no flag says how.
-func (r *Run) LightAs(p *Preloaded) {
-	if r.Settings.Environment == nil {
-		r.environment = orZero(p.environment)
-	}
-}
+// LightAs has the run light its next scene as p asks.
+func (r *Run) LightAs(p *Preloaded) { r.environment = orZero(p.environment) }
 
 // rehearse finds what would go wrong before the first frame is drawn.
 func (p *Preloaded) rehearse() error {

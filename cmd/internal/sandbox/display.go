@@ -49,7 +49,7 @@ func (s *sandbox) show(view screen.View) {
 // presentDue returns when the window is to be given a picture; zero if it is not.
 func (s *sandbox) presentDue() time.Time {
 	d := &s.display
-	if !d.stale || s.hidden() || s.result == nil || d.view.Needs()&^s.result.Plan.Buffers != 0 {
+	if !d.stale || s.hidden() || s.result == nil || s.playback.passing || d.view.Needs()&^s.result.Plan.Buffers != 0 {
 		return time.Time{}
 	}
 	if d.backoff > 0 {
@@ -94,13 +94,18 @@ func (s *sandbox) content() hud.Content {
 	if s.playback.paused {
 		c.Status += "  paused"
 	}
+	if g := s.playback.goal; s.loader.running != nil && s.loader.running.why != toLoop && (g == nil || !g.quiet) {
+		c.Status += "  loading"
+	} else if s.playback.passing {
+		c.Status += fmt.Sprintf("  seeking %d", s.position())
+	}
 	if s.Record != "" {
 		c.Status += "  rec"
 	}
 	if d.view == screen.History && plan.AA != adapter.AATAA {
 		c.Notice = "only taa has a history: press T"
 	}
-	if d.help {
+	if c.Timeline, c.Offer = s.timeline(), "H: help and statistics"; d.help {
 		c.Keys = keyHelp()
 	}
 	return c

@@ -10,9 +10,6 @@ import (
 	"rendercap/scene"
 )
 
-// slowFrame is the time above which a frame is logged.
-const slowFrame = 250 * time.Millisecond
-
 // frame applies the input's deltas and then the user's, draws, and presents.
 func (s *sandbox) frame() error {
 	began := time.Now()
@@ -33,6 +30,7 @@ func (s *sandbox) frame() error {
 	}
 	drawn := time.Now()
 	s.printPick()
+	s.playback.passing = false
 	if advance {
 		s.pace.ticked(began, *s.playback.content.Settings.FPS)
 		s.playback.moving = s.inputMoves()
@@ -45,10 +43,9 @@ func (s *sandbox) frame() error {
 	took := time.Since(began)
 	s.hud.AddFrame(took)
 	if t := s.result.Timings; took > slowFrame {
-		ms := func(d time.Duration) time.Duration { return d.Round(time.Millisecond) }
-		slog.Warn("slow frame", "frame", s.result.Plan.Frame, "took", ms(took), "deltas", ms(applied.Sub(began)),
-			"pose", ms(drawn.Sub(applied)-t.Plan-t.Submit-t.Wait), "plan", ms(t.Plan), "submit", ms(t.Submit),
-			"device", ms(t.Wait), "present", ms(took-drawn.Sub(began)))
+		s.slow.add(took, slog.Int("frame", s.result.Plan.Frame), millis("took", took), millis("deltas", applied.Sub(began)),
+			millis("pose", drawn.Sub(applied)-t.Plan-t.Submit-t.Wait), millis("plan", t.Plan), millis("submit", t.Submit),
+			millis("device", t.Wait), millis("present", took-drawn.Sub(began)))
 	}
 	return err
 }
@@ -71,9 +68,11 @@ func (s *sandbox) adjust() error {
 	if c := s.pilot.camera; c != nil && *c != r.Scene().Camera() {
 		ops = append(ops, c.Op())
 	}
-	if s.display.resumed && !s.hidden() {
-		ops, s.display.resumed = append(ops, &scene.Cut{}), false
+	p := &s.playback
+	if (s.display.resumed || p.gap && (p.goal == nil || p.head > p.goal.frame)) && !s.hidden() {
+		ops, s.display.resumed, p.gap = append(ops, &scene.Cut{}), false, false
 	}
+	p.astray = p.astray || len(ops) > 0 && p.goal == nil
 	if err := s.derive(ops...); err != nil {
 		return err
 	}

@@ -31,6 +31,7 @@ var bindings = []binding{
 	bind("f", "F", "frame everything", (*sandbox).frameAll),
 	bind("space", "Space", "pause", (*sandbox).togglePause),
 	{help: hud.Key{Keys: ".", Does: "step"}, keys: []screen.Key{"period"}, repeats: true, do: func(s *sandbox, _ int) { s.step() }},
+	{help: hud.Key{Keys: ",", Does: "step back"}, keys: []screen.Key{"comma"}, repeats: true, do: func(s *sandbox, _ int) { s.stepBack() }},
 	bind("r", "R", "restart", (*sandbox).restart),
 	bind("home", "Home", "restart, with its own camera", func(s *sandbox) { s.pilot.camera = nil; s.restart() }),
 	viewKeys(),
@@ -72,6 +73,7 @@ func (s *sandbox) handle(e screen.Event) {
 		s.display.stale = true
 	}
 	switch {
+	case s.scrub(e):
 	case e.Kind == screen.Move || e.Key == screen.MouseLeft || e.Key == screen.MouseRight || e.Key == screen.MouseMiddle:
 		s.pointer(e)
 	case e.Kind == screen.Scroll:
@@ -83,7 +85,7 @@ func (s *sandbox) handle(e screen.Event) {
 	case e.Kind == screen.Press:
 		s.tap(e.Key)
 		s.press(e.Key, false)
-	case e.Kind == screen.Repeat && s.playback.steps == 0: // or a slow scene would run on after the key is up
+	case e.Kind == screen.Repeat && s.playback.steps == 0 && s.playback.goal == nil: // or a slow scene would run on after the key is up
 		s.press(e.Key, true)
 	}
 }

@@ -28,7 +28,11 @@ func (s *sandbox) frameDue() time.Time {
 	p, soon := &s.pace, s.pace.began.Add(idleInterval)
 	changed := !s.hidden() && (p.dirty || s.display.resumed || s.flying() || s.resized())
 	switch {
-	case s.playback.steps > 0 || s.playback.next != nil:
+	case s.loader.rewinding():
+		if changed && !s.playback.passing {
+			return soon
+		}
+	case s.playback.steps > 0 || s.playback.next != nil || s.playback.goal != nil:
 		return soon
 	case s.playing() && (!changed || p.tick.Sub(p.began) <= patience):
 		return p.tick
@@ -46,8 +50,12 @@ func (s *sandbox) playing() bool {
 // advances reports whether a frame that begins now is the input's next.
 func (s *sandbox) advances(now time.Time) bool {
 	switch p := &s.playback; {
+	case s.loader.rewinding():
+		return false
 	case p.steps > 0 || p.next != nil:
 		return true
+	case p.goal != nil || s.atLoopsEnd():
+		return false
 	case s.playing():
 		return !now.Before(s.pace.tick)
 	}

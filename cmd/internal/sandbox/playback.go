@@ -3,6 +3,7 @@ package sandbox
 import (
 	"cmp"
 
+	"rendercap/adapter"
 	"rendercap/cmd/internal/job"
 	"rendercap/scene"
 )
@@ -15,6 +16,15 @@ type playback struct {
 	head          int    // the input's next frame
 	base          uint64 // the scene's version when the input began
 	broken        bool   // the source has failed, and is not asked again
+
+	looped   bool  // next follows content as the turn of a loop
+	goal     *goal // nil unless it seeks
+	passing  bool  // the last frame was not drawn for the window
+	gap      bool  // frames that TAA or feedback needs went without pixels
+	astray   bool  // the frames since the start were not just those of a capture
+	animated bool  // a clip or an emitter has moved
+	furthest int   // the most frames of the input that have been played
+	scrubbed int   // frames on the timeline while it is dragged; else 0
 
 	paused bool
 	steps  int  // frames to advance, paused or not
@@ -37,28 +47,20 @@ func (p *playback) close() {
 func (s *sandbox) togglePause() {
 	p := &s.playback
 	p.paused, p.steps, s.display.stale = !p.paused, 0, true
-	if p.paused && p.moving || s.result == nil {
+	if p.paused && p.moving && p.goal == nil && !s.loader.rewinding() {
 		p.steps = 1
 	}
-}
-
-func (s *sandbox) step() {
-	s.playback.paused = true
-	s.playback.steps++
 }
 
 // play applies the input's next frame, or else keeps the time of the last.
 func (s *sandbox) play(advance bool) error {
 	p, r := &s.playback, s.live.Renderer
 	if !advance {
-		if p.held != nil {
+		if p.astray = true; p.held != nil {
 			return nil
 		}
 		p.held = &scene.SetClock{Time: new(r.Time()), Rate: new(r.Rate())}
 		return s.derive(&scene.SetClock{Time: new(s.result.Plan.Time), Rate: new(0.0)})
-	}
-	if p.next == nil && s.loops() && p.head >= p.content.Length {
-		s.restart()
 	}
 	var err error
 	if p.next != nil {
@@ -80,6 +82,9 @@ func (s *sandbox) play(advance bool) error {
 	}
 	s.live.Warn(s.unseen(p.content.NewWarnings()))
 	p.head++
+	if p.moving {
+		p.furthest = max(p.furthest, p.head)
+	}
 	return err
 }
 
@@ -87,6 +92,16 @@ func (s *sandbox) play(advance bool) error {
 func (s *sandbox) begin() error {
 	p, r := &s.playback, s.live.Renderer
 	old := p.content
+	if old != nil && !p.looped && *cmp.Or(s.aa, p.next.Settings.AA) == adapter.AATAA {
+		// The jitter follows the run's frames, so a capture's begins only with a new cycle.
+		for r.NextFrame()%adapter.JitterPhases != 0 {
+			if err := cmp.Or(s.play(false), s.drawUnseen(0)); err != nil {
+				return err
+			}
+		}
+	}
+	p.astray, p.gap = r.NextFrame()%adapter.JitterPhases != 0 && p.looped, false
+	p.animated = p.animated && old.Input.Path == p.next.Input.Path
 	p.content, p.next, p.head, p.base, p.broken = p.next, nil, 0, r.Scene().Version(), false
 	s.live.LightAs(p.content)
 	if old != nil {
@@ -126,7 +141,13 @@ func (s *sandbox) loops() bool {
 	return *cmp.Or(s.Loop, new(content.Input.Path == "")) && content.Length > 1 && s.display.fault == ""
 }
 
-// inputMoves reports whether a delta, a clip or an emitter can still change the picture.
+// atLoopsEnd reports whether the input's next frame is its first.
+func (s *sandbox) atLoopsEnd() bool {
+	p := &s.playback
+	return p.next == nil && p.goal == nil && s.loops() && p.head >= p.content.Length
+}
+
+// inputMoves reports whether a delta, a clip, an emitter or a shader can still change the picture.
 func (s *sandbox) inputMoves() bool {
 	p, world, plan := &s.playback, s.live.Renderer.Scene(), s.result.Plan
 	if !p.broken && p.head < p.content.Length || s.loops() {
@@ -137,10 +158,22 @@ func (s *sandbox) inputMoves() bool {
 	}
 	for _, effect := range plan.Effects {
 		if o := world.Object(effect.Object); effect.Alive > 0 || o != nil && flows(o.Emitter) {
+			p.animated = true
 			return true
 		}
 	}
-	return p.clips.Runs(world, plan.Time)
+	runs := p.clips.Runs(world, plan.Time) || readsTime(world)
+	p.animated = p.animated || runs
+	return runs
+}
+
+func readsTime(world *scene.Scene) bool {
+	for _, shader := range world.Shaders() {
+		if shader.Mentions("rc_time") {
+			return true
+		}
+	}
+	return false
 }
 
 func flows(e *scene.Emitter) bool { return e != nil && e.Rate > 0 && !e.History().Stopped }

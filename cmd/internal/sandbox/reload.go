@@ -1,113 +1,204 @@
 package sandbox
 
 import (
+	"cmp"
 	"log/slog"
-	"os"
+	"maps"
 	"slices"
 	"time"
 
 	"rendercap/cmd/internal/job"
+	"rendercap/internal/assetfs"
+	"rendercap/scene"
 )
 
-// watchInterval is the time between looks at the input's file.
-const watchInterval = 200 * time.Millisecond
+// loadInterval is the time between looks at a load that is under way.
+const loadInterval = 5 * time.Millisecond
 
-// watch notices changes to a file. It polls by name, so it also sees a file that
-// is replaced, or that lies on a network share.
-type watch struct {
-	path         string
-	loaded, seen stamp
-	due          time.Time
-	warnings     []string // those of the input that have been logged
+// reason is why an input is read.
+type reason int
+
+const (
+	toReload reason = iota // its files have changed; the frame stays
+	toRewind               // to come to the playback's goal
+	toStart                // to play it from its start
+	toLoop                 // likewise, at its end
+)
+
+// loader reads inputs beside the window's loop, one at a time.
+type loader struct {
+	path     string   // of the input that was asked for last, broken or not
+	running  *load    // nil at rest
+	waiting  *load    // it makes running out of date
+	warnings []string // those that have been logged
 }
 
-// stamp tells the states of a file apart. It is zero for a missing one.
-type stamp struct{ modified, size int64 }
+// load is one reading of an input.
+type load struct {
+	path   string
+	why    reason
+	notice string // to show if it goes well
+	done   chan struct{}
 
-func stampOf(path string) stamp {
-	info, err := os.Stat(path)
-	if err != nil {
-		return stamp{}
+	// The outcome: an error, new content, or else the shaders that alone have changed.
+	files   *assetfs.Reads
+	err     error
+	content *job.Preloaded
+	shaders []scene.Op
+}
+
+// rewinding reports whether the scene is about to go back to an input's start.
+func (l *loader) rewinding() bool {
+	last := cmp.Or(l.waiting, l.running)
+	return last != nil && last.why != toReload
+}
+
+// close abandons what is being read.
+func (l *loader) close() {
+	if running := l.running; running != nil {
+		go running.discard()
 	}
-	return stamp{info.ModTime().UnixNano(), info.Size()}
 }
 
-// start watches path from its present state. Call it before reading the file.
-func (w *watch) start(path string) {
-	w.path, w.loaded = path, stampOf(path)
-	w.seen = w.loaded
-}
-
-// changed reports, once, that the file has changed and then stood still between two looks.
-func (w *watch) changed(now time.Time) bool {
-	if now.Before(w.due) {
-		return false
+func (l *load) discard() {
+	if <-l.done; l.content != nil {
+		l.content.Close()
 	}
-	before := w.seen
-	w.seen, w.due = stampOf(w.path), now.Add(watchInterval)
-	return w.seen == before && w.seen != w.loaded
+}
+
+// read loads the input, under the settings given.
+func (l *load) read(run job.Options) {
+	in := job.Demo()
+	if l.path != "" {
+		in = job.Open(l.path)
+	}
+	if l.files, l.err = in.Files, run.CheckOutputs([]string{l.path}); l.err == nil {
+		l.content, l.err = in.Preload(run.Settings, Defaults())
+	}
 }
 
 // unseen returns the warnings that no earlier input has given.
 func (s *sandbox) unseen(warnings []string) []string {
-	warnings = slices.DeleteFunc(warnings, func(w string) bool { return slices.Contains(s.watch.warnings, w) })
-	s.watch.warnings = append(s.watch.warnings, warnings...)
+	warnings = slices.DeleteFunc(warnings, func(w string) bool { return slices.Contains(s.loader.warnings, w) })
+	s.loader.warnings = append(s.loader.warnings, warnings...)
 	return warnings
 }
 
 // restart reads the watched input anew, and plays it from its start.
-func (s *sandbox) restart() { s.load(s.watch.path) }
+func (s *sandbox) restart() { s.load(s.loader.path) }
 
-func (s *sandbox) reload() {
-	if s.load(s.watch.path) {
-		s.display.notify("reloaded " + s.watch.path)
-		slog.Info("reloaded", "input", s.watch.path)
-	}
-}
+// load has the input at path play from its start, unless it is broken. Either
+// way its files are the ones watched, so mending it shows it.
+func (s *sandbox) load(path string) { s.request(&load{path: path, why: toStart}) }
 
-// preload reads the input at path, and watches it from now on.
-func (s *sandbox) preload(path string, given job.Settings) (*job.Preloaded, error) {
-	run := job.Options{Settings: given, Record: s.Record, Overwrite: s.Overwrite}
-	if err := run.CheckOutputs([]string{path}); err != nil {
-		return nil, err
+// request begins a load, or has it follow the one that is under way.
+func (s *sandbox) request(l *load) {
+	if l.why >= toStart {
+		s.playback.goal, s.playback.steps = nil, 0
 	}
-	s.watch.start(path)
-	if path == "" {
-		return job.Demo().Preload(given, Defaults())
+	s.loader.path, s.display.stale = l.path, true
+	if s.loader.running != nil {
+		s.loader.waiting = l
+		return
 	}
-	return job.Open(path).Preload(given, Defaults())
-}
-
-// load has the input at path follow the present one, unless it is broken. Either
-// way that file is the one watched, so mending it shows it.
-func (s *sandbox) load(path string) bool {
-	p, given := &s.playback, s.Settings
-	other := path != s.Path
-	if other { // these flags were about the first input
-		given = given.Without(job.OneInput)
+	run := job.Options{Settings: s.Settings, Record: s.Record, Overwrite: s.Overwrite}
+	if l.path != s.Path { // these flags were about the first input
+		run.Settings = run.Settings.Without(job.OneInput)
 	}
-	if s.variant.path == path && path != "" {
-		given.Variant = s.variant.name
+	if s.variant.path == l.path && l.path != "" {
+		run.Settings.Variant = s.variant.name
 	}
 	o := s.live.Renderer.Options()
-	given.Size, given.GlyphSlots = &job.Size{o.Width, o.Height}, &o.GlyphSlots
-	s.display.fault, s.display.stale = "", true
+	run.Settings.Size, run.Settings.GlyphSlots = &job.Size{o.Width, o.Height}, &o.GlyphSlots
 
-	content, err := s.preload(path, given)
-	if err == nil && content.Flaw != nil && p.content != nil && p.content.Flaw == nil {
-		err = content.Flaw
-		content.Close()
+	var shaders map[scene.AssetID]*scene.Shader
+	p := &s.playback
+	if l.why == toReload && p.next == nil && p.content.Flaw == nil && s.watch.files == p.content.Input.Files {
+		l.files, shaders = s.watch.files, maps.Collect(s.live.Renderer.Scene().Shaders())
 	}
-	if err != nil {
-		s.failed(err)
-		return false
+	s.loader.running, l.done = l, make(chan struct{})
+	go func() {
+		defer close(l.done)
+		var enough bool
+		if l.shaders, enough, l.err = job.Reshade(l.files, shaders); !enough {
+			l.read(run)
+		}
+	}()
+}
+
+// tend takes up a load that has ended, and begins one if files have changed.
+func (s *sandbox) tend(now time.Time) error {
+	l := s.loader.running
+	if l == nil {
+		if due := s.watch.nextLook(); !due.IsZero() && !now.Before(due) && s.watch.changed() {
+			s.request(&load{path: s.loader.path, notice: "reloaded " + s.loader.path})
+		}
+		return nil
 	}
-	if p.content == nil || p.content.Input.Path != path {
-		s.pilot.camera, s.display.picked = nil, 0
+	select {
+	case <-l.done:
+	default:
+		return nil
+	}
+	next := s.loader.waiting
+	s.loader.running, s.loader.waiting, s.display.stale = nil, nil, true
+	if next != nil {
+		l.discard()
+		s.request(next)
+		return nil
+	}
+	s.watch.files = l.files
+	s.watch.follow()
+	return s.adopt(l)
+}
+
+// adopt puts the outcome of a load on show, or its error over the last good frame.
+func (s *sandbox) adopt(l *load) error {
+	p := &s.playback
+	if l.content != nil && l.content.Flaw != nil && p.content != nil && p.content.Flaw == nil {
+		l.err = l.content.Flaw
+		l.content.Close()
+	}
+	if s.display.fault = ""; l.err != nil {
+		if l.why != toReload {
+			p.goal, s.pace.dirty = nil, s.pace.dirty || p.passing
+		}
+		s.display.notify("")
+		s.failed(l.err)
+		return nil
+	}
+	if l.notice != "" {
+		s.display.notify(l.notice)
+	}
+	if l.why == toReload {
+		slog.Info("reloaded", "input", l.path)
+	}
+	switch {
+	case l.content == nil:
+		return s.reshade(l.shaders)
+	case p.content == nil || p.content.Input.Path != l.path:
+		s.pilot.camera, s.display.picked, p.furthest = nil, 0, 0
+	case l.why == toReload:
+		p.goal = s.here()
 	}
 	if p.next != nil {
 		p.next.Close()
 	}
-	p.next = content
-	return true
+	p.next, p.looped = l.content, l.why == toLoop
+	return nil
+}
+
+// reshade replaces shaders under the frame on show.
+func (s *sandbox) reshade(ops []scene.Op) error {
+	if len(ops) == 0 {
+		return nil
+	}
+	p := &s.playback
+	if p.paused || p.goal != nil {
+		p.goal = s.here()
+		p.goal.rough = true
+	}
+	p.content.Reshaded(ops)
+	p.astray, s.pace.dirty = true, true
+	return s.derive(ops...)
 }

@@ -36,11 +36,13 @@ type rig struct {
 
 	state  screen.State
 	events []screen.Event
+	woken  chan struct{}
 	held   screen.Key
 	refuse bool          // every picture
 	delay  time.Duration // of each picture
 
 	plans    []adapter.Plan
+	color    []byte // of the last frame
 	presents int
 	waits    int
 
@@ -50,7 +52,7 @@ type rig struct {
 
 // visit shows a scenario until the test ends, which must be without an error.
 func visit(t *testing.T, text string, o Options) *rig {
-	r := &rig{t: t, path: filepath.Join(t.TempDir(), "input.json")}
+	r := &rig{t: t, woken: make(chan struct{}, 1), path: filepath.Join(t.TempDir(), "input.json")}
 	if strings.HasPrefix(text, `{"asset"`) {
 		r.path += ".gltf"
 	}
@@ -78,16 +80,25 @@ func (r *rig) Wait(timeout time.Duration) []screen.Event {
 	r.state.Closing = !r.yield(timeout)
 	events := r.events
 	if r.events = nil; events == nil && !r.state.Closing {
-		time.Sleep(timeout)
+		select {
+		case <-r.woken:
+		case <-time.After(min(timeout, 100*time.Millisecond)):
+		}
 	}
 	return events
 }
 
 func (r *rig) State() screen.State    { return r.state }
 func (r *rig) Held(k screen.Key) bool { return k == r.held }
-func (*rig) Wake()                    {}
 func (*rig) SetTitle(string)          {}
 func (*rig) Close()                   {}
+
+func (r *rig) Wake() {
+	select {
+	case r.woken <- struct{}{}:
+	default:
+	}
+}
 
 // presenter is a real engine that tells the rig of its frames and pictures.
 type presenter struct {
@@ -100,6 +111,14 @@ func (p presenter) Submit(slot int, plan *adapter.Plan) error {
 	kept.Draws = slices.Clone(plan.Draws)
 	p.r.plans = append(p.r.plans, kept)
 	return p.Engine.Submit(slot, plan)
+}
+
+func (p presenter) Wait(slot int) (*adapter.Frame, error) {
+	frame, err := p.Engine.Wait(slot)
+	if err == nil {
+		p.r.color = slices.Clone(frame.Pixels[adapter.Color])
+	}
+	return frame, err
 }
 
 func (p presenter) Present(picture screen.Picture) (screen.Shown, error) {
@@ -129,7 +148,7 @@ func (r *rig) until(what string, done func(timeout time.Duration) bool) {
 // rest lets the visit run until it has nothing to do.
 func (r *rig) rest() *adapter.Plan {
 	r.t.Helper()
-	r.until("rest", func(timeout time.Duration) bool { return timeout > 20*time.Millisecond })
+	r.until("rest", func(timeout time.Duration) bool { return timeout > time.Second })
 	return r.last()
 }
 
@@ -140,7 +159,7 @@ func (r *rig) draw(frames int) {
 	r.until("draw", func(time.Duration) bool { return len(r.plans) >= frames })
 }
 
-// look lets the visit run until it must have seen a change to its file.
+// look lets the visit run for some waits.
 func (r *rig) look() *adapter.Plan {
 	r.t.Helper()
 	for range 4 {

@@ -6,12 +6,14 @@ package sandbox
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"log/slog"
 	"time"
 
 	"rendercap/adapter"
 	"rendercap/adapter/screen"
+	"rendercap/capture/store"
 	"rendercap/cmd/internal/hud"
 	"rendercap/cmd/internal/job"
 )
@@ -30,7 +32,9 @@ type Options struct {
 	Loop *bool
 	// Paused holds the first frame.
 	Paused bool
-	HUD    bool
+	// At, unless nil, is the frame to begin on, paused.
+	At  *int
+	HUD bool
 	// Out is told of picked objects and of the files that are written.
 	Out io.Writer
 }
@@ -58,7 +62,9 @@ type sandbox struct {
 	hud       *hud.HUD
 
 	playback playback
+	loader   loader
 	watch    watch
+	slow     slowFrames
 	pilot    pilot
 	display  display
 	pace     pace
@@ -78,12 +84,20 @@ func Run(ctx context.Context, o Options, open Opener) (Summary, error) {
 	if err != nil {
 		return Summary{}, err
 	}
-	s := &sandbox{Options: o, aa: o.Settings.AA, display: display{quiet: !o.HUD, help: true}}
-	content, err := s.preload(o.Path, o.Settings)
-	if err != nil {
-		return Summary{}, err
+	s := &sandbox{Options: o, aa: o.Settings.AA, display: display{quiet: !o.HUD}, loader: loader{path: o.Path}}
+	if o.At != nil && (*o.At < 0 || *o.At >= store.MaxFrames) {
+		return Summary{}, fmt.Errorf("--at is %d; want a frame from 0 to %d", *o.At, store.MaxFrames-1)
 	}
-	s.playback = playback{next: content, paused: o.Paused, steps: 1}
+	first := load{path: o.Path}
+	if first.read(job.Options{Settings: o.Settings, Record: o.Record, Overwrite: o.Overwrite}); first.err != nil {
+		return Summary{}, first.err
+	}
+	content := first.content
+	s.playback, s.watch.files = playback{next: content, paused: o.Paused}, first.files
+	if o.At != nil {
+		s.seek(goal{frame: *o.At})
+	}
+	defer s.loader.close()
 	defer s.playback.close()
 	if s.hud, err = hud.New(); err != nil {
 		return Summary{}, err
@@ -92,13 +106,20 @@ func Run(ctx context.Context, o Options, open Opener) (Summary, error) {
 		return Summary{}, err
 	}
 	defer s.window.Close()
+	if err = s.watch.start(s.window.Wake); err != nil {
+		return Summary{}, err
+	}
+	defer s.watch.folders.Close() //nolint:errcheck // it only reads
+	s.watch.follow()
 	run.Engine, run.Sharp = s.presenter, !content.SetsAnisotropy
+	run.Settings.Environment = nil // it is read with each input
 	if s.live, err = job.Start(job.Peer{Header: content.Settings.Header()}.Input(), run); err != nil {
 		return Summary{}, err
 	}
 	if err = s.live.CreateFiles(); err == nil {
 		err = s.loop(ctx)
 	}
+	s.slow.flush()
 	err = s.live.Close(err)
 	summary := Summary{Frames: s.live.Renderer.NextFrame(), Device: s.live.Renderer.Device()}
 	summary.Errors, summary.Warnings = s.live.Validation()
@@ -127,8 +148,11 @@ func (s *sandbox) loop(ctx context.Context) error {
 
 // nextWork returns when the loop has something to do without an event.
 func (s *sandbox) nextWork() time.Time {
-	next := s.watch.due
-	for _, t := range [...]time.Time{s.frameDue(), s.presentDue(), s.display.noticeEnds} {
+	next, look := time.Now().Add(time.Hour), s.watch.nextLook()
+	if s.loader.running != nil {
+		look = time.Now().Add(loadInterval)
+	}
+	for _, t := range [...]time.Time{look, s.frameDue(), s.presentDue(), s.display.noticeEnds} {
 		if !t.IsZero() && t.Before(next) {
 			next = t
 		}
@@ -139,17 +163,28 @@ func (s *sandbox) nextWork() time.Time {
 func (s *sandbox) work() error {
 	now := time.Now()
 	reached := func(t time.Time) bool { return !t.IsZero() && !now.Before(t) }
-	if s.watch.changed(now) {
-		s.reload()
+	if err := s.tend(now); err != nil {
+		return err
 	}
 	if reached(s.display.noticeEnds) {
 		s.display.notify("")
 	}
+	if s.playback.steps > 0 && s.atLoopsEnd() && s.loader.running == nil {
+		s.request(&load{path: s.loader.path, why: toLoop})
+	}
 	s.shootIfReady()
 	if reached(s.frameDue()) {
-		if err := s.frame(); err != nil {
+		draw := s.frame
+		if s.playback.goal != nil && !s.loader.rewinding() {
+			draw = s.approach
+		}
+		if err := draw(); err != nil {
 			return err
 		}
+		if s.atLoopsEnd() && !s.playback.paused && s.loader.running == nil {
+			s.request(&load{path: s.loader.path, why: toLoop})
+		}
+		s.watch.follow()
 		s.shootIfReady()
 	}
 	if reached(s.presentDue()) {

@@ -138,12 +138,12 @@ func TestReload(t *testing.T) {
 		strings.Replace(slide, `"mesh": 1}`, `"mesh": 9}`, 1): "unknown_asset",
 	} {
 		r.write(text)
-		if shows(t, r.look(), 7, 3); !strings.Contains(log.String(), cause) {
-			t.Errorf("the log lacks %q: %s", cause, log)
-		}
+		r.until(cause, func(time.Duration) bool { return strings.Contains(log.String(), cause) })
+		shows(t, r.rest(), 7, 3)
 	}
 	r.write(strings.ReplaceAll(slide, `"id": 7`, `"id": 88`))
-	if shows(t, r.look(), 88, 3); r.last().Camera.View != view {
+	r.draw(1)
+	if shows(t, r.rest(), 88, 3); r.last().Camera.View != view {
 		t.Error("a reload moved the user's camera")
 	}
 }
@@ -184,15 +184,19 @@ func TestHeldKeyFliesUntilItIsUp(t *testing.T) {
 	}
 }
 
-func TestSlowFrameIsLogged(t *testing.T) {
+func TestSlowFramesAreSummedUp(t *testing.T) {
 	log := logged(t)
 	r := visit(t, slide, Options{Paused: true, Settings: plain})
-	r.rest()
-	log.Reset()
 	r.delay = slowFrame
-	r.press("period").draw(1)
-	_, present, _ := strings.Cut(log.String(), " present=")
-	if took, err := time.ParseDuration(strings.TrimSpace(present)); err != nil || took < slowFrame || !strings.Contains(log.String(), "slow frame") {
+	r.draw(1)
+	r.press("period").press("period").draw(2)
+	r.press("escape").resume()
+	lines := strings.Split(strings.TrimSpace(log.String()), "\n")
+	if len(lines) != 2 || !strings.Contains(lines[0], "count=1") || !strings.Contains(lines[1], "count=2") {
+		t.Fatalf("want a line for the first frame, and one for the others: %s", log)
+	}
+	_, present, _ := strings.Cut(lines[1], " worst.present=")
+	if took, err := time.ParseDuration(present); err != nil || took < slowFrame {
 		t.Errorf("the log does not blame presenting: %s", log)
 	}
 }

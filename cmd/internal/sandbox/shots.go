@@ -16,7 +16,7 @@ import (
 
 // shootIfReady takes the shots once the frame shows the effect of every key before them.
 func (s *sandbox) shootIfReady() {
-	if !s.pace.dirty && s.playback.steps == 0 && s.playback.next == nil {
+	if !s.pace.dirty && s.playback.steps == 0 && s.playback.next == nil && s.playback.goal == nil && s.loader.running == nil {
 		s.takeShots()
 	}
 }
@@ -41,11 +41,8 @@ func (s *sandbox) takeShots() {
 
 // screenshot writes the frame's colour.
 func (s *sandbox) screenshot() error {
-	plan, path := s.result.Plan, s.freeName(".png")+".png"
-	err := outfile.Write(path, func(w io.Writer) error {
-		return new(pngfast.Encoder).Encode(w, plan.Width, plan.Height, s.result.Frame.Pixels[adapter.Color])
-	})
-	if err != nil {
+	path := s.freeName(".png") + ".png"
+	if err := s.writeColor(path); err != nil {
 		return err
 	}
 	s.display.notify("saved " + path)
@@ -53,9 +50,18 @@ func (s *sandbox) screenshot() error {
 	return nil
 }
 
-// capture writes the frame as a capture and as a scenario, and says how to draw it again.
+func (s *sandbox) writeColor(path string) error {
+	return outfile.Write(path, func(w io.Writer) error {
+		return new(pngfast.Encoder).Encode(w, s.result.Plan.Width, s.result.Plan.Height, s.result.Frame.Pixels[adapter.Color])
+	})
+}
+
+// capture writes the frame's colour, its scene as a scenario, and a capture of that. It says how to draw them again.
 func (s *sandbox) capture() error {
-	plan, dir := s.result.Plan, s.freeName("", ".json")
+	plan, dir := s.result.Plan, s.freeName("", ".json", ".png")
+	if err := s.writeColor(dir + ".png"); err != nil {
+		return err
+	}
 	if err := s.live.Excerpt(s.result, &s.playback.content.Content, dir); err != nil {
 		return err
 	}
@@ -64,6 +70,9 @@ func (s *sandbox) capture() error {
 	var lacks []string
 	if plan.AA == adapter.AATAA {
 		lacks = append(lacks, "TAA history")
+	}
+	if s.feedsBack() {
+		lacks = append(lacks, "post-process feedback")
 	}
 	if len(plan.Particles) > 0 {
 		lacks = append(lacks, "live particles")
@@ -76,7 +85,7 @@ func (s *sandbox) capture() error {
 		if s.Record != "" {
 			cure = fmt.Sprintf("rendercap capture %s -o DIR --frames %d", s.Record, plan.Frame+1)
 		}
-		text += fmt.Sprintf("  that has no %s; for the exact frame: %s\n", strings.Join(lacks, " or "), cure)
+		text += fmt.Sprintf("  neither has %s, unlike %s.png; for that frame: %s\n", strings.Join(lacks, " or "), dir, cure)
 	}
 	fmt.Fprint(s.Out, text)
 	return nil

@@ -39,7 +39,5 @@ func (s *sandbox) cycleVariant() {
 			s.variant.name = new(strconv.Itoa(next))
 		}
 	}
-	if s.load(path) {
-		s.display.notify(notice)
-	}
+	s.request(&load{path: path, why: toStart, notice: notice})
 }

@@ -9,9 +9,6 @@ import (
 	"rendercap/scene"
 )
 
-// jitterPhases is the length of the jitter cycle, in frames.
-const jitterPhases = 16
-
 // history remembers enough of the last frame to say how the next stands to it.
 type history struct {
 	output    adapter.Output
@@ -64,7 +61,7 @@ func jitter(plan *adapter.Plan) mgl32.Vec2 {
 	if plan.AA != adapter.AATAA {
 		return mgl32.Vec2{}
 	}
-	i := plan.Frame%jitterPhases + 1
+	i := plan.Frame%adapter.JitterPhases + 1
 	return mgl32.Vec2{halton(i, 2) - 0.5, halton(i, 3) - 0.5}
 }
 
