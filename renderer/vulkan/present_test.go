@@ -30,9 +30,11 @@ func TestPresent(t *testing.T) {
 	user, e := display.Window(), NewPresenter(w, true).(presenter)
 	r := rt.New(t, e, rt.Options(32, 32, adapter.Color, adapter.Depth, adapter.Normal, adapter.Motion))
 
+	picture := screen.Picture{Width: 64, Height: 32, Near: 5, Far: 10}
 	present := func(view screen.View) bool {
 		t.Helper()
-		shown, err := e.Present(screen.Picture{Width: 64, Height: 32, View: view, Near: 5, Far: 10})
+		picture.View = view
+		shown, err := e.Present(picture)
 		if err != nil || len(shown.Messages) > 0 {
 			t.Fatalf("%v: %v %v", view, err, shown.Messages)
 		}
@@ -58,6 +60,23 @@ func TestPresent(t *testing.T) {
 	shows(screen.Normal, color.NRGBA{128, 128, 255, 255})
 	shows(screen.Motion, color.NRGBA{191, 0, 0, 255}) // +x, at 3/4 for 3 pixels
 	shows(screen.ID, black)                           // not drawn
+
+	picture.MarkNonFinite = true
+	magenta := color.NRGBA{255, 0, 255, 255}
+	for _, c := range []struct {
+		view  screen.View
+		pixel []byte
+		want  color.NRGBA
+	}{
+		{screen.HDR, []byte{0, 0x3c, 0, 0x38, 0, 0, 0, 0x3c}, color.NRGBA{255, 188, 0, 255}}, // 1, 0.5, 0, 1
+		{screen.HDR, []byte{0, 0, 0, 0x7c, 0, 0, 0, 0x3c}, magenta},                          // an infinite green
+		{screen.Depth, []byte{0, 0, 0xa0, 0x40}, color.NRGBA{255, 255, 255, 255}},            // 5
+		{screen.Depth, []byte{0, 0, 0xc0, 0x7f}, magenta},                                    // NaN
+	} {
+		picture.Stored = &screen.Image{Width: 1, Height: 1, Pixels: c.pixel}
+		shows(c.view, c.want)
+	}
+	picture.Stored = nil
 
 	attempts := 0
 	e.display.chain.acquiring = func() error {
