@@ -29,19 +29,22 @@ func viewCommand() *cobra.Command {
 		Use:   "view [INPUT | CAPTURE [CAPTURE]]",
 		Short: "Look at a scene, or at a capture's frames, in a window",
 		Long: `Show INPUT, a scenario or a .gltf or .glb file, in a window, and load it again
-when it changes. With no INPUT, show the built-in demo. The window lists its keys.
+when one of its files changes. With no INPUT, show the built-in demo. H lists the keys.
 
 Given a capture, browse its stored frames and buffers; given two, flip between
 them. With --replay, play the scene that a capture made with --bundle holds.`,
 		Example: `  rendercap view
   rendercap view Fox.glb --animation Run
-  rendercap view level.json --paused -o shots
+  rendercap view level.json --at 37 -o shots
   rendercap view Duck.glb --record visit.jsonl && rendercap capture visit.jsonl -o out
   rendercap view before after`,
 		Args: cobra.MaximumNArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if replay && len(args) != 1 {
 				return errors.New("--replay needs one capture, made with --bundle")
+			}
+			if cmd.Flags().Changed("at") {
+				options.At = &at
 			}
 			if !replay && namesCaptures(args) {
 				return viewStored(cmd, args, options, allowOutside, open)
@@ -51,9 +54,6 @@ them. With --replay, play the scene that a capture made with --bundle holds.`,
 			}
 			if cmd.Flags().Changed("loop") {
 				options.Loop = &loop
-			}
-			if cmd.Flags().Changed("at") {
-				options.At = &at
 			}
 			options.Out = cmd.OutOrStdout()
 			s, err := sandbox.Run(cmd.Context(), options, open)

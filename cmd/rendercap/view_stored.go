@@ -44,7 +44,7 @@ func viewStored(cmd *cobra.Command, paths []string, o sandbox.Options, allowOuts
 	}
 	s := o.Settings.Over(job.Defaults())
 	return browse.Run(cmd.Context(), browse.Options{
-		Paths: paths, Size: o.Settings.Size, HUD: o.HUD, Out: cmd.OutOrStdout(), AllowOutside: allowOutside,
+		Paths: paths, At: o.At, Size: o.Settings.Size, HUD: o.HUD, Out: cmd.OutOrStdout(), AllowOutside: allowOutside,
 		Engine: adapter.Config{Device: *cmp.Or(s.Device, new("")), Validation: *s.Validation, HangTimeout: *s.HangTimeout},
 	}, open)
 }

@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"rendercap/cmd/internal/job"
@@ -131,7 +132,7 @@ func (s *sandbox) tend(now time.Time) error {
 	l := s.loader.running
 	if l == nil {
 		if due := s.watch.nextLook(); !due.IsZero() && !now.Before(due) && s.watch.changed() {
-			s.request(&load{path: s.loader.path, notice: "reloaded " + s.loader.path})
+			s.request(&load{path: s.loader.path, notice: "reloaded " + strings.Join(s.watch.files.Changed(), ", ")})
 		}
 		return nil
 	}
@@ -171,13 +172,14 @@ func (s *sandbox) adopt(l *load) error {
 		s.display.notify(l.notice)
 	}
 	if l.why == toReload {
-		slog.Info("reloaded", "input", l.path)
+		slog.Info(l.notice)
 	}
 	switch {
 	case l.content == nil:
 		return s.reshade(l.shaders)
 	case p.content == nil || p.content.Input.Path != l.path:
-		s.pilot.camera, s.display.picked, p.furthest = nil, 0, 0
+		s.pilot.camera, p.furthest = nil, 0
+		s.forgetPick()
 	case l.why == toReload:
 		p.goal = s.here()
 	}
