@@ -47,9 +47,9 @@ func TestViewBrowsesCapturesWithoutTheirInput(t *testing.T) {
 	b := headless(t, input, "--frames", "3", "--exposure", "1", "--bundle")
 	testkit.Must(t, os.Remove(input))
 
-	v := browsing(t, string(a), string(b))
-	v.sees("frame 0 of A", a.color(t, 0))
-	v.Key("End", "Left")
+	v := browsing(t, string(a), string(b), "--at", "2")
+	v.sees("frame 2 of A", a.color(t, 2))
+	v.Key("Home", "Right")
 	v.sees("frame 1 of A", a.color(t, 1))
 	v.Key("space")
 	v.sees("frame 1 of B", b.color(t, 1))

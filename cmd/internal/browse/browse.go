@@ -184,8 +184,11 @@ func (b *browser) image() (*screen.Image, error) {
 func (b *browser) present(state screen.State) (err error) {
 	p := screen.Picture{Width: state.Width, Height: state.Height, View: b.view, Lens: b.magnifier.Lens(state), MarkNonFinite: b.mark}
 	c := hud.Content{
-		Status: b.status(), Detail: b.values(b.side), Quiet: !b.HUD,
+		Status: b.status(), Detail: b.values(b.side), Quiet: !b.HUD, Offer: "H: help",
 		Validating: b.device.Validating, Errors: b.errors, Warnings: b.warnings,
+	}
+	if len(b.frames) > 1 {
+		c.Timeline = hud.Timeline{Frame: b.index, Frames: len(b.frames)}
 	}
 	if b.help {
 		c.Keys = b.keyHelp()

@@ -66,7 +66,12 @@ func (b *browser) handle(e screen.Event) {
 	case b.magnifier.Follow(e) || e.Kind == screen.Damage:
 		b.stale = true
 	case e.Kind == screen.Press && e.Key == screen.MouseLeft:
-		b.click(e.At)
+		if state := b.window.State(); b.HUD && len(b.frames) > 1 && b.hud.OnTimeline(e.At[1], state) {
+			b.seek(int(e.At[0]) * len(b.frames) / max(state.Width, 1))
+			b.stale = true
+		} else {
+			b.click(e.At)
+		}
 	case e.Kind == screen.Press || e.Kind == screen.Repeat:
 		for _, k := range bindings {
 			if i := slices.Index(k.keys, e.Key); i >= 0 && (k.repeats || e.Kind == screen.Press) {
