@@ -5,7 +5,9 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
+	"time"
 
 	"rendercap/capture/diff"
 	"rendercap/internal/testkit"
@@ -77,7 +79,11 @@ func (p reportPage) tryNarrow(r diff.Report) {
 	p.wantText("#details", "30 more objects")
 	for _, width := range []int{1400, 1010, 700, 390} {
 		p.Resize(width, 800)
-		p.Hover(p.At("#view", .6, .5))
+		// A browser takes a moment to route the pointer by the new size.
+		for try := 0; try == 0 || try < 100 && !strings.Contains(p.Text("#probe"), "B−A"); try++ {
+			time.Sleep(time.Duration(try) * 5 * time.Millisecond)
+			p.Hover(p.At("#view", .6, .5))
+		}
 		p.wantText("#probe", "B−A -255 255 0 0", "id 7")
 		if browsertest.Eval[bool](p.Browser, `[...document.querySelectorAll('html, main')].some(e => e.scrollWidth > e.clientWidth) ||
 			(e => e.scrollWidth > e.clientWidth || e.scrollHeight > e.clientHeight)(document.getElementById('probe'))`) {

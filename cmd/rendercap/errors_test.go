@@ -34,7 +34,7 @@ func TestRefusalsAreOneLineAndWriteNothing(t *testing.T) {
 		{"absent input", list{"absent.glb"}, nil, exitUsage, list{"absent.glb"}},
 		{"unknown kind of input", list{writeFile(t, "model.obj", "v 0 0 0")}, nil, exitUsage, list{"model.obj:1:1"}},
 		{"unknown op", list{scenarioFile(t, `{"scenario": 1}`, `{"ops": [{"op": "spwan"}]}`)}, nil, exitUsage, list{"level.json:2:", "spawn"}},
-		{"folder as input", list{t.TempDir()}, nil, exitUsage, list{"regular file"}},
+		{"folder as input", list{t.TempDir()}, nil, exitUsage, list{"holds no bundle"}},
 		{"camera of a scenario", list{"--camera", "0"}, nil, exitUsage, list{"--camera"}},
 		{"scenario outside the asset root", list{scenarioFile(t, redQuad), "--asset-root", t.TempDir()}, nil, exitUsage, list{"level.json", "outside"}},
 		{"truncated gltf", list{truncated}, nil, exitUsage, list{"cut.gltf"}},

@@ -71,7 +71,7 @@ func StartFirefox(t testing.TB, width, height int) *Browser {
 		t.Fatal("firefox-esr did not start")
 	}
 
-	socket, _, err := websocket.Dial(t.Context(), address+"/session", nil) //nolint:bodyclose // the socket owns it
+	socket, _, err := websocket.Dial(t.Context(), address+"/session", nil)
 	testkit.Must(t, err)
 	t.Cleanup(func() { _ = socket.CloseNow() })
 	socket.SetReadLimit(-1)

@@ -177,13 +177,14 @@ func (n *Numbering) matchLayers(a, b *census) {
 		join(x, y, trait{of: func(t *thing) string { return t.name }}, trait{of: func(*thing) string { return "layer" }})
 		for _, t := range x {
 			twin := t.twin
-			if twin == nil && t.Index >= len(y) {
+			switch {
+			case twin == nil && t.Index >= len(y):
 				twin = t
-			} else if twin == nil {
+			case twin == nil:
 				twin = &thing{key: t.key}
 				twin.Index += len(x) + len(y)
 				twin.drawnAs = scene.FirstLayerID + scene.ObjectID(twin.Index)
-			} else if twin.Index != t.Index {
+			case twin.Index != t.Index:
 				moved++
 			}
 			to[t.key] = twin.key
