@@ -78,6 +78,8 @@ type Plan struct {
 	Posts []Pass
 	// Resolve, if it has a Shader, takes the place of TAA's blend.
 	Resolve Pass
+	// MaterialShaders lists those among Resources, ascending.
+	MaterialShaders []Pass
 	// ShadowMaps has views only for an engine with CapShadows.
 	ShadowMaps Shadows
 	// Resources lists the assets that the draws and casters use, textures too, ascending.
@@ -95,7 +97,7 @@ type Plan struct {
 	Effects []Effect
 }
 
-// Pass is a user's post or resolve shader, which has been committed.
+// Pass is a user's shader, which has been committed.
 type Pass struct {
 	Asset scene.AssetID
 	*scene.Shader

@@ -29,6 +29,7 @@ type Record struct {
 	VisibleObjectIDs []scene.ObjectID        `json:"visible_object_ids" doc:"The objects drawn, ascending."`
 	Draws            []Draw                  `json:"draws" doc:"In the order run."`
 	Shadows          *Shadows                `json:"shadows,omitzero" doc:"Absent unless a light casts them on something in view."`
+	Shaders          []Shader                `json:"shaders,omitzero" doc:"The user's shaders that the frame ran: those of materials, the resolve, and the post shaders in order."`
 	PipelineKeys     []adapter.PipelineState `json:"pipeline_keys" doc:"Each distinct key, ascending."`
 	ResourceIDs      []uint64                `json:"resource_ids" doc:"The assets that the draws use, ascending."`
 
@@ -36,6 +37,15 @@ type Record struct {
 	PixelArtifact *Artifact           `json:"pixel_artifact" doc:"The color buffer; null if it was not captured."`
 	Buffers       map[string]Artifact `json:"buffers" schema:"optional" doc:"Every other captured buffer, by name."`
 	Diagnostics   Diagnostics         `json:"diagnostics" schema:"optional" doc:"Differs between equal runs."`
+}
+
+// Shader is a user's shader that a frame ran.
+type Shader struct {
+	Asset     uint64      `json:"asset" doc:"The asset id's 32 bits, unsigned."`
+	Stage     scene.Stage `json:"stage" schema:"enum=shader|post|resolve"`
+	Name      string      `json:"name" doc:"The file's base name."`
+	SHA256    SHA256      `json:"sha256" schema:"pattern=^[0-9a-f]{64}$" doc:"Of the stage, the parameters, and the source with its includes and without comments."`
+	Remembers bool        `json:"remembers,omitzero" doc:"True if it reads its own last output."`
 }
 
 // Matrix is 4x4 and row-major: a translation is at indices 3, 7 and 11.

@@ -34,7 +34,7 @@ type Options struct {
 	// ExportFrames picks the frames that yield a Temporal while Output.Export is
 	// set. Nil picks every frame that has history.
 	ExportFrames func(frame int) bool
-	// Reference is how many samples each exported frame's Result.Reference has.
+	// Reference is how many samples the Result.Reference of a frame with TAA has.
 	// Zero draws none.
 	Reference int
 	// Profile asks the engine for each frame's adapter.Frame.Passes.

@@ -26,29 +26,38 @@ type sampler struct {
 
 // drawReference gives s its Reference, if it is to have one. It waits for every
 // sample, because the next frame's deltas may release what this one draws.
-func (r *Renderer) drawReference(s *slot) error {
-	s.messages = s.messages[:0]
+func (r *Renderer) drawReference(s *slot, unseen bool) (err error) {
+	s.messages, s.scoring.on = s.messages[:0], false
 	jitters, p, ref := r.sampler.jitters, &r.sampler.plan, &s.reference
-	if !s.plan.Temporal || len(jitters) == 0 {
+	if wanted := s.plan.Temporal || !unseen && !s.plan.Export && s.plan.AA == adapter.AATAA; !wanted || len(jitters) == 0 {
 		return nil
 	}
 	*p = samplePlan(&s.plan)
 	pixels := p.Width * p.Height
 	*ref = adapter.Reference{Mean: zeros(ref.Mean, 3*pixels), Variance: zeros(ref.Variance, pixels)}
+	var hdr []byte
 	for _, jitter := range jitters {
 		p.Camera.Jitter, p.Camera.PreviousJitter = jitter, jitter
-		if err := r.engine.Submit(r.sampler.slot, p); err != nil {
+		if hdr, err = r.drawSample(s); err != nil {
 			return err
 		}
-		frame, err := r.receive(r.sampler.slot, p)
-		if err != nil {
-			return err
-		}
-		s.messages = append(s.messages, frame.Messages...)
-		accumulate(ref, frame.Pixels[adapter.HDR])
+		accumulate(ref, hdr)
 	}
 	s.result.Reference = ref
-	return nil
+	return r.prepareScore(s, hdr)
+}
+
+// drawSample draws the sampler's plan for the frame in s. The HDR buffer is valid until the next sample.
+func (r *Renderer) drawSample(s *slot) (hdr []byte, err error) {
+	if err := r.engine.Submit(r.sampler.slot, &r.sampler.plan); err != nil {
+		return nil, err
+	}
+	frame, err := r.receive(r.sampler.slot, &r.sampler.plan)
+	if err != nil {
+		return nil, err
+	}
+	s.messages = append(s.messages, frame.Messages...)
+	return frame.Pixels[adapter.HDR], nil
 }
 
 // samplePlan returns a plan of the frame's light alone, without AA, post shaders or front

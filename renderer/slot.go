@@ -19,6 +19,7 @@ type slot struct {
 	submitted time.Time
 
 	reference adapter.Reference
+	scoring   scoring
 	messages  []adapter.Message // those that drawing the reference caused
 }
 
@@ -59,7 +60,7 @@ func (r *Renderer) submit(s *slot, sink adapter.DeltaSink, unseen bool) error {
 	}
 	planned := time.Now()
 
-	if err := r.drawReference(s); err != nil {
+	if err := r.drawReference(s, unseen); err != nil {
 		return r.fail(err)
 	}
 	err := r.engine.Submit(s.index, &s.plan)
@@ -77,6 +78,7 @@ func (r *Renderer) wait(s *slot) error {
 	if err != nil {
 		return err
 	}
+	s.score(frame.Pixels[adapter.HDR])
 	if len(s.messages) > 0 {
 		merged := *frame // the frame is the engine's
 		merged.Messages = slices.Concat(s.messages, frame.Messages)

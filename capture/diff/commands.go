@@ -18,7 +18,7 @@ var wholeFrame = [][2]string{
 // handledKeys are the other keys of a record that have a comparison of their own, or none.
 var handledKeys = []string{
 	"schema_version", "capture_kind", "frame_id", "game_part", "mission", "module_hashes", "tool_version", "notes", "diagnostics",
-	"scene_hash", "scene_version", "rejected_deltas", "draws", "shadows", "validation", "pixel_artifact", "buffers",
+	"scene_hash", "scene_version", "rejected_deltas", "draws", "shadows", "shaders", "validation", "pixel_artifact", "buffers",
 }
 
 func (e *evidence) compareCommands(rules jsondiff.Rules, a, b jsondiff.Object) {
@@ -36,11 +36,12 @@ func (e *evidence) compareCommands(rules jsondiff.Rules, a, b jsondiff.Object) {
 				}
 			}
 		}
-		everywhere := key != "tick" && (key != "history" || jsondiff.As[capture.Output](b["output"]).AA == adapter.AATAA)
+		everywhere := key != "tick" && (key != "history" || remembers(a, b) || jsondiff.As[capture.Output](b["output"]).AA == adapter.AATAA)
 		c := e.find(LayerCommands, verdictOf(d), what, "changed %s", d)
 		c.everywhere = everywhere
 		c.exposure = key == "output" && rules.Except(jsondiff.As[jsondiff.Object](a[key]), jsondiff.As[jsondiff.Object](b[key]), "exposure") == nil
 	}
+	e.comparePasses(a, b)
 	drawsDiffer := e.compareDraws(rules, a, b)
 	e.compareVisible(rules, a, b)
 	drawsDiffer = e.compareShadows(rules, a, b) || drawsDiffer

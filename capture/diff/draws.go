@@ -189,12 +189,13 @@ func outOfOrder(draws []*draw) []*draw {
 func (e *evidence) noteBlended(records ...jsondiff.Object) {
 	e.drawn = map[scene.ObjectID]visibility{}
 	for _, record := range records {
+		spread := len(ran(record, scene.StagePost))+len(ran(record, scene.StageResolve)) > 0 // such a shader may take light anywhere
 		for _, d := range jsondiff.As[[]struct {
 			Object scene.ObjectID      `json:"object_id"`
 			Key    adapter.PipelineKey `json:"pipeline_key"`
 		}](record["draws"]) {
 			v := e.drawn[d.Object]
-			v.unmarked = v.unmarked || e.noIDs || d.Key.Has(adapter.KeyBlend) && !d.Key.Has(adapter.KeyLayer)
+			v.unmarked = v.unmarked || e.noIDs || spread || d.Key.Has(adapter.KeyBlend) && !d.Key.Has(adapter.KeyLayer)
 			v.seeThrough = v.seeThrough || d.Key.SeeThrough()
 			e.drawn[d.Object] = v
 		}

@@ -107,6 +107,9 @@ func (e *evidence) mergeGlobal(logged *cause.Changes) {
 	for i := range changes {
 		c := &changes[i]
 		clues[i] = clue{Finding: finding(c), everywhere: c.Everywhere, effect: c.Effect, exposure: c.Field == "exposure"}
+		if slices.Contains(passWords, c.What) && !e.has(c.What) { // both frames ran the same
+			clues[i].everywhere, clues[i].effect, clues[i].Harmless = false, cause.Harmless, true
+		}
 	}
 	e.findings = slices.DeleteFunc(e.findings, func(c clue) bool {
 		return slices.ContainsFunc(changes, func(logged cause.Change) bool { return logged.What == c.What })

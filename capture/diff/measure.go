@@ -60,7 +60,7 @@ func (c *comparison) measure(frame int) (*evidence, error) {
 	}
 	if e.pairs != nil {
 		e.noteBlended(a.keys, b.keys)
-		if jsondiff.As[capture.Output](b.keys["output"]).AA == adapter.AATAA {
+		if jsondiff.As[capture.Output](b.keys["output"]).AA == adapter.AATAA || remembers(a.keys, b.keys) {
 			e.memory = max(jsondiff.As[capture.History](a.keys["history"]).Length, jsondiff.As[capture.History](b.keys["history"]).Length)
 		}
 	}

@@ -63,6 +63,13 @@ func describe(run *capture.Run, res *adapter.Result) *capture.Record {
 		r.ResourceIDs = append(r.ResourceIDs, resourceID(id))
 	}
 	slices.Sort(r.ResourceIDs) // negative ids move to the end
+	for _, s := range slices.Concat(p.MaterialShaders, []adapter.Pass{p.Resolve}, p.Posts) {
+		if s.Shader != nil {
+			r.Shaders = append(r.Shaders, capture.Shader{
+				Asset: resourceID(s.Asset), Stage: s.Stage, Name: layout.WithoutPaths(s.Name), SHA256: s.Digest().String(), Remembers: s.Mentions("rc_last"),
+			})
+		}
+	}
 	r.Shadows = describeShadows(&p.ShadowMaps)
 	sumUpDraws(r, p.Draws, p.ShadowMaps.Casters)
 	return r

@@ -53,6 +53,8 @@ func runCapture(cmd *cobra.Command, args []string, options job.Options, twice bo
 	if err := options.CheckOutputs(args); err != nil {
 		return err
 	}
+	var scores job.Scores
+	options.Sinks = append(options.Sinks, &scores)
 	j, err := job.Start(inputArgument(args), options)
 	if err != nil {
 		return err
@@ -65,6 +67,7 @@ func runCapture(cmd *cobra.Command, args []string, options job.Options, twice bo
 	bar := newProgress(steps, "frames")
 	summary, err := run(cmd.Context(), bar.step)
 	bar.clear()
+	cmd.Print(scores.Text())
 	if summary.Frames > 0 {
 		cmd.Printf("%s: %d of %s on %s; validation %s\n",
 			options.Dir, summary.Frames, words.Count(frames, "frame"), device.Name, validationText(device.Validating, summary))

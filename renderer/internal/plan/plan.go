@@ -71,6 +71,7 @@ func (p *Planner) Fill(plan *adapter.Plan, s *scene.Scene) error {
 		}
 	}
 	p.layers.addResources(plan)
+	p.shaders.listUsed(plan)
 	p.history.finish(plan, s)
 	plan.History.Still = plan.History.Still && (!p.shaders.timed || plan.Time == plan.PreviousTime)
 	p.started = true

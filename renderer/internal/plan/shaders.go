@@ -10,9 +10,9 @@ import (
 
 // userShaders is what holds of a scene's shaders while its layout stands still.
 type userShaders struct {
-	layout  uint64
-	posts   []adapter.Pass
-	resolve adapter.Pass
+	layout           uint64
+	posts, materials []adapter.Pass
+	resolve          adapter.Pass
 	// timed is true if some material's shader reads the time.
 	timed bool
 }
@@ -26,12 +26,14 @@ func (u *userShaders) fill(plan *adapter.Plan, s *scene.Scene) (changed bool) {
 			case shader.Stage == scene.StagePost:
 				now.posts = append(now.posts, pass)
 			case shader.Stage == scene.StageMaterial:
+				now.materials = append(now.materials, pass)
 				now.timed = now.timed || shader.Mentions("rc_time")
 			case now.resolve.Shader == nil || id > now.resolve.Asset:
 				now.resolve = pass
 			}
 		}
-		slices.SortFunc(now.posts, func(a, b adapter.Pass) int { return cmp.Compare(a.Asset, b.Asset) })
+		slices.SortFunc(now.posts, byAsset)
+		slices.SortFunc(now.materials, byAsset)
 		changed = !sameCode(now.resolve, u.resolve) || !slices.EqualFunc(now.posts, u.posts, sameCode)
 		*u = now
 	}
@@ -39,6 +41,18 @@ func (u *userShaders) fill(plan *adapter.Plan, s *scene.Scene) (changed bool) {
 		plan.Resolve = adapter.Pass{}
 	}
 	return changed
+}
+
+func byAsset(a, b adapter.Pass) int { return cmp.Compare(a.Asset, b.Asset) }
+
+// listUsed gives the plan those of its resources that are shaders.
+func (u *userShaders) listUsed(plan *adapter.Plan) {
+	plan.MaterialShaders = plan.MaterialShaders[:0]
+	for _, shader := range u.materials {
+		if _, used := slices.BinarySearch(plan.Resources, shader.Asset); used {
+			plan.MaterialShaders = append(plan.MaterialShaders, shader)
+		}
+	}
 }
 
 // sameCode lets parameters change from frame to frame without a loss of history.

@@ -20,6 +20,8 @@ func (t *Tracker) wordContent(n *note, a, b key) {
 		return fmt.Sprintf("%s %s to %s", what, number(from), number(to))
 	}
 	switch {
+	case strings.HasSuffix(kind, "shader"):
+		n.Text = "changed"
 	case x.Essence != "" && x.Essence == y.Essence && kind == "skin":
 		n.Text, n.Effect = "has renumbered joints", Harmless
 	case x.Essence != "" && x.Essence == y.Essence:
@@ -58,7 +60,11 @@ func (x *explanation) contrast(idA, idB scene.AssetID) []note {
 	var own, textures []note
 	same := map[string]bool{} // the maps that differ in no more than their texture
 	if material, ok := x.b.scene.Asset(idB).(*scene.Material); ok {
-		mapsA := x.a.scene.Asset(idA).(*scene.Material).Maps()
+		materialA := x.a.scene.Asset(idA).(*scene.Material)
+		if same["shader"] = materialA.Shader != nil && material.Shader != nil; same["shader"] {
+			textures = slices.Clone(x.contrast(*materialA.Shader, *material.Shader))
+		}
+		mapsA := materialA.Maps()
 		for i, m := range material.Maps() {
 			if m != nil && mapsA[i] != nil {
 				use := *mapsA[i]

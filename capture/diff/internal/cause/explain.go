@@ -107,6 +107,8 @@ func (t *Tracker) note(a, b key, name string, g gap) note {
 	switch name {
 	case "name", "owns":
 		n.Effect = Harmless
+	case "shader":
+		n.Text = "changed shader from " + t.a.shaderOf(a) + " to " + t.b.shaderOf(b)
 	case "content":
 		t.wordContent(&n, a, b)
 	}
@@ -164,7 +166,11 @@ func (x *explanation) through(k key, what string, notes []note) []note {
 	out, subject := slices.Clone(notes), x.subject(k)
 	for i := range out {
 		out[i].Root = cmp.Or(out[i].Root, subject+" "+out[i].Text)
-		out[i].What, out[i].Text = what, "depends on "+subject+", which "+out[i].Text
+		if out[i].What = what; what == "shader" && out[i].Field == "content" {
+			out[i].Text = "differs because " + out[i].Root
+		} else {
+			out[i].Text = "depends on " + subject + ", which " + out[i].Text
+		}
 	}
 	return out
 }

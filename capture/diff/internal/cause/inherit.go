@@ -67,6 +67,9 @@ func (x *explanation) borrowed(id scene.ObjectID) (out []note) {
 		shares(a.Mesh, b.Mesh)
 	}
 	if !loaded && shares(a.Material, b.Material) {
+		if id, ok := x.common(b.Material.Part(), "shader"); ok {
+			shares(scene.AssetID(id), scene.AssetID(id))
+		}
 		mapsA := x.a.scene.Asset(a.Material).(*scene.Material).Maps()
 		for i, m := range x.b.scene.Asset(b.Material).(*scene.Material).Maps() {
 			if m != nil && mapsA[i] != nil {
@@ -85,7 +88,7 @@ func (x *explanation) borrowed(id scene.ObjectID) (out []note) {
 	return out
 }
 
-// view reports the camera, the environment and the output.
+// view reports the camera, the environment, the output, and post and resolve shaders.
 func (x *explanation) view() {
 	k := key{Class: scene.ClassCamera}
 	for _, n := range x.about(k, chief(slices.Concat(byOp(x.own[k]), only(x.inherited(k), places)))) {
@@ -98,6 +101,13 @@ func (x *explanation) view() {
 	k = key{Class: scene.ClassOutput}
 	for _, n := range x.about(k, x.own[k]) {
 		x.global(n, "output", true)
+	}
+	for _, k := range slices.SortedFunc(maps.Keys(x.own), key.Compare) {
+		if what := x.word(k); strings.HasSuffix(what, "_shader") {
+			for _, n := range x.about(k, x.own[k]) {
+				x.global(n, what, true)
+			}
+		}
 	}
 }
 

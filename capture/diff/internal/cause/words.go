@@ -76,11 +76,24 @@ func (t *Tracker) subject(k key) string {
 	case scene.ClassLayer:
 		return fmt.Sprintf("layer %d of tile scene %d", t.known(k).Index, k.ID)
 	}
+	if name := t.name(k); name != "" && strings.HasSuffix(t.either(k, existence), "shader") {
+		return name
+	}
 	text := fmt.Sprint(t.either(k, existence), " ", t.known(k).ID)
 	if name := t.name(k); name != "" {
 		text += " (" + name + ")"
 	}
 	return text
+}
+
+// shaderOf names the shader of a material.
+func (s *side) shaderOf(material key) string {
+	if m, ok := s.scene.Asset(scene.AssetID(material.ID)).(*scene.Material); ok && m.Shader != nil {
+		if shader, ok := s.scene.Asset(*m.Shader).(*scene.Shader); ok {
+			return cmp.Or(shader.Name, fmt.Sprint(*m.Shader))
+		}
+	}
+	return "none"
 }
 
 // known returns the id by which the user knows a part: B's, or if only A has it, A's own.

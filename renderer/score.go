@@ -1,0 +1,63 @@
+package renderer
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math"
+
+	"rendercap/adapter"
+	"rendercap/internal/codec/half"
+)
+
+// scoring is what it takes to measure a frame against its reference.
+type scoring struct {
+	on bool
+	// borrowed is true if the plan has the HDR buffer only for that.
+	borrowed bool
+	// bare and covered are one sample's HDR without the front layers and with them; empty if there are none.
+	bare, covered []byte
+}
+
+// prepareScore has the frame in s yield what its score needs. Bare is the sampler's last sample.
+func (r *Renderer) prepareScore(s *slot, bare []byte) error {
+	c, p := &s.scoring, &r.sampler.plan
+	if len(s.plan.Posts) > 0 { // the HDR buffer has their work, and the reference does not
+		return nil
+	}
+	c.on, c.borrowed = true, !s.plan.Buffers.Has(adapter.HDR)
+	s.plan.Buffers |= adapter.Buffers(adapter.HDR)
+	if c.bare = c.bare[:0]; len(p.Draws) == len(s.plan.Draws) {
+		return nil
+	}
+	c.bare, p.Draws, p.Batches = append(c.bare, bare...), s.plan.Draws, s.plan.Batches
+	covered, err := r.drawSample(s)
+	c.covered = append(c.covered[:0], covered...)
+	return err
+}
+
+// score gives the slot's Reference the error of the finished frame.
+func (s *slot) score(hdr []byte) {
+	c, stride := &s.scoring, adapter.HDR.PixelBytes()
+	if !c.on {
+		return
+	}
+	if c.borrowed {
+		s.plan.Buffers &^= adapter.Buffers(adapter.HDR)
+	}
+	var sum float64
+	pixels := 0
+	for i := range s.reference.Variance {
+		at := stride * i
+		if len(c.bare) > 0 && !bytes.Equal(c.bare[at:][:stride], c.covered[at:][:stride]) {
+			continue
+		}
+		pixels++
+		for channel, want := range s.reference.Mean[3*i:][:3] {
+			d := float64(finite(half.ToFloat32(binary.LittleEndian.Uint16(hdr[at+2*channel:]))) - want)
+			sum += d * d
+		}
+	}
+	if pixels > 0 {
+		s.reference.RMSE = new(math.Sqrt(sum / float64(3*pixels)))
+	}
+}
