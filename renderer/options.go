@@ -37,6 +37,10 @@ type Options struct {
 	// Reference is how many samples the Result.Reference of a frame with TAA has.
 	// Zero draws none.
 	Reference int
+	// Score, unless nil, is given the root mean square of each such frame's linear R, G and B less
+	// its reference's, where no front layer shows. That is NaN if it is nowhere, or if the frame
+	// has post shaders. Calls may be concurrent.
+	Score func(frame int, rmse float64)
 	// Profile asks the engine for each frame's adapter.Frame.Passes.
 	Profile bool
 	// HangTimeout is how long the device may finish nothing before the run ends: at

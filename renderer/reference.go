@@ -27,7 +27,7 @@ type sampler struct {
 // drawReference gives s its Reference, if it is to have one. It waits for every
 // sample, because the next frame's deltas may release what this one draws.
 func (r *Renderer) drawReference(s *slot, unseen bool) (err error) {
-	s.messages, s.scoring.on = s.messages[:0], false
+	s.messages, s.scoring.report = s.messages[:0], nil
 	jitters, p, ref := r.sampler.jitters, &r.sampler.plan, &s.reference
 	if wanted := s.plan.Temporal || !unseen && !s.plan.Export && s.plan.AA == adapter.AATAA; !wanted || len(jitters) == 0 {
 		return nil

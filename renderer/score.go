@@ -11,7 +11,7 @@ import (
 
 // scoring is what it takes to measure a frame against its reference.
 type scoring struct {
-	on bool
+	report func(frame int, rmse float64) // nil if it is not to be
 	// borrowed is true if the plan has the HDR buffer only for that.
 	borrowed bool
 	// bare and covered are one sample's HDR without the front layers and with them; empty if there are none.
@@ -21,10 +21,10 @@ type scoring struct {
 // prepareScore has the frame in s yield what its score needs. Bare is the sampler's last sample.
 func (r *Renderer) prepareScore(s *slot, bare []byte) error {
 	c, p := &s.scoring, &r.sampler.plan
-	if len(s.plan.Posts) > 0 { // the HDR buffer has their work, and the reference does not
+	if c.report = r.options.Score; c.report == nil || len(s.plan.Posts) > 0 {
 		return nil
 	}
-	c.on, c.borrowed = true, !s.plan.Buffers.Has(adapter.HDR)
+	c.borrowed = !s.plan.Buffers.Has(adapter.HDR)
 	s.plan.Buffers |= adapter.Buffers(adapter.HDR)
 	if c.bare = c.bare[:0]; len(p.Draws) == len(s.plan.Draws) {
 		return nil
@@ -35,11 +35,11 @@ func (r *Renderer) prepareScore(s *slot, bare []byte) error {
 	return err
 }
 
-// score gives the slot's Reference the error of the finished frame.
-func (s *slot) score(hdr []byte) {
+// score returns the error of the finished frame.
+func (s *slot) score(hdr []byte) float64 {
 	c, stride := &s.scoring, adapter.HDR.PixelBytes()
-	if !c.on {
-		return
+	if len(s.plan.Posts) > 0 { // hdr has their work, and the reference does not
+		return math.NaN()
 	}
 	if c.borrowed {
 		s.plan.Buffers &^= adapter.Buffers(adapter.HDR)
@@ -57,7 +57,5 @@ func (s *slot) score(hdr []byte) {
 			sum += d * d
 		}
 	}
-	if pixels > 0 {
-		s.reference.RMSE = new(math.Sqrt(sum / float64(3*pixels)))
-	}
+	return math.Sqrt(sum / float64(3*pixels))
 }

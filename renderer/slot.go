@@ -78,7 +78,9 @@ func (r *Renderer) wait(s *slot) error {
 	if err != nil {
 		return err
 	}
-	s.score(frame.Pixels[adapter.HDR])
+	if s.scoring.report != nil {
+		s.scoring.report(s.plan.Frame, s.score(frame.Pixels[adapter.HDR]))
+	}
 	if len(s.messages) > 0 {
 		merged := *frame // the frame is the engine's
 		merged.Messages = slices.Concat(s.messages, frame.Messages)

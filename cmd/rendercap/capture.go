@@ -53,8 +53,7 @@ func runCapture(cmd *cobra.Command, args []string, options job.Options, twice bo
 	if err := options.CheckOutputs(args); err != nil {
 		return err
 	}
-	var scores job.Scores
-	options.Sinks = append(options.Sinks, &scores)
+	options.Scores = new(job.Scores)
 	j, err := job.Start(inputArgument(args), options)
 	if err != nil {
 		return err
@@ -67,7 +66,7 @@ func runCapture(cmd *cobra.Command, args []string, options job.Options, twice bo
 	bar := newProgress(steps, "frames")
 	summary, err := run(cmd.Context(), bar.step)
 	bar.clear()
-	cmd.Print(scores.Text())
+	cmd.Print(options.Scores.Text())
 	if summary.Frames > 0 {
 		cmd.Printf("%s: %d of %s on %s; validation %s\n",
 			options.Dir, summary.Frames, words.Count(frames, "frame"), device.Name, validationText(device.Validating, summary))

@@ -61,7 +61,7 @@ func TestABundleHoldsTheFlagsShadersWithTheirIncludes(t *testing.T) {
 	for _, file := range files {
 		testkit.Must(t, os.RemoveAll(filepath.Dir(file)))
 	}
-	mustMatchFrames(t, f, captured(t, string(f)))
+	mustMatchFrames(t, f, captured(t, string(f), "--bundle"))
 	rendercap(t, "check", string(f)).exits(0)
 }
 

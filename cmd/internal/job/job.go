@@ -49,6 +49,8 @@ type Options struct {
 	// Filters follow those that the settings ask for, and Sinks follow the capture.
 	Filters []Filter
 	Sinks   []adapter.Sink
+	// Scores, unless nil, gets the error of each frame that has a reference.
+	Scores *Scores
 }
 
 // Run is a loaded input and a started renderer. The input's deltas pass through
@@ -109,7 +111,9 @@ func Start(in *Input, o Options) (*Run, error) {
 		r.header.Buffers = nil // the default, which depends on the engine that replays
 	}
 	options := s.options()
-	options.Profile = o.Profile
+	if options.Profile = o.Profile; o.Scores != nil {
+		options.Score = o.Scores.note
+	}
 
 	var loadErr, lightErr, hashErr, startErr error
 	var wg sync.WaitGroup

@@ -8,35 +8,28 @@ import (
 	"strings"
 	"sync"
 
-	"rendercap/adapter"
 	"rendercap/internal/words"
-	"rendercap/scene"
 )
 
-// Scores is a sink that keeps each frame's error against its reference. The zero value is ready.
+// Scores keeps each frame's error against its reference. The zero value is ready.
 type Scores struct {
 	mu       sync.Mutex
 	rmse     map[int]float64 // by frame
 	unscored int
 }
 
-// Delta implements [adapter.Sink].
-func (*Scores) Delta(int, *scene.Delta, uint64, *adapter.Rejected) error { return nil }
-
-// Frame implements [adapter.Sink].
-func (s *Scores) Frame(r *adapter.Result) error {
+// note is [renderer.Options.Score].
+func (s *Scores) note(frame int, rmse float64) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	switch {
-	case r.Reference == nil:
-	case r.Reference.RMSE == nil:
+	case math.IsNaN(rmse):
 		s.unscored++
 	case s.rmse == nil:
-		s.rmse = map[int]float64{r.Plan.Frame: *r.Reference.RMSE}
+		s.rmse = map[int]float64{frame: rmse}
 	default:
-		s.rmse[r.Plan.Frame] = *r.Reference.RMSE
+		s.rmse[frame] = rmse
 	}
-	return nil
 }
 
 // Text has a line for each frame and a summary, once the run has ended. It is empty if no frame had a reference.
