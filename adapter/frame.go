@@ -56,7 +56,7 @@ type Result struct {
 	SceneHash    scene.Hash
 	// Rejected lists the deltas refused since the frame before.
 	Rejected []Rejected
-	// Reference is nil unless the run asks for one and the frame has a Temporal.
+	// Reference is nil unless the run asks for one, and the frame has TAA and, in an export, a Temporal.
 	Reference *Reference
 	// Deltas counts those applied since the frame before, derived ones too.
 	Deltas int

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"reflect"
 	"slices"
+	"strconv"
 
 	"rendercap/scene"
 	"rendercap/scene/scenario"
@@ -59,7 +60,13 @@ func (s *modelSide) others(ops []scene.Op) (list []*op) {
 }
 
 func pairAssets(good, bad *modelSide) (pairs []pair[op]) {
-	store := func(s *modelSide, a *asset) *op { return s.op(a.op, cmp.Or(a.label, "unused "+a.op.Kind()), a.size) }
+	store := func(s *modelSide, a *asset) *op {
+		o := s.op(a.op, cmp.Or(a.label, "unused "+a.op.Kind()), a.size)
+		if m, ok := a.op.(*scene.SetMaterial); ok && m.Shader != nil {
+			o.shader = strconv.Quote(s.find(m.Shader).name)
+		}
+		return o
+	}
 	for _, a := range good.assets {
 		p := pair[op]{good: store(good, a)}
 		if p.bad = p.good; a.twin != nil {

@@ -230,6 +230,9 @@ func (o *op) place(in *delta) *Place {
 // changedKeys says how two ops of different content differ.
 func changedKeys(good, bad *op) string {
 	a, b := good.members(), bad.members()
+	if good.shader != bad.shader {
+		a["shader"], b["shader"] = good.shader, bad.shader
+	}
 	both := maps.Clone(a)
 	maps.Copy(both, b)
 	most := 48 // bytes of a value

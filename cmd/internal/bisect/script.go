@@ -52,6 +52,7 @@ type op struct {
 	// The rest are for a model's op, which has no line.
 	outlined bool   // text has a digest in place of any bulk
 	summary  string // stands for its ids and its bulk in a report
+	shader   string // the quoted name of a material's, which stands for its id
 	likeBad  *op    // the same under BAD's numbering
 }
 
