@@ -29,7 +29,8 @@ for argument in "$@"; do
     window) wanted+=(libx11-dev libxcursor-dev libxi-dev libxinerama-dev libxrandr-dev libxxf86vm-dev libgl-dev) ;;
     run) wanted+=(libvulkan1 mesa-vulkan-drivers vulkan-validationlayers) ;;
     shaders) wanted+=(glslc) ;;
-    test) wanted+=(draco openexr openimageio-tools ffmpeg chromium firefox-esr xvfb xdotool) ;;
+    test) wanted+=(draco openexr openimageio-tools ffmpeg chromium firefox-esr xvfb xdotool
+      vulkan-tools mesa-utils libgl1-mesa-dri vkd3d-demos gfxreconstruct) ;;
     node) wanted+=(nodejs npm) ;;
     bench) wanted+=(f3d xvfb xauth) ;;
     dist) wanted+=(dpkg-dev) ;;
