@@ -32,6 +32,7 @@ type Record struct {
 	Shaders          []Shader                `json:"shaders,omitzero" doc:"The user's shaders that the frame ran: those of materials, the resolve, and the post shaders in order."`
 	PipelineKeys     []adapter.PipelineState `json:"pipeline_keys" doc:"Each distinct key, ascending."`
 	ResourceIDs      []uint64                `json:"resource_ids" doc:"The assets that the draws use, ascending."`
+	Program          *Program                `json:"program,omitzero" doc:"Only in a capture of another program."`
 
 	Validation    Validation          `json:"validation"`
 	PixelArtifact *Artifact           `json:"pixel_artifact" doc:"The color buffer; null if it was not captured."`
@@ -139,6 +140,7 @@ type Diagnostics struct {
 	DrawCalls   int               `json:"draw_calls" schema:"optional min=0" doc:"Like draws share one instanced call."`
 	Slots       []Slot            `json:"slots" schema:"optional" doc:"Where each drawn layer found its glyph bank, in the order drawn."`
 	Timings     Timings           `json:"timings_ms" schema:"optional"`
+	Program     *ProgramTimes     `json:"program_ms,omitzero" doc:"Only in a capture of another program."`
 	RawMessages []adapter.Message `json:"raw_messages" schema:"optional" doc:"The validation messages, handles included."`
 	Checksums   map[string]string `json:"checksums,omitzero" schema:"pattern=^[0-9a-f]{8}$" doc:"The CRC-32C of this record, and of the frame's other kinds and export, by path in the capture."`
 }

@@ -108,6 +108,9 @@ type Settings struct {
 	Kinds             []string `json:"kinds,omitzero" schema:"enum=frame-trace|animation-pose|fx-lifecycle" doc:"The kinds of record written beside render-frame."`
 	Environment       string   `json:"environment,omitzero" doc:"The environment map's base name."`
 	EnvironmentSHA256 SHA256   `json:"environment_sha256,omitzero" schema:"pattern=^[0-9a-f]{64}$" doc:"Of that file."`
+
+	Skip       int  `json:"skip,omitzero" schema:"min=1" doc:"The presents of a program that came before frame 0."`
+	FixedClock bool `json:"fixed_clock,omitzero" doc:"True if a program's clock was stepped by 1/fps at each present."`
 }
 
 // SHA256 is a hash as 64 lower-case hex digits.
