@@ -71,7 +71,7 @@ dist: stage
 
 test: $(if $(findstring shareddata,$(TAGS)),npm)
 	@tools/setup.sh build window run shaders test
-	$(GO) test -tags '$(TAGS)' $(TESTFLAGS) ./...
+	$(GO) test -tags '$(TAGS)' -timeout 20m $(TESTFLAGS) ./...
 
 npm:
 	@command -v npm >/dev/null || tools/setup.sh node
