@@ -1,5 +1,7 @@
 package capture
 
+import "strings"
+
 // ProgramAdapter is the adapter's name in a capture that `rendercap run` made.
 const ProgramAdapter = "program"
 
@@ -51,4 +53,12 @@ func (p *Program) Pipeline(key string) *Pipeline {
 		}
 	}
 	return nil
+}
+
+// Class returns "dispatch" or "draw".
+func (c *Command) Class() string {
+	if strings.HasPrefix(c.Kind, "dispatch") {
+		return "dispatch"
+	}
+	return "draw"
 }

@@ -18,10 +18,11 @@ var wholeFrame = [][2]string{
 // handledKeys are the other keys of a record that have a comparison of their own, or none.
 var handledKeys = []string{
 	"schema_version", "capture_kind", "frame_id", "game_part", "mission", "module_hashes", "tool_version", "notes", "diagnostics",
-	"scene_hash", "scene_version", "rejected_deltas", "draws", "shadows", "shaders", "validation", "pixel_artifact", "buffers",
+	"scene_hash", "scene_version", "rejected_deltas", "draws", "shadows", "shaders", "validation", "pixel_artifact", "buffers", "program",
 }
 
 func (e *evidence) compareCommands(rules jsondiff.Rules, a, b jsondiff.Object) {
+	e.comparePrograms(a, b)
 	for _, k := range wholeFrame {
 		key, what := k[0], k[1]
 		d := rules.Member(key, a, b)

@@ -46,6 +46,8 @@ type evidence struct {
 	inputsDiffer bool
 	// reframed is true if the camera or the size differs, and with it what is culled.
 	reframed bool
+	// ofProgram is true if both records are of another program's commands.
+	ofProgram bool
 	// altered is true if an image is not what its record says.
 	altered bool
 	// modules names the modules whose hashes differ.

@@ -34,6 +34,12 @@ func (x *explainer) add(e *evidence) {
 	if e.verdict == Identical {
 		return
 	}
+	if e.ofProgram {
+		f := Frame{Frame: e.frame, Verdict: e.verdict, Layer: e.layer, Buffers: e.buffers, Unexplained: x.explainProgram(e)}
+		f.Findings = e.ordered()
+		r.Frames = append(r.Frames, f)
+		return
+	}
 	changes := x.changes(e)
 	if e.shown == adapter.ID.String() && e.looks.seen && e.numbering.HasModels() {
 		e.pairs = nil // a model that looks the same is merely split into other parts
@@ -57,14 +63,19 @@ func (x *explainer) add(e *evidence) {
 	}
 	f.Objects = e.ranked(objects, x.name)
 	e.leadWithFaults(f.Objects)
+	f.Findings = append(e.ordered(), renumbering(e.numbering)...)
+	r.Frames = append(r.Frames, f)
+}
+
+// ordered returns the findings by their effect, and then by layer.
+func (e *evidence) ordered() (findings []Finding) {
 	slices.SortStableFunc(e.findings, func(a, b clue) int {
 		return cmp.Or(cmp.Compare(a.effect, b.effect), cmp.Compare(slices.Index(layers, a.Layer), slices.Index(layers, b.Layer)))
 	})
 	for _, c := range e.findings {
-		f.Findings = append(f.Findings, c.Finding)
+		findings = append(findings, c.Finding)
 	}
-	f.Findings = append(f.Findings, renumbering(e.numbering)...)
-	r.Frames = append(r.Frames, f)
+	return findings
 }
 
 // name returns what the logs call an object, if they are known.

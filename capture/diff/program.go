@@ -1,0 +1,63 @@
+package diff
+
+import (
+	"bytes"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"rendercap/capture"
+	"rendercap/capture/diff/internal/jsondiff"
+	"rendercap/capture/diff/internal/program"
+)
+
+// comparePrograms compares what another program submitted in two frames.
+func (e *evidence) comparePrograms(a, b jsondiff.Object) {
+	x, y := a["program"], b["program"]
+	if x == nil || y == nil {
+		if len(x)+len(y) > 0 {
+			e.leftOut = append(e.leftOut, "a program's commands (one side has none)")
+		}
+		return
+	}
+	e.ofProgram = true
+	if bytes.Equal(x, y) {
+		return
+	}
+	var p, q capture.Program
+	for i, err := range []error{json.Unmarshal(x, &p), json.Unmarshal(y, &q)} {
+		if err != nil {
+			e.find(LayerCommands, Different, "unreadable", "the commands in %c are unreadable: %v", "AB"[i], err)
+			return
+		}
+	}
+	if p.Format != q.Format {
+		e.find(LayerCommands, Different, "format", "the swapchain's format changed from %s to %s", p.Format, q.Format)
+	}
+	for _, c := range program.Compare(&p, &q) {
+		text := c.Commands[0] + " " + c.Text
+		if len(c.Commands) > 1 {
+			text += "; likewise " + listed(c.Commands[1:])
+		}
+		e.find(LayerCommands, Different, c.What, "%s", text).Harmless = c.Harmless()
+	}
+	if text := setChange(p.Unseen, q.Unseen); text != "" {
+		e.context = append(e.context, "what the records cannot show differs: "+text)
+	}
+}
+
+// explainProgram finishes a frame of another program. Nothing says which draw
+// made a pixel, so none is laid to one. It returns how many no change may explain.
+func (x *explainer) explainProgram(e *evidence) (unexplained int) {
+	if e.pairs == nil || e.altered {
+		return changed(e.pairs)
+	}
+	if e.harmless(nil) {
+		causes := "the contents of a buffer or an image, a clear or a copy, or an earlier frame"
+		if len(x.platform) > 0 {
+			causes = "the changed " + strings.Join(x.platform, ", ") + ", or " + causes
+		}
+		e.find(LayerPixels, Identical, "unrecorded", "equal draws gave different pixels; the cause is not in the record, and may be %s", causes).Pixels = changed(e.pairs)
+	}
+	return 0
+}
