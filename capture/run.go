@@ -48,6 +48,8 @@ type Run struct {
 	Automatic []Choice    `json:"automatic,omitzero" schema:"enum=camera|exposure" doc:"What was chosen from the model because no flag gave it."`
 	Framed    *Bounds     `json:"framed,omitzero" doc:"The box that an automatic camera was framed on, unless there was nothing to draw."`
 	Origin    *mgl64.Vec3 `json:"origin,omitzero" doc:"For a model far from the origin, the point of its space that records and the log take as their origin. Metres."`
+	// Imported is absent unless the capture was made from image files.
+	Imported *Imported `json:"imported,omitzero" doc:"Present if the capture was made from image files. Its records then have no scene, camera or draws."`
 	// Checksums is absent from a run that was killed, and from those of the first release.
 	Checksums map[string]string `json:"checksums,omitzero" schema:"pattern=^[0-9a-f]{8}$" doc:"The CRC-32C of the log and of the export's manifest, by path. Filled in when the run ends."`
 }

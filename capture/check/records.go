@@ -110,6 +110,9 @@ func noHostPaths(f *folder, t *tally) {
 			continue
 		}
 		at := dec.StackPointer()
+		if jsontext.Pointer("/imported").Contains(at) { // an object's name may be a path in its scene
+			continue
+		}
 		if !jsontext.Pointer("/ops").Contains(at) || !slices.Contains(authored, at.LastToken()) {
 			t.failf("%s: %q", f.place(at), brief(text))
 		}

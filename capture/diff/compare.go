@@ -32,8 +32,8 @@ type comparison struct {
 	ignored map[int][]Finding
 }
 
-// Compare compares two captures, two sets of records, or two images. A fault
-// within a capture, such as a missing frame or a corrupt image, is part of the
+// Compare compares two captures, two sets of records, two images or two folders of them.
+// A fault within a capture, such as a missing frame or a corrupt image, is part of the
 // report. An error means that there was nothing to compare.
 func Compare(ctx context.Context, a, b string, o Options) (*Report, error) {
 	plainA, errA := isImage(a)
@@ -42,8 +42,11 @@ func Compare(ctx context.Context, a, b string, o Options) (*Report, error) {
 		return nil, err
 	}
 	r := &Report{Verdict: Identical, A: a, B: b, AllowOutside: o.AllowOutside}
-	var err error
+	folders, err := r.galleries()
 	switch {
+	case err != nil:
+	case folders != nil:
+		err = compareGalleries(ctx, r, &o, folders[0], folders[1])
 	case plainA && plainB:
 		err = comparePlain(r, &o)
 	case plainA || plainB:

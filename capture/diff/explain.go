@@ -34,6 +34,10 @@ func (x *explainer) add(e *evidence) {
 	if e.verdict == Identical {
 		return
 	}
+	if x.imagesOnly() {
+		r.Frames = append(r.Frames, x.importedFrame(e))
+		return
+	}
 	if e.ofProgram {
 		f := Frame{Frame: e.frame, Verdict: e.verdict, Layer: e.layer, Buffers: e.buffers, Unexplained: x.explainProgram(e)}
 		f.Findings = e.ordered()

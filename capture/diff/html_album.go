@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -40,6 +41,9 @@ func newAlbum(c Case) *album {
 	if x, y := v.sources[0], v.sources[1]; x != nil && y != nil {
 		a.same = union(x.frames, y.frames)
 	}
+	for frame := 1; frame < len(v.names); frame++ {
+		a.same = append(a.same, frame)
+	}
 	a.same = slices.DeleteFunc(a.same, func(frame int) bool {
 		_, differs := slices.BinarySearchFunc(a.report.Frames, frame, func(f Frame, n int) int { return f.Frame - n })
 		return differs
@@ -64,7 +68,7 @@ func (a *album) read(f *Frame, main bool) (pairs []imagePair, others []string, e
 	}
 	defer v.close()
 	if v.sources[0] == nil || v.sources[1] == nil {
-		p, err := readPlain(v.paths)
+		p, err := readPlain(v.files(f.Frame))
 		return []imagePair{p}, nil, err
 	}
 	var records [2]*record
@@ -99,14 +103,17 @@ func (a *album) read(f *Frame, main bool) (pairs []imagePair, others []string, e
 }
 
 // readPlain reads two image files as they are compared or, if they cannot be aligned, each by itself.
+// One path may be empty.
 func readPlain(paths [2]string) (imagePair, error) {
-	files, err := pixel.LoadPair(paths[0], paths[1])
+	files, err := pixel.LoadPair(cmp.Or(paths[0], paths[1]), cmp.Or(paths[1], paths[0]))
 	if err != nil {
 		return imagePair{}, err
 	}
 	p := imagePair{files.Buffer.String(), files.Buffer, [2]*capture.Image{files.A, files.B}}
 	for i, path := range paths {
-		if p.sides[i] == nil {
+		if path == "" {
+			p.sides[i] = nil
+		} else if p.sides[i] == nil {
 			if files, err = pixel.LoadPair(path, path); err != nil {
 				return imagePair{}, err
 			}

@@ -44,6 +44,9 @@ func (c *comparison) measure(frame int) (*evidence, error) {
 	if a == nil || b == nil {
 		return e, nil
 	}
+	if c.imagesOnly() {
+		return e, c.measureImported(e, a, b)
+	}
 	rules := c.rules(a.foreign() || b.foreign())
 	e.noteEnvelope(a.keys, b.keys, c.missionsFollowInputs())
 	for _, f := range c.ignored[frame] {

@@ -53,6 +53,8 @@ type Report struct {
 	FLIP *FLIP `json:"flip,omitzero"`
 
 	FramesCompared int `json:"frames_compared"`
+	// Images names each frame, if the sides are folders of images.
+	Images []string `json:"images,omitzero"`
 	// Frames holds those that are not identical, ascending. Two images are frame 0.
 	Frames []Frame `json:"frames"`
 }

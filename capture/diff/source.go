@@ -217,11 +217,21 @@ type viewer struct {
 	paths [2]string
 	// sources are nil for plain images.
 	sources [2]*source
+	// galleries is nil unless the sides are folders of images, and names is then by frame.
+	galleries []gallery
+	names     []string
 }
 
 // viewer opens both sides again. The caller must close it.
 func (r *Report) viewer() (*viewer, error) {
 	v := &viewer{paths: [2]string{r.A, r.B}}
+	if v.names = r.Images; v.names != nil {
+		var err error
+		if v.galleries, err = r.galleries(); err == nil && v.galleries == nil {
+			err = fmt.Errorf("the images of %s and %s are gone", r.A, r.B)
+		}
+		return v, err
+	}
 	for i, path := range v.paths {
 		plain, err := isImage(path)
 		if err == nil && !plain {
@@ -250,7 +260,7 @@ func (v *viewer) side(i, frame int) view {
 		if r, err := s.record(frame); err == nil {
 			return view{r.image(adapter.Color), r.image(adapter.ID)}
 		}
-	} else if img, err := pixel.LoadColor(v.paths[i]); err == nil {
+	} else if img, err := pixel.LoadColor(v.files(frame)[i]); err == nil {
 		return view{color: img}
 	}
 	return view{}

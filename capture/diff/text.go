@@ -31,7 +31,9 @@ func (r *Report) WriteText(w io.Writer) error {
 		}
 	}
 	lines = append(lines, r.Summary)
-	if f := r.first(); f != nil {
+	if r.Images != nil {
+		lines = append(lines, r.imageLines()...)
+	} else if f := r.first(); f != nil {
 		lines = append(lines, f.details(r.Summary)...)
 		if r.FramesCompared > 1 {
 			lines = append(lines, r.tally())
@@ -216,6 +218,9 @@ func (b *Buffer) sentence() string {
 func (f *Frame) chief() string {
 	if i := slices.IndexFunc(f.Findings, func(c Finding) bool { return c.What == localChange }); i >= 0 {
 		return f.Findings[i].sentence() // the other pixels are within tolerance
+	}
+	if text := f.shownChief(); text != "" {
+		return text
 	}
 	var best *Finding
 	for i := range f.Findings {

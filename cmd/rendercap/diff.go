@@ -32,10 +32,10 @@ func diffCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "diff A B",
 		Short: "Compare two captures, or two images, and explain the difference",
-		Long: `Compare two captures, two sets of records or two images, and say which frame,
-which object and which delta differ. It needs no GPU. The exit code is 0 if
-they are identical or within tolerance, 1 if they differ, and 2 if they cannot
-be compared.`,
+		Long: `Compare two captures, two sets of records, two images or two folders of images,
+and say which frame, which object and which delta differ. It needs no GPU. The
+exit code is 0 if they are identical or within tolerance, 1 if they differ, and
+2 if they cannot be compared.`,
 		Example: `  rendercap diff good bad --html report.html
   rendercap diff lavapipe swiftshader --preset cross-driver
   rendercap diff good bad --tolerance color=2,ratio=0.001 --object 13:ratio=1

@@ -73,7 +73,7 @@ const more = (n, noun) => n > 0 && el('p', 'dim', `${plural(n, 'more ' + noun)} 
 function showDetails(frame, omitted, handlers) {
   const {findings, objects, buffers, unexplained_pixels: unexplained} = frame;
   fill($('details'),
-    el('div', 'headline', el('h2', '', 'Frame ' + frame.frame), badge(frame.verdict), frame.layer && el('span', 'dim end', 'first layer: ' + frame.layer)),
+    el('div', 'headline', el('h2', '', frame.name ?? 'Frame ' + frame.frame), badge(frame.verdict), frame.layer && el('span', 'dim end', 'first layer: ' + frame.layer)),
     frame.verdict === 'identical' && el('p', 'dim', 'Nothing differs in this frame.'),
     (findings.length || unexplained) && el('h3', '', 'Findings'),
     findings.map(f => el('div', 'row', findingLines(f))),

@@ -13,7 +13,8 @@ const worstIndex = () => frames().reduce((best, f, i, all) => mostChanged(f) > m
 
 // allFrames puts the frames that a case's report leaves out among those that it lists.
 const allFrames = ({report, same}) => [...report?.frames ?? [],
-  ...same.map(frame => ({frame, verdict: report ? 'identical' : 'not_compared', findings: [], objects: [], buffers: []}))].sort((a, b) => a.frame - b.frame);
+  ...same.map(frame => ({frame, verdict: report ? 'identical' : 'not_compared', findings: [], objects: [], buffers: []}))].sort((a, b) => a.frame - b.frame)
+  .map(f => ({...f, name: report?.images?.[f.frame]}));
 
 // Under the pointer an object is only outlined, so that its colours can still be judged.
 function light(id, fromImage) {

@@ -60,6 +60,10 @@ func inspectFrame(r *capture.Reader, o Options) (_ *Frame, err error) {
 	}
 	f := &Frame{Frame: frame, Time: s.record.Time, SceneHash: s.record.SceneHash, Output: s.record.Output}
 	if o.Pixel == nil && o.Object == nil {
+		if r.Run.Imported != nil {
+			f.Scene, err = s.importedScene()
+			return f, err
+		}
 		f.Scene = s.scene()
 		return f, nil
 	}
@@ -93,7 +97,12 @@ func (s *still) pick(f *Frame, o Options) error {
 			return nil
 		}
 	}
-	if f.Picked, err = s.picked(id); err != nil || ids == nil {
+	if s.reader.Run.Imported != nil {
+		f.Picked, err = s.pickedImported(id, ids)
+	} else {
+		f.Picked, err = s.picked(id)
+	}
+	if err != nil || ids == nil {
 		return err
 	}
 	count, middle := coverage(ids, id)

@@ -46,7 +46,7 @@ type rules struct {
 
 type fileCase struct {
 	Name  string `json:"name" schema:"required pattern=^[A-Za-z0-9][A-Za-z0-9._-]{0,99}$" doc:"Names the baseline's folder. Unique, ignoring case."`
-	Input string `json:"input" schema:"required" doc:"A scenario, .gltf or .glb file, relative to this file."`
+	Input string `json:"input" schema:"required" doc:"A scenario, a .gltf or .glb file, a bundle or a folder of images, relative to this file."`
 	rules
 }
 

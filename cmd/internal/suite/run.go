@@ -117,6 +117,19 @@ func (r *runner) capture(ctx context.Context, c testCase, result *Result) error 
 	if exists(actual) { // it holds the user's files, and a capture starts only in an empty folder
 		dir = casePath(r.Output, c.name, asideDir)
 	}
+	record := r.render
+	if isImages(c.input) {
+		record = r.importImages
+	}
+	err := record(ctx, c, dir, result)
+	if dir != actual {
+		err = cmp.Or(cannotWrite(moveCapture(actual, dir)), err)
+	}
+	return err
+}
+
+// render captures a scene into dir.
+func (r *runner) render(ctx context.Context, c testCase, dir string, result *Result) error {
 	o := job.Options{Settings: r.Machine.Over(c.settings), Host: &r.host, Dir: dir}
 	if !r.Update {
 		o.Like, _ = r.readRun(r.baseline(c.name)) // judge reports a baseline that is absent or unreadable
@@ -132,9 +145,6 @@ func (r *runner) capture(ctx context.Context, c testCase, result *Result) error 
 		text += "; the case keeps its baseline's view until --update"
 		slog.Warn(c.name + ": " + text)
 		result.Warnings = append(result.Warnings, text)
-	}
-	if dir != actual {
-		err = cmp.Or(cannotWrite(moveCapture(actual, dir)), err)
 	}
 	return err
 }
