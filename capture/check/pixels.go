@@ -81,6 +81,8 @@ func showsSomething(f *folder, t *tally) {
 		t.judged, f.shown = true, true
 	case covered:
 		t.failf("frame %d: objects cover pixels, but have the background's colour; check lights and materials", f.frame)
+	case f.record.Program != nil && color != nil:
+		t.failf("frame %d: the program presented a blank image", f.frame)
 	case len(draws) == 0:
 		t.failf("frame %d: nothing is drawn; the scene is empty, hidden or out of the camera's view", f.frame)
 	case color != nil, ids != nil && !blended:

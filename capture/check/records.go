@@ -113,6 +113,9 @@ func noHostPaths(f *folder, t *tally) {
 		if jsontext.Pointer("/imported").Contains(at) { // an object's name may be a path in its scene
 			continue
 		}
+		if jsontext.Pointer("/program/commands").Contains(at) { // a label is the program's own word
+			continue
+		}
 		if !jsontext.Pointer("/ops").Contains(at) || !slices.Contains(authored, at.LastToken()) {
 			t.failf("%s: %q", f.place(at), brief(text))
 		}

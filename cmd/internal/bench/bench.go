@@ -25,6 +25,8 @@ const (
 	DefaultWarmup = 16
 )
 
+const fewFrames = "with fewer than 100 frames, p99 is the worst frame"
+
 // Options say what to measure.
 type Options struct {
 	// Input is what to draw, unless Workload is set.
@@ -116,7 +118,7 @@ func (o *Options) resolve() (warnings []string, err error) {
 		warnings = append(warnings, fmt.Sprintf("%s ends with frame %d, but frames %d to %d were timed", o.Input.Name, length-1, o.Warmup, last))
 	}
 	if *s.Frames < 100 {
-		warnings = append(warnings, "with fewer than 100 frames, p99 is the worst frame")
+		warnings = append(warnings, fewFrames)
 	}
 	return warnings, nil
 }

@@ -29,7 +29,11 @@ func sorted(samples []sample, of func(*sample) time.Duration) []time.Duration {
 }
 
 func summarize(samples []sample, of func(*sample) time.Duration) Times {
-	times := sorted(samples, of)
+	return percentiles(sorted(samples, of))
+}
+
+// percentiles sums up rising times.
+func percentiles(times []time.Duration) Times {
 	var sum time.Duration
 	for _, t := range times {
 		sum += t

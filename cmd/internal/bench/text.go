@@ -36,11 +36,15 @@ func (r *Report) WriteText(w io.Writer) error {
 	if r.Baseline != nil {
 		r.Baseline.describe(&b)
 	}
-	if len(r.Warnings) > 0 {
-		fmt.Fprintf(&b, "\nNote: %s.\n", strings.Join(r.Warnings, ".\nNote: "))
-	}
+	notes(&b, r.Warnings)
 	_, err := io.WriteString(w, b.String())
 	return err
+}
+
+func notes(b *strings.Builder, warnings []string) {
+	if len(warnings) > 0 {
+		fmt.Fprintf(b, "\nNote: %s.\n", strings.Join(warnings, ".\nNote: "))
+	}
 }
 
 func (s *Setup) describe(b *strings.Builder) {
@@ -64,22 +68,27 @@ func (s *Setup) describe(b *strings.Builder) {
 	}
 }
 
+func timesHeading(b *strings.Builder, title string) {
+	fmt.Fprintf(b, "\n%-23s %9s %9s %9s %9s %9s\n", title, "mean", "p50", "p95", "p99", "worst")
+}
+
+func (t Times) row(b *strings.Builder, name string) {
+	fmt.Fprintf(b, "%-23s %9.3f %9.3f %9.3f %9.3f %9.3f\n", name, t.Mean, t.P50, t.P95, t.P99, t.Max)
+}
+
 func (r *Report) table(b *strings.Builder) {
-	row := func(name string, t Times) {
-		fmt.Fprintf(b, "%-23s %9.3f %9.3f %9.3f %9.3f %9.3f\n", name, t.Mean, t.P50, t.P95, t.P99, t.Max)
-	}
 	rows := func(title string, parts []Part) {
 		for i, p := range parts {
 			if i == 0 {
 				b.WriteString(title)
 			}
-			row("  "+p.Name, p.Times)
+			p.row(b, "  "+p.Name)
 		}
 	}
-	fmt.Fprintf(b, "\n%-23s %9s %9s %9s %9s %9s\n", "One frame in flight, ms", "mean", "p50", "p95", "p99", "worst")
-	row("delta to pixels", r.Latency)
+	timesHeading(b, "One frame in flight, ms")
+	r.Latency.row(b, "delta to pixels")
 	rows("", r.Stages[:len(drawStages)])
-	row("host, apply to submit", r.Host)
+	r.Host.row(b, "host, apply to submit")
 	rows("device\n", r.Passes)
 	rows("files\n", r.Stages[len(drawStages):])
 }

@@ -49,6 +49,9 @@ func inspectFrame(r *capture.Reader, o Options) (_ *Frame, err error) {
 	if s.record, err = r.Record(frame); err != nil {
 		return nil, err
 	}
+	if s.record.Program != nil {
+		return inspectProgram(r, s.record, o)
+	}
 	if s.history, err = replay(r, frame); err != nil {
 		return nil, err
 	}

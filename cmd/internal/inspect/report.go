@@ -101,13 +101,14 @@ type Camera struct {
 
 // Frame is a frame of a capture. It has a Scene, or else what was picked.
 type Frame struct {
-	Frame     int            `json:"frame"`
-	Time      float64        `json:"time" doc:"In seconds."`
-	SceneHash string         `json:"scene_hash"`
-	Output    capture.Output `json:"output"`
-	Scene     *Scene         `json:"scene,omitzero" doc:"Absent with --pixel or --object."`
-	Pixel     *Pixel         `json:"pixel,omitzero" doc:"With --object, the pixel of that object nearest its middle, if it has any."`
-	Picked    *Picked        `json:"picked,omitzero" doc:"The object asked for, or that the id buffer has at the pixel."`
+	Frame     int              `json:"frame"`
+	Time      float64          `json:"time" doc:"In seconds."`
+	SceneHash string           `json:"scene_hash"`
+	Output    capture.Output   `json:"output"`
+	Scene     *Scene           `json:"scene,omitzero" doc:"Absent with --pixel or --object."`
+	Program   *capture.Program `json:"program,omitzero" doc:"In place of the scene, in a capture of another program."`
+	Pixel     *Pixel           `json:"pixel,omitzero" doc:"With --object, the pixel of that object nearest its middle, if it has any."`
+	Picked    *Picked          `json:"picked,omitzero" doc:"The object asked for, or that the id buffer has at the pixel."`
 }
 
 // Scene is the scene as a frame drew it.

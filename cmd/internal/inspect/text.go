@@ -93,6 +93,10 @@ func (p *page) assetList(assets []Asset) {
 
 func (p *page) frame(f *Frame) {
 	p.line(0, "frame %d, at %.6g s, %dx%d", f.Frame, f.Time, f.Output.Width, f.Output.Height)
+	if f.Program != nil {
+		p.program(f.Program)
+		return
+	}
 	if s := f.Scene; s != nil {
 		p.index(s.Assets)
 		p.line(0, "camera: %s%s", s.Camera.values(), s.Camera.past())
