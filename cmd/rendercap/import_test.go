@@ -42,7 +42,8 @@ func TestImportNamesTheObjectThatMoved(t *testing.T) {
 	}
 	a, b := dir+"/a.cap", dir+"/b.cap"
 	rendercap(t, "check", a).exits(0)
-	mustContain(t, rendercap(t, "inspect", a, "--pixel", "3,5").exits(0).stdout.String(), "/World/wheel", "16 pixels")
+	mustContain(t, rendercap(t, "inspect", a, "--pixel", "3,5").exits(0).stdout.String(), `object 300 "/World/wheel" covers 16 pixels`)
+	mustContain(t, rendercap(t, "inspect", a).exits(0).stdout.String(), "frame 1001, imported, 32x16\n2 objects\n")
 	out := rendercap(t, "diff", a, b, "--html", dir+"/r.html").exits(1).stdout.String()
 	mustContain(t, out, "first differs at frame 1005: object 300 (/World/wheel) shows 32 changed pixels\n")
 	for _, claim := range []string{"delta", "drift", "floor", "unexplained"} {

@@ -61,9 +61,9 @@ func inspectFrame(r *capture.Reader, o Options) (_ *Frame, err error) {
 	for i, d := range s.record.Draws {
 		s.draws[d.ObjectID] = cmp.Or(s.draws[d.ObjectID], &s.record.Draws[i])
 	}
-	f := &Frame{Frame: frame, Time: s.record.Time, SceneHash: s.record.SceneHash, Output: s.record.Output}
+	f := &Frame{Frame: frame, Time: s.record.Time, SceneHash: s.record.SceneHash, Output: s.record.Output, Imported: r.Run.Imported != nil}
 	if o.Pixel == nil && o.Object == nil {
-		if r.Run.Imported != nil {
+		if f.Imported {
 			f.Scene, err = s.importedScene()
 			return f, err
 		}
@@ -100,7 +100,7 @@ func (s *still) pick(f *Frame, o Options) error {
 			return nil
 		}
 	}
-	if s.reader.Run.Imported != nil {
+	if f.Imported {
 		f.Picked, err = s.pickedImported(id, ids)
 	} else {
 		f.Picked, err = s.picked(id)

@@ -105,6 +105,7 @@ type Frame struct {
 	Time      float64          `json:"time" doc:"In seconds."`
 	SceneHash string           `json:"scene_hash"`
 	Output    capture.Output   `json:"output"`
+	Imported  bool             `json:"imported,omitzero" doc:"True if the capture was made from image files. Its objects are then those that the ids show."`
 	Scene     *Scene           `json:"scene,omitzero" doc:"Absent with --pixel or --object."`
 	Program   *capture.Program `json:"program,omitzero" doc:"In place of the scene, in a capture of another program."`
 	Pixel     *Pixel           `json:"pixel,omitzero" doc:"With --object, the pixel of that object nearest its middle, if it has any."`

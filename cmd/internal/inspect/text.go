@@ -92,15 +92,21 @@ func (p *page) assetList(assets []Asset) {
 }
 
 func (p *page) frame(f *Frame) {
-	p.line(0, "frame %d, at %.6g s, %dx%d", f.Frame, f.Time, f.Output.Width, f.Output.Height)
+	if f.Imported {
+		p.line(0, "frame %d, imported, %dx%d", f.Frame, f.Output.Width, f.Output.Height)
+	} else {
+		p.line(0, "frame %d, at %.6g s, %dx%d", f.Frame, f.Time, f.Output.Width, f.Output.Height)
+	}
 	if f.Program != nil {
 		p.program(f.Program)
 		return
 	}
 	if s := f.Scene; s != nil {
 		p.index(s.Assets)
-		p.line(0, "camera: %s%s", s.Camera.values(), s.Camera.past())
-		p.line(0, "environment: %s%s", s.Environment.values(), s.Environment.past())
+		if !f.Imported {
+			p.line(0, "camera: %s%s", s.Camera.values(), s.Camera.past())
+			p.line(0, "environment: %s%s", s.Environment.values(), s.Environment.past())
+		}
 		p.line(0, "%s", words.Count(len(s.Objects), "object"))
 		for i := range s.Objects {
 			p.line(s.Objects[i].depth, "%s", p.object(&s.Objects[i]))
@@ -108,7 +114,9 @@ func (p *page) frame(f *Frame) {
 		for i, l := range s.Layers {
 			p.line(0, "layer %d: %s%s", i, l.values(), l.past())
 		}
-		p.assetList(s.Assets)
+		if !f.Imported {
+			p.assetList(s.Assets)
+		}
 		return
 	}
 	if f.Pixel != nil {
@@ -120,6 +128,8 @@ func (p *page) frame(f *Frame) {
 		}
 	}
 	switch {
+	case f.Picked != nil && f.Imported:
+		p.line(0, "object %s covers %s", p.object(&f.Picked.Object), words.Grouped(*f.Picked.Pixels, "pixel"))
 	case f.Picked != nil:
 		p.picked(f.Picked)
 	case f.Pixel.Buffers[adapter.ID.String()] == nil:
