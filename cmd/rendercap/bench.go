@@ -34,19 +34,31 @@ type benchFlags struct {
 func benchCommand() *cobra.Command {
 	var f benchFlags
 	cmd := &cobra.Command{
-		Use:   "bench [INPUT]",
+		Use:   "bench [INPUT | -- PROGRAM [ARGS]]",
 		Short: "Measure frame latency and throughput",
 		Long: `Draw INPUT, a built-in workload or the demo in several runs, each after a
 warm-up: pipelined for throughput, a frame at a time for latency, and once more
 for the device's passes. With -o, writing a capture is measured too. The exit
-code is 1 if a figure is worse than the baseline's by more than the threshold.`,
+code is 1 if a figure is worse than the baseline's by more than the threshold.
+With -- PROGRAM, give the CPU time and the time between presents of a Vulkan program.`,
 		Example: `  rendercap bench Duck.glb --orbit --buffers color
   rendercap bench Duck.glb --orbit -o out --trace trace.json --csv frames.csv
   rendercap bench --workload objects --scale 100000 --cpuprofile cpu.pprof
   rendercap bench level.json --json > before.json
-  rendercap bench level.json --baseline before.json --threshold 5`,
-		Args: cobra.MaximumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error { return runBench(cmd, args, &f) },
+  rendercap bench level.json --baseline before.json --threshold 5
+  rendercap bench --frames 500 -- vkcube`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			if benchesProgram(cmd, args) {
+				return nil
+			}
+			return cobra.MaximumNArgs(1)(cmd, args)
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if benchesProgram(cmd, args) {
+				return runBenchProgram(cmd, args, &f)
+			}
+			return runBench(cmd, args, &f)
+		},
 	}
 	fs := cmd.Flags()
 	fs.StringVar(&f.workload, "workload", "", "draw the built-in scene `NAME`: "+workload.Names())

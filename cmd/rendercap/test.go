@@ -45,6 +45,7 @@ With --merge, render nothing: join the results of the shards in each DIR.`,
 	fs.StringVar(&f.baselines, "baselines", "", "keep the baselines in `DIR`, not where the suite says")
 	fs.StringVar(&f.assetRoot, "asset-root", "", "let inputs name any file under `DIR`, which must hold the suite and all that it names (default: each input's folder)")
 	fs.BoolVar(&f.allowOutside, "allow-outside", false, "let a baseline or a shard name files outside its folder")
+	fs.BoolVar(&f.AllowCommands, "allow-commands", false, "run the cases that are programs, which can do whatever you can")
 	cmd.MarkFlagsMutuallyExclusive("asset-root", "allow-outside")
 	suite.BindMachine(fs, &f.Machine)
 	for _, name := range []string{"update", "case", "shard"} {

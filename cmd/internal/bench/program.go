@@ -1,13 +1,18 @@
 package bench
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"rendercap/adapter"
 	"rendercap/capture"
+	"rendercap/cmd/internal/program"
 	"rendercap/internal/jsonx"
 	"rendercap/internal/words"
 )
@@ -26,6 +31,29 @@ type ProgramReport struct {
 
 	// presents are rising.
 	presents []time.Duration
+}
+
+// MeasureProgram times a command's frames, and reads none back. Of o, it takes
+// the warm-up and the number of frames. What the program prints goes to output.
+func MeasureProgram(ctx context.Context, command []string, o Options, output io.Writer) (*ProgramReport, error) {
+	if o.Warmup < 1 {
+		return nil, fmt.Errorf("--warmup is %d; want at least 1", o.Warmup)
+	}
+	var times []capture.ProgramTimes
+	var device string
+	err := program.Run(ctx, program.Options{
+		Command: command, Output: output, Skip: o.Warmup, Frames: *cmp.Or(o.Settings.Frames, new(DefaultFrames)),
+		TimesOnly: true, Validation: adapter.ValidationOff,
+	}, func(f *program.Frame) error {
+		times, device = append(times, f.Times), f.Device.Name
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	r := newProgramReport(times)
+	r.Program, r.Device, r.Warmup = filepath.Base(command[0]), device, o.Warmup
+	return r, nil
 }
 
 // newProgramReport sums up the times of one frame or more.

@@ -20,6 +20,7 @@ import (
 
 	"rendercap/capture/diff"
 	"rendercap/cmd/internal/job"
+	"rendercap/cmd/internal/program"
 	"rendercap/internal/assetfs"
 	"rendercap/internal/jsonx"
 	"rendercap/scene"
@@ -45,8 +46,9 @@ type rules struct {
 }
 
 type fileCase struct {
-	Name  string `json:"name" schema:"required pattern=^[A-Za-z0-9][A-Za-z0-9._-]{0,99}$" doc:"Names the baseline's folder. Unique, ignoring case."`
-	Input string `json:"input" schema:"required" doc:"A scenario, a .gltf or .glb file, a bundle or a folder of images, relative to this file."`
+	Name    string   `json:"name" schema:"required pattern=^[A-Za-z0-9][A-Za-z0-9._-]{0,99}$" doc:"Names the baseline's folder. Unique, ignoring case."`
+	Input   string   `json:"input,omitzero" doc:"A scenario, a .gltf or .glb file, a bundle or a folder of images, relative to this file."`
+	Command []string `json:"command,omitzero" doc:"In place of input, a Vulkan program and its arguments, run in this file's folder. Flags are then those of rendercap run. Needs --allow-commands."`
 	rules
 }
 
@@ -72,6 +74,8 @@ type testCase struct {
 	name, input string
 	settings    job.Settings
 	options     diff.Options
+	// program is nil unless the case is a command.
+	program *program.Options
 }
 
 // fault is a mistake at a JSON pointer in a suite file.
@@ -133,18 +137,33 @@ func (s *Suite) fill(f *file, p place) *fault {
 			return &fault{at + "/name", fmt.Sprintf("case %d is already named %q", other, f.Cases[other].Name)}
 		}
 		taken[strings.ToLower(written.Name)] = i
-		c, bad := written.over(defaults, p, at)
+		c, bad := written.resolve(defaults, p, at)
 		if bad != nil {
 			return bad
 		}
 		c.name = written.Name
-		if c.input, err = p.resolve(written.Input); err != nil {
-			return &fault{at + "/input", err.Error()}
-		}
 		s.cases = append(s.cases, c)
 	}
 	slices.SortFunc(s.cases, func(a, b testCase) int { return strings.Compare(a.name, b.name) })
 	return nil
+}
+
+// resolve lays a case, which stands at the pointer at, over the defaults.
+func (c *fileCase) resolve(defaults testCase, p place, at string) (t testCase, bad *fault) {
+	if c.Command != nil {
+		if t, bad = (rules{Judge: c.Judge, Tolerance: c.Tolerance}).over(defaults, p, at); bad == nil {
+			t.program, bad = c.command(p, at)
+		}
+		return t, bad
+	}
+	if t, bad = c.over(defaults, p, at); bad != nil {
+		return t, bad
+	}
+	var err error
+	if t.input, err = p.resolve(c.Input); err != nil {
+		return t, &fault{at + "/input", err.Error()}
+	}
+	return t, nil
 }
 
 // over returns base with the rules, which stand at the pointer at, laid over it.

@@ -23,6 +23,8 @@ type Options struct {
 	Shard Shard
 	// Update replaces the baselines that differ, if every case is captured cleanly.
 	Update bool
+	// AllowCommands lets a case be a program to run.
+	AllowCommands bool
 	// Done, if not nil, is told of each case once its result is final.
 	Done func(Result)
 }
@@ -32,6 +34,9 @@ type Options struct {
 // ends the run; the report then still comes back, and is written if it can be.
 func (s *Suite) Run(ctx context.Context, o Options) (*Report, error) {
 	cases, err := s.choose(o.Cases, o.Shard)
+	if err == nil && !o.AllowCommands {
+		err = refuseCommands(cases)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -118,7 +123,9 @@ func (r *runner) capture(ctx context.Context, c testCase, result *Result) error 
 		dir = casePath(r.Output, c.name, asideDir)
 	}
 	record := r.render
-	if isImages(c.input) {
+	if c.program != nil {
+		record = r.runProgram
+	} else if isImages(c.input) {
 		record = r.importImages
 	}
 	err := record(ctx, c, dir, result)
