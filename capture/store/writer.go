@@ -195,11 +195,17 @@ func (s *Summary) countDelta(d *scene.Delta, rejected *adapter.Rejected) {
 // Frame writes a frame's images, its export, its optional records, and last its
 // render-frame record. After an error the frame has no files. Frames may be
 // written concurrently and in any order.
-func (w *Writer) Frame(res *adapter.Result) error {
+func (w *Writer) Frame(res *adapter.Result) error { return w.frame(res, nil) }
+
+// frame writes a frame whose record is begun in r, or else is made from res alone.
+func (w *Writer) frame(res *adapter.Result, r *capture.Record) error {
 	enc, began := w.takeEncoder(), time.Now()
 	enc.writing = 0
 	clear(enc.checksums)
-	err := w.writeFrame(enc, res)
+	if r == nil {
+		r = describe(&w.run, res)
+	}
+	err := w.writeFrame(enc, res, r)
 	if w.timed != nil {
 		w.timed(res.Plan.Frame, time.Since(began)-enc.writing, enc.writing)
 	}
@@ -240,8 +246,8 @@ func (w *Writer) takeEncoder() *encoder {
 	return enc
 }
 
-func (w *Writer) writeFrame(enc *encoder, res *adapter.Result) error {
-	p, r, began := res.Plan, describe(&w.run, res), time.Now()
+func (w *Writer) writeFrame(enc *encoder, res *adapter.Result, r *capture.Record) error {
+	p, began := res.Plan, time.Now()
 	for b := range p.Buffers.All() {
 		pixels := res.Frame.Pixels[b]
 		if want := p.Width * p.Height * b.PixelBytes(); len(pixels) != want {

@@ -6,6 +6,7 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/cmd/internal/job"
+	"rendercap/cmd/internal/program"
 	"rendercap/scene"
 	"rendercap/scene/shader"
 )
@@ -28,7 +29,7 @@ func exitCode(err error) int {
 		return exitGlyphMiss
 	case errors.Is(err, context.Canceled):
 		return exitInterrupted
-	case is[*job.VerdictError](err):
+	case is[*job.VerdictError](err), is[*program.FaultError](err):
 		return exitVerdict
 	}
 	return exitUsage

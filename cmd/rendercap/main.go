@@ -21,6 +21,7 @@ import (
 // commands makes the subcommands. Each has a file of its own.
 var commands = []func() *cobra.Command{
 	captureCommand,
+	runCommand,
 	importCommand,
 	viewCommand,
 	serveCommand,

@@ -19,7 +19,8 @@ type Options struct {
 	Env []string
 	// Output receives the program's standard output and error; nil drops them.
 	Output io.Writer
-	// Skip presents pass by, and the next Frames are taken. With Frames 0, all are until the program exits.
+	// Skip presents pass by, and the next Frames are taken. With Frames 0, the program may
+	// exit when it likes, and is ended after DefaultFrames.
 	Skip, Frames int
 	// FixedClock steps the program's clock by 1/FPS at each present. FPS defaults to 60.
 	FixedClock bool
@@ -31,6 +32,14 @@ type Options struct {
 	// Timeout is the longest wait for a present, and defaults to DefaultTimeout.
 	Timeout time.Duration
 }
+
+// DefaultFrames keeps a program that never exits from filling the disk.
+const DefaultFrames = 600
+
+// FaultError says that the program crashed, stalled, left early or did not repeat.
+type FaultError struct{ Reason string }
+
+func (e *FaultError) Error() string { return e.Reason }
 
 // DefaultTimeout leaves a software driver time to compile a program's shaders.
 const DefaultTimeout = time.Minute

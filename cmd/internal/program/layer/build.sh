@@ -1,0 +1,5 @@
+#!/bin/sh
+# Compiles the layer into the file that $1 names. It is never unloaded, so that
+# its count of presents outlasts an instance.
+exec ${CC:-cc} -std=gnu11 -O2 -Wall -Wextra -Werror -shared -fPIC -fvisibility=hidden -Wl,-z,nodelete \
+  -o "$1" "$(dirname "$0")"/*.c -pthread -ldl
