@@ -103,7 +103,7 @@ func TestFlagsReachThePixelsAndTheRecord(t *testing.T) {
 	if record.GamePart != "part2" || record.Mission != "model.gltf" || record.Modules["shaders"] == "" {
 		t.Errorf("got %+v", record)
 	}
-	for name, path := range map[string]string{"game": model, "rendercap": program} {
+	for name, path := range map[string]string{"game": model, "rendercap": executable} {
 		if want := fmt.Sprintf("%x", sha256.Sum256(readFile(t, path))); record.Modules[name] != want {
 			t.Errorf("module %s has the hash %q, want %s", name, record.Modules[name], want)
 		}

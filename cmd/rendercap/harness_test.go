@@ -23,7 +23,7 @@ import (
 
 // The tests in this package use the built program, as a user would. It lies in
 // scratch, with a pipeline cache that they share.
-var scratch, program string
+var scratch, executable string
 
 func TestMain(m *testing.M) {
 	if err := buildAndTest(m); err != nil {
@@ -36,8 +36,8 @@ func buildAndTest(m *testing.M) (err error) {
 	if scratch, err = os.MkdirTemp("", "rendercap-test"); err != nil {
 		return err
 	}
-	program = filepath.Join(scratch, "rendercap")
-	if out, buildErr := exec.CommandContext(context.Background(), "go", "build", "-o", program, ".").CombinedOutput(); buildErr != nil {
+	executable = filepath.Join(scratch, "rendercap")
+	if out, buildErr := exec.CommandContext(context.Background(), "go", "build", "-o", executable, ".").CombinedOutput(); buildErr != nil {
 		err = fmt.Errorf("go build: %w\n%s", buildErr, out)
 	} else {
 		m.Run()
@@ -54,7 +54,7 @@ type process struct {
 
 // rendercap prepares a run. Nothing happens until exits or fails is called.
 func rendercap(t *testing.T, args ...string) *process {
-	p := &process{Cmd: exec.CommandContext(t.Context(), program, args...), t: t}
+	p := &process{Cmd: exec.CommandContext(t.Context(), executable, args...), t: t}
 	p.Stdout, p.Stderr = &p.stdout, &p.stderr
 	p.Env = append(os.Environ(), "XDG_CACHE_HOME="+scratch)
 	return p

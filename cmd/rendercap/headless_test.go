@@ -29,7 +29,7 @@ func TestTheHeadlessBuildNeedsNoX(t *testing.T) {
 	if out, err := exec.CommandContext(t.Context(), "go", "build", "-tags", "headless", "-o", headless, ".").CombinedOutput(); err != nil {
 		t.Fatalf("go build: %v\n%s", err, out)
 	}
-	if without, with := windowLibraries(t, headless), windowLibraries(t, program); len(without) > 0 || len(with) == 0 {
+	if without, with := windowLibraries(t, headless), windowLibraries(t, executable); len(without) > 0 || len(with) == 0 {
 		t.Errorf("the headless build needs %v, and the usual one %v", without, with)
 	}
 	use := func(p *process) *process {

@@ -37,7 +37,7 @@ func BenchmarkKTX2FirstFrame(b *testing.B) {
 	}
 	type cost struct{ wall, cpu time.Duration }
 	capture := func(folder string, sum *cost) {
-		cmd := exec.CommandContext(b.Context(), program, "capture", filepath.Join(folder, "StainedGlassLamp.gltf"), "-o", out, "--overwrite")
+		cmd := exec.CommandContext(b.Context(), executable, "capture", filepath.Join(folder, "StainedGlassLamp.gltf"), "-o", out, "--overwrite")
 		start := time.Now()
 		if said, err := cmd.CombinedOutput(); err != nil {
 			b.Fatalf("%v: %s", err, said)

@@ -55,7 +55,7 @@ func TestSmallInputIsRefusedByNameUnderACapOnTheAddressSpace(t *testing.T) {
 			writeBeside(t, input, "a.png", picture.String())
 			writeBeside(t, input, "a.gltf", noData)
 			out := newFolder(t)
-			cmd := exec.CommandContext(t.Context(), "sh", "-c", `ulimit -v 4194304 && exec "$@"`, "sh", program, "capture", input, "-o", string(out))
+			cmd := exec.CommandContext(t.Context(), "sh", "-c", `ulimit -v 4194304 && exec "$@"`, "sh", executable, "capture", input, "-o", string(out))
 			cmd.Env = append(os.Environ(), "LP_NUM_THREADS=2", "GOMAXPROCS=2")
 			said, _ := cmd.CombinedOutput()
 			if code := cmd.ProcessState.ExitCode(); code != 1 {
@@ -73,7 +73,7 @@ func TestACaptureOfManyInstancesHasTrueChecksums(t *testing.T) {
 	input, out := writeFile(t, "grid.gltf", model), string(newFolder(t))
 	writeBeside(t, input, "grid.bin", buffer)
 	for _, args := range [][]string{{"capture", input, "--size", "32x32", "-o", out}, {"check", out}} {
-		if said, err := exec.CommandContext(t.Context(), program, args...).CombinedOutput(); err != nil {
+		if said, err := exec.CommandContext(t.Context(), executable, args...).CombinedOutput(); err != nil {
 			t.Fatalf("%s: %v: %.1000s", args[0], err, said)
 		}
 	}
@@ -91,7 +91,7 @@ func BenchmarkInstanceMemory(b *testing.B) {
 				b.Fatal(err)
 			}
 		}
-		cmd := exec.CommandContext(b.Context(), program, "capture", filepath.Join(dir, "grid.gltf"), "-o", filepath.Join(dir, "out"))
+		cmd := exec.CommandContext(b.Context(), executable, "capture", filepath.Join(dir, "grid.gltf"), "-o", filepath.Join(dir, "out"))
 		if said, err := cmd.CombinedOutput(); err != nil {
 			b.Fatalf("%v: %s", err, said)
 		}

@@ -46,7 +46,7 @@ func startListening(t testing.TB, args ...string) *listening {
 		return string(text)
 	}
 	ctx, interrupt := context.WithCancel(context.Background())
-	cmd := exec.CommandContext(ctx, program, append([]string{"serve", "--listen=:0", "--adapter", "null", "--size", "64x48"}, args...)...)
+	cmd := exec.CommandContext(ctx, executable, append([]string{"serve", "--listen=:0", "--adapter", "null", "--size", "64x48"}, args...)...)
 	cmd.Env = append(os.Environ(), "XDG_CACHE_HOME="+scratch, "RENDERCAP_TOKEN="+peerToken)
 	cmd.Stdout, cmd.Stderr = log, log
 	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(os.Interrupt) }, 20*time.Second
