@@ -46,6 +46,7 @@ FRAMES ?= 100
 build:
 	@tools/setup.sh build $(WINDOW)
 	$(GO) build -tags '$(TAGS)' -trimpath -buildvcs=$(BUILDVCS) -o bin/rendercap ./cmd/rendercap
+	sh cmd/internal/program/layer/build.sh bin/librendercap_layer.so
 
 demo:
 	@tools/setup.sh build $(WINDOW) run

@@ -16,8 +16,9 @@ bash_file=share/bash-completion/completions/rendercap
 zsh_file=share/zsh/site-functions/_rendercap
 fish_file=share/fish/vendor_completions.d/rendercap.fish
 doc=share/doc/rendercap
+layer=lib/rendercap/librendercap_layer.so
 # Everything that is installed, relative to the prefix.
-owned=(bin/rendercap include/rendercap_adapter.h "$bash_file" "$zsh_file" "$fish_file" "$doc")
+owned=(bin/rendercap "${layer%/*}" include/rendercap_adapter.h "$bash_file" "$zsh_file" "$fish_file" "$doc")
 
 fail() { echo "dist: $*" >&2; exit 1; }
 
@@ -52,7 +53,9 @@ stage() {
   rm -rf "$tree"
   "$GO" build -tags "$TAGS" -trimpath -buildvcs="$BUILDVCS" -ldflags='-s -w' -o "$tree/bin/rendercap" ./cmd/rendercap
   install -D -m 644 -t "$tree/include" adapter/native/rendercap_adapter.h
-  mkdir -p "$tree"/{"${bash_file%/*}","${zsh_file%/*}","${fish_file%/*}","$doc/adapter/native"}
+  mkdir -p "$tree"/{"${bash_file%/*}","${zsh_file%/*}","${fish_file%/*}","$doc/adapter/native","${layer%/*}"}
+  sh cmd/internal/program/layer/build.sh "$tree/$layer"
+  chmod -x "$tree/$layer"
   "$tree/bin/rendercap" completion bash >"$tree/$bash_file"
   "$tree/bin/rendercap" completion zsh >"$tree/$zsh_file"
   "$tree/bin/rendercap" completion fish >"$tree/$fish_file"
@@ -113,7 +116,7 @@ deb() {
   mv "$root/usr/share/zsh/site-functions" "$root/usr/share/zsh/vendor-completions"
   mkdir "$root/DEBIAN"
   touch "$work/debian/control"
-  linked=$(cd "$work" && dpkg-shlibdeps -O "$root/usr/bin/rendercap")
+  linked=$(cd "$work" && dpkg-shlibdeps -O "$root/usr/bin/rendercap" "$root/usr/$layer")
   if [[ $name == rendercap ]]; then
     # GLFW opens these at run time, and does without any that is absent.
     recommends+=", libx11-xcb1, libxcursor1, libxi6, libxinerama1, libxrandr2"
@@ -129,7 +132,7 @@ Maintainer: ${MAINTAINER:-rendercap project}
 Installed-Size: $(find "$root/usr" -type f -printf '%s\n' | awk '{kib += int(($1 + 1023) / 1024)} END {print kib}')
 Depends: ${linked#shlibs:Depends=}, libvulkan1, mesa-vulkan-drivers | vulkan-icd
 Recommends: $recommends
-Suggests: ffmpeg
+Suggests: ffmpeg, xvfb, xauth
 Conflicts: $rival
 Replaces: $rival
 Section: graphics

@@ -30,6 +30,12 @@ diff -r --exclude=zsh "$work/tar" "$work/deb/usr"
   rendercap check demo --quiet
   cc -std=c99 -shared -fPIC -I deb/usr/include -o flat.so "$examples/adapter/flat.c" -lm
   rendercap capture "$examples/moving-quad.json" -o flat --adapter ./flat.so
+  # With no compiler, only the installed layer can see that a program uses Vulkan. This one never presents.
+  ln -s "$work/tar/bin/rendercap" linked
+  for installed in deb/usr/bin/rendercap tar/bin/rendercap made/usr/bin/rendercap ./linked; do
+    said=$(CC=false "$installed" run -o none -- rendercap capture -o inner --overwrite --size 16x16 --frames 1 2>&1) || true
+    [[ $said == *"status 0 before it presented a frame"* ]] || { echo "$installed: $said" >&2; false; }
+  done
   grep -q 'spf13/cobra' deb/usr/share/doc/rendercap/THIRD-PARTY-NOTICES
   bash -c '. deb/usr/share/bash-completion/completions/rendercap && complete -p rendercap' >/dev/null
 )
