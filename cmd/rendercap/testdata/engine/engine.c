@@ -332,7 +332,7 @@ static void submit(struct target *t, VkSemaphore acquired) {
 int main(int argc, char **argv) {
 	switches = argv + (argc > 0);
 	open_device();
-	printf("engine %ld\n", (long)getpid());
+	printf("process %ld\n", (long)getpid());
 	fflush(stdout);
 	while (on("never")) pause();
 	make_pipelines();
