@@ -26,13 +26,24 @@ type Display struct {
 // Start starts a display, which ends with the test.
 func Start(t testing.TB) *Display {
 	t.Helper()
+	return start(t, "-extension")
+}
+
+// StartGLX is [Start] for OpenGL programs, and takes longer.
+func StartGLX(t testing.TB) *Display {
+	t.Helper()
+	return start(t, "+extension")
+}
+
+func start(t testing.TB, glx string) *Display {
+	t.Helper()
 	number, w, err := os.Pipe()
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer number.Close()
 	var log strings.Builder
-	server := exec.Command("Xvfb", "-displayfd", "3", "-screen", "0", "1920x1200x24", "-nolisten", "tcp", "-noreset", "-extension", "GLX")
+	server := exec.Command("Xvfb", "-displayfd", "3", "-screen", "0", "1920x1200x24", "-nolisten", "tcp", "-noreset", glx, "GLX")
 	server.ExtraFiles, server.Stderr = []*os.File{w}, &log
 	err = server.Start()
 	w.Close()

@@ -80,3 +80,13 @@ EXPORT time_t time(time_t *out) {
 	if (out) *out = t.tv_sec;
 	return t.tv_sec;
 }
+
+// C++'s clocks are replaced too. Otherwise its library would be the caller, for a driver as for the program.
+#define CHRONO(symbol, clock) \
+	EXPORT int64_t symbol(void) { \
+		struct timespec t; \
+		read_clock(clock, &t, __builtin_return_address(0)); \
+		return (int64_t)t.tv_sec * SECOND + t.tv_nsec; \
+	}
+CHRONO(_ZNSt6chrono3_V212steady_clock3nowEv, CLOCK_MONOTONIC)
+CHRONO(_ZNSt6chrono3_V212system_clock3nowEv, CLOCK_REALTIME)
