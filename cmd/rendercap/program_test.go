@@ -81,7 +81,7 @@ func TestProgramChangesAreExplained(t *testing.T) {
 	mustContain(t, rendercap(t, "diff", string(base), string(e.captured(t, ""))).exits(0).stdout.String(), "identical: 4 frames")
 	for switches, want := range map[string]string{
 		"shader": "draw 'shadow/wheel' changed its fragment shader",
-		"blend":  "draw 'shadow/wheel' changed its blend state",
+		"blend":  "draw 'shadow/wheel' changed its blend state (enable false to true)",
 		"count":  "draw 'shadow/wheel' changed its count (vertices 6 to 3)",
 		"tint":   "draw 'shadow/wheel' changed its push constants",
 		"extra":  "draw 'shadow/mirror' is only in B",
@@ -103,6 +103,10 @@ func TestProgramChangesAreExplained(t *testing.T) {
 			mustContain(t, string(readFile(t, page)), want[strings.LastIndex(want, "'")+1:])
 		})
 	}
+	t.Run("a cause that is not recorded", func(t *testing.T) {
+		p := rendercap(t, "diff", string(base), string(e.captured(t, "grey")))
+		mustContain(t, p.exits(1).stdout.String(), "frame 2: equal draws gave different pixels", "3,328 pixels")
+	})
 	t.Run("dynamic state", func(t *testing.T) {
 		p := rendercap(t, "diff", string(e.captured(t, "dynamic secondary")), string(e.captured(t, "dynamic secondary cull")))
 		mustContain(t, p.exits(1).stdout.String(), "frame 2: draw 'shadow/wheel' changed its raster state")

@@ -117,21 +117,23 @@ func comparePipelines(a, b *capture.Pipeline, note func(what, text string)) {
 		}
 		note("shader", fmt.Sprintf("changed its %s %s (%s)", words.List(stages, "and"), noun, strings.Join(digests, ", ")))
 	}
-	groups := map[string][]string{}
+	// Fields that one side lacks follow from a switch, so they are told only if nothing else is.
+	groups, oneSided := map[string][]string{}, map[string][]string{}
 	for _, key := range jsondiff.Keys(a.State, b.State) {
 		x, inA := a.State[key]
 		y, inB := b.State[key]
 		if group, field, _ := strings.Cut(key, "."); x != y || inA != inB {
 			text := fmt.Sprintf("%s %s to %s", spaced(field), cmp.Or(x, "unset"), cmp.Or(y, "unset"))
-			if inA && inB { // a switch leads the fields that it brings in
-				groups[group] = slices.Insert(groups[group], 0, text)
-			} else {
+			if inA && inB {
 				groups[group] = append(groups[group], text)
+			} else {
+				oneSided[group] = append(oneSided[group], text)
 			}
 		}
 	}
-	for _, group := range slices.Sorted(maps.Keys(groups)) {
-		note("state", fmt.Sprintf("changed its %s state (%s)", group, strings.Join(groups[group], ", ")))
+	for _, group := range jsondiff.Keys(groups, oneSided) {
+		fields := cmp.Or(strings.Join(groups[group], ", "), strings.Join(oneSided[group], ", "))
+		note("state", fmt.Sprintf("changed its %s state (%s)", group, fields))
 	}
 }
 
@@ -159,7 +161,9 @@ func compareCommands(a, b *capture.Command, note func(what, text string)) {
 	if a.Constants != b.Constants {
 		note("push_constants", "changed its push constants")
 	}
-	if a.Label != b.Label {
+	if a.Label != "" && b.Label == "" {
+		note("label", "has no label in B")
+	} else if a.Label != b.Label {
 		note("label", "is labelled "+quoted(b.Label)+" in B")
 	}
 	if a.PipelineName != b.PipelineName {

@@ -13,6 +13,7 @@
 //   extra                 adds shadow/mirror, white, before every other draw
 //   swap                  draws the wheel before the body
 //   groups                the dispatch's size
+//   grey                  the colour that the frame is cleared to
 //   resize                makes the window 96x48
 //   crash, exit           end the program
 //
@@ -288,7 +289,8 @@ static void change_layout(struct target *t, bool to_draw) {
 
 static void record(struct target *t) {
 	VkCommandBuffer c = t->primary;
-	VkClearValue black = {.color.float32 = {0, 0, 0, 1}};
+	float level = now("grey") ? 0.5f : 0;
+	VkClearValue clear = {.color.float32 = {level, level, level, 1}};
 	bool secondary = on("secondary");
 	if (secondary) record_secondary(t);
 	MUST(vkBeginCommandBuffer(c, &(VkCommandBufferBeginInfo){TYPE(COMMAND_BUFFER_BEGIN_INFO)}));
@@ -299,13 +301,13 @@ static void record(struct target *t) {
 	change_layout(t, true);
 	if (pass)
 		vkCmdBeginRenderPass(c, &(VkRenderPassBeginInfo){TYPE(RENDER_PASS_BEGIN_INFO), .renderPass = pass, .framebuffer = t->framebuffer,
-			.renderArea.extent = size, .clearValueCount = 1, .pClearValues = &black},
+			.renderArea.extent = size, .clearValueCount = 1, .pClearValues = &clear},
 			secondary ? VK_SUBPASS_CONTENTS_SECONDARY_COMMAND_BUFFERS : VK_SUBPASS_CONTENTS_INLINE);
 	else
 		vkCmdBeginRendering(c, &(VkRenderingInfo){TYPE(RENDERING_INFO), .renderArea.extent = size, .layerCount = 1, .colorAttachmentCount = 1,
 			.flags = secondary ? VK_RENDERING_CONTENTS_SECONDARY_COMMAND_BUFFERS_BIT : 0,
 			.pColorAttachments = &(VkRenderingAttachmentInfo){TYPE(RENDERING_ATTACHMENT_INFO), .imageView = t->view,
-				.imageLayout = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL, .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR, .clearValue = black}});
+				.imageLayout = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL, .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR, .clearValue = clear}});
 	if (secondary)
 		vkCmdExecuteCommands(c, 1, &t->secondary);
 	else
