@@ -41,8 +41,8 @@ type Pipeline struct {
 
 // ProgramTimes are the times of one frame of a [Program], in milliseconds.
 type ProgramTimes struct {
-	CPU     float64 `json:"cpu" doc:"The CPU time of all the program's threads since the present before, less that of capturing."`
-	Present float64 `json:"present" doc:"The wall-clock time since the present before, less that of capturing."`
+	CPU     float64 `json:"cpu" doc:"The CPU time of all the program's threads since the present before, less that of handing the frame over."`
+	Present float64 `json:"present" doc:"The wall-clock time since the present before, less that of handing the frame over."`
 }
 
 // Pipeline returns the pipeline that has a key, or nil.
