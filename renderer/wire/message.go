@@ -118,6 +118,8 @@ type FrameRequest struct {
 	Capture bool `json:"capture,omitzero"`
 	// Pixels names the buffers to send back.
 	Pixels []string `json:"pixels,omitzero"`
+	// Shared puts them in a slot of the ring, and not in binary messages.
+	Shared bool `json:"shared,omitzero"`
 }
 
 // Frame answers a FrameRequest. A binary message follows for each of Pixels.
@@ -131,6 +133,8 @@ type Frame struct {
 	// Record is the path of the frame's record, if it was captured.
 	Record string  `json:"record,omitzero"`
 	Pixels []Image `json:"pixels,omitzero"`
+	// Slot holds the pixels of a shared frame, which no binary message follows.
+	Slot *int `json:"slot,omitzero"`
 }
 
 // Image announces a binary message: one buffer, laid out as adapter.Buffer says.
@@ -139,6 +143,8 @@ type Image struct {
 	Width  int    `json:"width"`
 	Height int    `json:"height"`
 	Bytes  int    `json:"bytes"`
+	// Offset is where a shared buffer starts, in bytes from the start of the ring.
+	Offset *int `json:"offset,omitzero"`
 }
 
 // Input is sent when the player's input changes, ahead of the Frame that it precedes.
