@@ -118,6 +118,8 @@ type FrameRequest struct {
 	Capture bool `json:"capture,omitzero"`
 	// Pixels names the buffers to send back.
 	Pixels []string `json:"pixels,omitzero"`
+	// Cameras asks for a frame from each, in place of one from the scene's camera.
+	Cameras []scene.SetCamera `json:"cameras,omitzero"`
 	// Shared puts them in a slot of the ring, and not in binary messages.
 	Shared bool `json:"shared,omitzero"`
 }
@@ -130,6 +132,7 @@ type Frame struct {
 	Version   uint64  `json:"version"`
 	SceneHash string  `json:"scene_hash"`
 	Draws     int     `json:"draws"`
+	Camera    Camera  `json:"camera"`
 	// Record is the path of the frame's record, if it was captured.
 	Record string  `json:"record,omitzero"`
 	Pixels []Image `json:"pixels,omitzero"`
@@ -152,6 +155,7 @@ type Input struct {
 	Type    Type          `json:"type"`
 	Frame   int           `json:"frame"`
 	Actions adapter.Input `json:"actions"`
+	Pointer
 }
 
 // Status answers {"type": "status"}.
