@@ -28,18 +28,24 @@ const (
 	Motion
 	// ID is the uint32 object id; 0 where there is no object.
 	ID
+	// Albedo is half-float linear base colour, and an unused channel; 0 where there is no surface.
+	Albedo
+	// Position is float32 x, y, z in world space, in metres, and an unused channel; 0 where there is no surface.
+	Position
 
 	// BufferCount is one more than the last Buffer.
 	BufferCount
 )
 
 var buffers = [BufferCount]BufferSpec{
-	Color:  {"color", []string{"R", "G", "B", "A"}, SampleByte, FilePNG, ToleranceColor},
-	HDR:    {"hdr", []string{"R", "G", "B", "A"}, SampleHalf, FileEXR, ToleranceFloat},
-	Depth:  {"depth", []string{"Z"}, SampleFloat, FileEXR, ToleranceFloat},
-	Normal: {"normal", []string{"R", "G", "B"}, SampleHalf, FileEXR, ToleranceFloat},
-	Motion: {"motion", []string{"R", "G"}, SampleFloat, FileEXR, ToleranceFloat},
-	ID:     {"id", []string{"id"}, SampleUint, FileEXR, ToleranceExact},
+	Color:    {"color", []string{"R", "G", "B", "A"}, SampleByte, FilePNG, ToleranceColor},
+	HDR:      {"hdr", []string{"R", "G", "B", "A"}, SampleHalf, FileEXR, ToleranceFloat},
+	Depth:    {"depth", []string{"Z"}, SampleFloat, FileEXR, ToleranceFloat},
+	Normal:   {"normal", []string{"R", "G", "B"}, SampleHalf, FileEXR, ToleranceFloat},
+	Motion:   {"motion", []string{"R", "G"}, SampleFloat, FileEXR, ToleranceFloat},
+	ID:       {"id", []string{"id"}, SampleUint, FileEXR, ToleranceExact},
+	Albedo:   {"albedo", []string{"R", "G", "B"}, SampleHalf, FileEXR, ToleranceFloat},
+	Position: {"position", []string{"R", "G", "B"}, SampleFloat, FileEXR, ToleranceFloat},
 }
 
 // BufferSpec is a row of the table of buffers.

@@ -161,6 +161,8 @@ const bool SHADER3_MAP = (KEY_HIGH & (1u << 20)) != 0u;
 #define OUT_NORMAL 3
 #define OUT_MOTION 4
 #define OUT_ID 5
+#define OUT_ALBEDO 6
+#define OUT_POSITION 7
 
 struct Light {
     vec4 position;

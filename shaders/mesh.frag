@@ -21,6 +21,8 @@ layout(location = OUT_DEPTH) out float outDepth;
 layout(location = OUT_NORMAL) out vec4 outNormal;
 layout(location = OUT_MOTION) out vec2 outMotion;
 layout(location = OUT_ID) out uint outID;
+layout(location = OUT_ALBEDO) out vec4 outAlbedo;
+layout(location = OUT_POSITION) out vec4 outPosition;
 
 #include "surface.glsl"
 #include "lighting.glsl"
@@ -58,4 +60,6 @@ void main() {
     outNormal = vec4(mat3(frame.toView) * s.normal, 0);
     outMotion = motionBetween(vClip, vPreviousClip);
     outID = vID;
+    outAlbedo = vec4(toHalf(base.rgb), 0);
+    outPosition = vec4(vPosition + frame.eye.xyz, 0);
 }

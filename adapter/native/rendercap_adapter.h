@@ -87,7 +87,9 @@ enum {
     RC_BUFFER_NORMAL, /* 4 half floats: a unit vector in view space, or 0; the last is unused */
     RC_BUFFER_MOTION, /* 2 floats: pixels from this frame to the previous, free of jitter */
     RC_BUFFER_ID,     /* uint32: the object; 0 where there is none */
-    RC_BUFFER_COUNT = 6 /* sizes rc_frame.pixels, so it stays 6; later buffers are 6 and up */
+    RC_BUFFER_COUNT = 6, /* sizes rc_frame.pixels, so it stays 6; later buffers are 6 and up */
+    RC_BUFFER_ALBEDO = 6, /* 4 half floats: the linear base colour, or 0; the last is unused */
+    RC_BUFFER_POSITION    /* 4 floats: world space, metres, or 0; the last is unused */
 };
 #define RC_BUFFER_BIT(buffer) (1u << (buffer))
 

@@ -44,7 +44,7 @@ func wireMesh(k pipelineKey, info *vk.PipelineInfo) (inputs, varyings locations)
 		varyings &^= 1 << shaders.InPosition
 	case k.key.Has(keyVolume):
 		varyings |= 1 << shaders.VaryingScale
-	case !differentiates && !writes.has(int(adapter.Depth)) && k.mode&(shaders.ModeSunOnly|shaders.ModeShadows) == shaders.ModeSunOnly:
+	case !differentiates && !writes.has(int(adapter.Depth)) && !writes.has(int(adapter.Position)) && k.mode&(shaders.ModeSunOnly|shaders.ModeShadows) == shaders.ModeSunOnly:
 		varyings &^= 1 << shaders.InPosition
 	}
 

@@ -177,3 +177,19 @@ func TestToneCurveIsTheSameOnBothPaths(t *testing.T) {
 		t.Error("a hidden blended object changed pixels")
 	}
 }
+
+func TestAlbedoAndPosition(t *testing.T) {
+	for _, aa := range []adapter.AA{adapter.AANone, adapter.AAMSAA} {
+		o := rt.Options(16, 16, adapter.Color, adapter.Albedo, adapter.Position)
+		o.AA = aa
+		m := materialWith(map[string][]float32{"color": {1, 0.5, 0.25, 1}, "metallic": {1}})
+		s := rt.New(t, New(), o).Shoot(&scene.SetCamera{Height: new(float32(16)), Eye: &mgl32.Vec3{100, 0, 9}, Target: &mgl32.Vec3{100, 0, 0}},
+			rt.Shape(t, 1, "quad"), m, rt.Spawn(1, 1, 2, mgl32.Vec3{100, 0, -2}, 8))
+		position := func(x, y int) mgl32.Vec4 {
+			return mgl32.Vec4{s.Float(adapter.Position, x, y, 0), s.Float(adapter.Position, x, y, 1), s.Float(adapter.Position, x, y, 2)}
+		}
+		rt.Near(t, "albedo", s.Halves(adapter.Albedo, 10, 6), mgl32.Vec4{1, 0.5, 0.25}, 0)
+		rt.Near(t, "position", position(10, 6), mgl32.Vec4{102.5, 1.5, -2}, 1e-4)
+		rt.Near(t, "the background", position(0, 0).Add(s.Halves(adapter.Albedo, 0, 0)), mgl32.Vec4{}, 0)
+	}
+}

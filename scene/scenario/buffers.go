@@ -2,4 +2,4 @@
 
 package scenario
 
-var bufferNames = []string{"color", "hdr", "depth", "normal", "motion", "id"}
+var bufferNames = []string{"color", "hdr", "depth", "normal", "motion", "id", "albedo", "position"}
