@@ -56,7 +56,7 @@ type Result struct {
 	SceneHash    scene.Hash
 	// Rejected lists the deltas refused since the frame before.
 	Rejected []Rejected
-	// Reference is nil unless the run asks for one, and the frame has TAA and, in an export, a Temporal.
+	// Reference is nil unless it was asked of this frame, or of a run whose frame has TAA and, in an export, a Temporal.
 	Reference *Reference
 	// Deltas counts those applied since the frame before, derived ones too.
 	Deltas int
@@ -144,6 +144,8 @@ const TemporalPixelBytes = 4*8 + 16
 // front layers. Rows run from the top.
 type Reference struct {
 	Samples int
+	// Scale is how many times as wide and as tall as its frame it is. Zero is 1.
+	Scale int
 	// Mean is linear R, G, B for each pixel, as in the HDR buffer.
 	Mean []float32
 	// Variance is that of a pixel's samples, averaged over R, G and B.

@@ -67,6 +67,9 @@ type Plan struct {
 	History History
 	// Temporal asks for Frame.Temporal. It needs Export.
 	Temporal bool
+	// Aside marks a sample of a reference that is larger than its frame. Drawing it
+	// must leave the history of the run's frames alone.
+	Aside bool
 	// Lights always holds at least one light.
 	Lights      []Light
 	Environment scene.Environment

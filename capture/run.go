@@ -102,6 +102,8 @@ type Settings struct {
 	ExportFrames string `json:"export_frames,omitzero" doc:"The frames to export, as given."`
 	Reference    int    `json:"reference,omitzero" schema:"min=1" doc:"The samples in a frame's reference."`
 
+	ReferenceScale int `json:"reference_scale,omitzero" schema:"min=1" doc:"How many times as wide and as tall as its frame a reference is."`
+
 	Shaders       []string `json:"shader,omitzero" doc:"The base names of the material shaders, each after any MATERIAL=."`
 	Posts         []string `json:"post,omitzero" doc:"The base names of the post shaders, in the order run."`
 	Resolve       string   `json:"resolve,omitzero" doc:"The resolve shader's base name."`

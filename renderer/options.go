@@ -37,6 +37,10 @@ type Options struct {
 	// Reference is how many samples the Result.Reference of a frame with TAA has.
 	// Zero draws none.
 	Reference int
+	// ReferenceScale is how many times as wide and as tall as its frame a reference is. Zero is 1.
+	ReferenceScale int
+	// ReferenceOnRequest leaves it to [Renderer.AskReference] which frames have one, besides those of an export.
+	ReferenceOnRequest bool
 	// Score, unless nil, is given the root mean square of each such frame's linear R, G and B less
 	// its reference's, where no front layer shows. That is NaN if it is nowhere, or if the frame
 	// has post shaders. Calls may be concurrent.
@@ -51,6 +55,9 @@ type Options struct {
 
 // MaxReference is the most samples that a reference can have.
 const MaxReference = 4096
+
+// MaxReferenceScale bounds Options.ReferenceScale.
+const MaxReferenceScale = 8
 
 const (
 	maxInFlight = 64
@@ -93,6 +100,8 @@ func (o Options) check() error {
 		return fmt.Errorf("anisotropy is %d; want 1 to %d", o.Anisotropy, adapter.MaxAnisotropy)
 	case o.Reference < 0 || o.Reference > MaxReference:
 		return fmt.Errorf("%d reference samples; want 1 to %d, or 0 for none", o.Reference, MaxReference)
+	case o.ReferenceScale < 0 || o.ReferenceScale > MaxReferenceScale:
+		return fmt.Errorf("the reference's scale is %d; want 1 to %d", o.ReferenceScale, MaxReferenceScale)
 	case !(o.FPS >= 1e-6 && o.FPS <= math.MaxFloat64):
 		return fmt.Errorf("fps is %g; want a finite number of at least 0.000001", o.FPS)
 	case math.IsNaN(o.Start) || math.IsInf(o.Start, 0):
@@ -108,7 +117,13 @@ func (o Options) check() error {
 	case o.GlyphSlots < 1 || o.GlyphSlots > scene.MaxGlyphSlots:
 		return fmt.Errorf("%d glyph slots; want 1 to %d, or 0 for the default", o.GlyphSlots, scene.MaxGlyphSlots)
 	}
-	return limit.Image(o.Width, o.Height)
+	if err := limit.Image(o.Width, o.Height); err != nil || o.ReferenceScale <= 1 {
+		return err
+	}
+	if err := limit.Image(o.Width*o.ReferenceScale, o.Height*o.ReferenceScale); err != nil {
+		return fmt.Errorf("the reference at a scale of %d: %w", o.ReferenceScale, err)
+	}
+	return nil
 }
 
 // fit checks that an engine offers what the options ask for.
@@ -156,7 +171,7 @@ func defaultInFlight(o Options, cpus int) int {
 		bytes += adapter.TemporalPixelBytes
 	}
 	if o.Reference > 0 {
-		bytes += referencePixelBytes
+		bytes += referencePixelBytes * max(o.ReferenceScale*o.ReferenceScale, 1)
 	}
 	bytes *= o.Width * o.Height
 	return max(1, min(max(cpus+1, fewestSlots), mostSlots, pixelBudget/max(bytes, 1)))

@@ -22,19 +22,27 @@ type sampler struct {
 	slot    int
 	jitters []mgl32.Vec2
 	plan    adapter.Plan
+	asked   bool
 }
+
+// AskReference says whether the frames from now on have a Result.Reference
+// whatever their AA, if Options.Reference gives it samples.
+func (r *Renderer) AskReference(on bool) { r.sampler.asked = on }
 
 // drawReference gives s its Reference, if it is to have one. It waits for every
 // sample, because the next frame's deltas may release what this one draws.
 func (r *Renderer) drawReference(s *slot, unseen bool) (err error) {
 	s.messages, s.scoring.report = s.messages[:0], nil
 	jitters, p, ref := r.sampler.jitters, &r.sampler.plan, &s.reference
-	if wanted := s.plan.Temporal || !unseen && !s.plan.Export && s.plan.AA == adapter.AATAA; !wanted || len(jitters) == 0 {
+	measured := !r.options.ReferenceOnRequest && !s.plan.Export && s.plan.AA == adapter.AATAA
+	if wanted := s.plan.Temporal || !unseen && (measured || r.sampler.asked); !wanted || len(jitters) == 0 {
 		return nil
 	}
+	scale := max(r.options.ReferenceScale, 1)
 	*p = samplePlan(&s.plan)
+	enlarge(p, scale)
 	pixels := p.Width * p.Height
-	*ref = adapter.Reference{Mean: zeros(ref.Mean, 3*pixels), Variance: zeros(ref.Variance, pixels)}
+	*ref = adapter.Reference{Scale: scale, Mean: zeros(ref.Mean, 3*pixels), Variance: zeros(ref.Variance, pixels)}
 	var hdr []byte
 	for _, jitter := range jitters {
 		p.Camera.Jitter, p.Camera.PreviousJitter = jitter, jitter
@@ -71,6 +79,21 @@ func samplePlan(frame *adapter.Plan) adapter.Plan {
 		p.Draws, p.Batches = p.Draws[:p.Batches[front].First], p.Batches[:front]
 	}
 	return p
+}
+
+// enlarge has p show the same view in scale times as many pixels each way.
+func enlarge(p *adapter.Plan, scale int) {
+	if scale == 1 {
+		return
+	}
+	k := float32(scale)
+	p.Width, p.Height, p.Aside = p.Width*scale, p.Height*scale, true
+	p.Layers = slices.Clone(p.Layers)
+	for i := range p.Layers {
+		l := &p.Layers[i]
+		l.Origin, l.Zoom = l.Origin.Mul(k), l.Zoom*k
+		l.Min, l.Max = [2]int{l.Min[0] * scale, l.Min[1] * scale}, [2]int{l.Max[0] * scale, l.Max[1] * scale}
+	}
 }
 
 // accumulate adds one sample, an HDR buffer, to ref. Welford's update needs no

@@ -35,6 +35,7 @@ type Renderer struct {
 	slots    []slot
 	usable   int  // how many of the slots Run may use at the present size
 	budgeted bool // InFlight was left to the default
+	begun    overlap
 	sampler  sampler
 	refusal  error // why no more work is taken
 	closed   bool
@@ -144,22 +145,6 @@ func (r *Renderer) deliver(d *scene.Delta, sink adapter.DeltaSink) (*adapter.Rej
 		return rejected, err
 	}
 	return rejected, sink.Delta(r.frame, d, r.scene.Version(), rejected)
-}
-
-// Draw draws the next frame and waits for it. The Result is valid until the next
-// call of Draw, Run or Close.
-func (r *Renderer) Draw() (*adapter.Result, error) {
-	if r.refusal != nil {
-		return nil, r.refusal
-	}
-	s := &r.slots[0]
-	if err := r.submit(s, r.watcher, false); err != nil {
-		return nil, err
-	}
-	if err := r.wait(s); err != nil {
-		return nil, r.fail(err)
-	}
-	return &s.result, nil
 }
 
 // Close stops the engine, failed or not, and returns the validation messages

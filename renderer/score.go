@@ -29,10 +29,29 @@ func (r *Renderer) prepareScore(s *slot, bare []byte) error {
 	if c.bare = c.bare[:0]; len(p.Draws) == len(s.plan.Draws) {
 		return nil
 	}
+	if s.reference.Scale > 1 { // the layers cover pixels of the frame's size
+		*p = samplePlan(&s.plan)
+		var err error
+		if bare, err = r.drawSample(s); err != nil {
+			return err
+		}
+	}
 	c.bare, p.Draws, p.Batches = append(c.bare, bare...), s.plan.Draws, s.plan.Batches
 	covered, err := r.drawSample(s)
 	c.covered = append(c.covered[:0], covered...)
 	return err
+}
+
+// meanOver returns the reference's mean over a pixel of the frame.
+func (s *slot) meanOver(pixel int) (mean [3]float32) {
+	scale, width := s.reference.Scale, s.plan.Width
+	first := (pixel/width*width*scale + pixel%width) * scale
+	for i := range scale * scale {
+		for c, v := range s.reference.Mean[3*(first+i/scale*width*scale+i%scale):][:3] {
+			mean[c] += v / float32(scale*scale)
+		}
+	}
+	return mean
 }
 
 // score returns the error of the finished frame.
@@ -46,13 +65,13 @@ func (s *slot) score(hdr []byte) float64 {
 	}
 	var sum float64
 	pixels := 0
-	for i := range s.reference.Variance {
+	for i := range s.plan.Width * s.plan.Height {
 		at := stride * i
 		if len(c.bare) > 0 && !bytes.Equal(c.bare[at:][:stride], c.covered[at:][:stride]) {
 			continue
 		}
 		pixels++
-		for channel, want := range s.reference.Mean[3*i:][:3] {
+		for channel, want := range s.meanOver(i) {
 			d := float64(finite(half.ToFloat32(binary.LittleEndian.Uint16(hdr[at+2*channel:]))) - want)
 			sum += d * d
 		}

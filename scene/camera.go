@@ -45,8 +45,8 @@ type SetCamera struct {
 // Kind returns "camera".
 func (*SetCamera) Kind() string { return "camera" }
 
-func (op *SetCamera) apply(s *Scene) error {
-	c := s.camera
+// With returns c with the fields that op sets.
+func (c Camera) With(op *SetCamera) Camera {
 	assign(&c.Eye, op.Eye)
 	assign(&c.Target, op.Target)
 	assign(&c.Up, op.Up)
@@ -55,6 +55,11 @@ func (op *SetCamera) apply(s *Scene) error {
 	assign(&c.Height, op.Height)
 	assign(&c.Near, op.Near)
 	assign(&c.Far, op.Far)
+	return c
+}
+
+func (op *SetCamera) apply(s *Scene) error {
+	c := s.camera.With(op)
 	if err := c.Check(); err != nil {
 		return err
 	}

@@ -216,6 +216,11 @@ func colorIsFinite(e *exported, t *tally) {
 	if e.Reference != nil {
 		e.each(t, "the reference", e.Reference, finiteSamples)
 	}
+	for _, m := range e.Scaled {
+		if m != nil {
+			e.each(t, "the scaled reference", m, finiteSamples)
+		}
+	}
 	if e.Variance != nil {
 		e.each(t, "optional_variance", e.Variance, finiteSamples)
 	}

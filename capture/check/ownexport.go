@@ -17,7 +17,7 @@ func hasExport(f *folder, t *tally) {
 	if !enginenative.Exports(s.Export, s.ExportFrames, f.frame, f.record.History.Reset) {
 		return
 	}
-	f.exported = append(f.exported, enginenative.Written{Frame: f.frame, Reference: s.Reference > 0})
+	f.exported = append(f.exported, enginenative.Written{Frame: f.frame, Reference: s.Reference > 0, Scaled: s.ReferenceScale > 1})
 	dir := layout.ExportDir(f.frame)
 	var metadata enginenative.Metadata
 	if !f.decode(t, path.Join(dir, enginenative.MetadataFile), &metadata) {

@@ -32,7 +32,7 @@ type export struct {
 }
 
 // referenceKeys name the files that only an export with a reference has.
-var referenceKeys = []string{"optional_reference", "optional_variance"}
+var referenceKeys = []string{"optional_reference", "optional_variance", "scaled_reference", "scaled_variance"}
 
 // object reads a file that holds one JSON object.
 func (s *source) object(name string) (keys jsondiff.Object, err error) {
@@ -64,7 +64,7 @@ func (s *source) hasReference() bool {
 		return s.reader.Run.Settings.Reference > 0
 	}
 	for _, files := range s.export.frames {
-		if files[referenceKeys[0]] != nil {
+		if slices.ContainsFunc(referenceKeys, func(key string) bool { return files[key] != nil }) {
 			return true
 		}
 	}
@@ -143,7 +143,7 @@ func (c *comparison) compareExported(a, b jsondiff.Object, but ...string) *jsond
 		but = append(but, "engine_version")
 	}
 	if c.report.OnlyInA.Reference || c.report.OnlyInB.Reference {
-		but = append(but, "reference_samples")
+		but = append(but, "reference_samples", "reference_scale")
 	}
 	return jsondiff.Rules{Numeric: c.options.Numeric}.Except(a, b, but...)
 }

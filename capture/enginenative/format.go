@@ -83,6 +83,11 @@ type BuffersOf[E any] struct {
 	OptionalReference   *E `json:"optional_reference,omitzero"`
 	OptionalGroundTruth *E `json:"optional_ground_truth,omitzero"`
 	OptionalVariance    *E `json:"optional_variance,omitzero"`
+
+	// These name a reference that is larger than the frame. The consumer would refuse
+	// it under the keys above, and ignores these.
+	ScaledReference *E `json:"scaled_reference,omitzero"`
+	ScaledVariance  *E `json:"scaled_variance,omitzero"`
 }
 
 // Entry names one file.
@@ -129,6 +134,7 @@ type Metadata struct {
 	HistoryReset     bool   `json:"history_reset"`
 	HistoryLength    *int   `json:"history_length,omitzero"`
 	ReferenceSamples int    `json:"reference_samples,omitzero"`
+	ReferenceScale   int    `json:"reference_scale,omitzero"`
 	SceneName        string `json:"scene_name,omitzero"`
 	// MovingObjects is false if all motion follows from depth and the cameras.
 	MovingObjects *bool `json:"moving_objects,omitzero"`
@@ -146,6 +152,8 @@ type Camera struct {
 type Written struct {
 	Frame     int
 	Reference bool
+	// Scaled is true if the reference is larger than the frame.
+	Scaled bool
 }
 
 // NewManifest lists frames, in the order given, of the named scene.
@@ -166,6 +174,9 @@ func NewManifest(sceneName, toolVersion string, frames []Written) *Manifest {
 		c := Capture{Label: FrameDir(f.Frame)}
 		for image := range Images(f.Reference) {
 			*image.entry(&c.Buffers) = &Entry{Path: path.Join(c.Label, image.File), Format: image.format(), Semantic: image.semantic}
+		}
+		if b := &c.Buffers; f.Scaled {
+			b.ScaledReference, b.ScaledVariance, b.OptionalReference, b.OptionalVariance = b.OptionalReference, b.OptionalVariance, nil, nil
 		}
 		c.Buffers.Metadata = &Entry{Path: path.Join(c.Label, MetadataFile), Format: "json_metadata", Semantic: "the frame's size, cameras and jitter"}
 		m.Captures = append(m.Captures, c)

@@ -6,7 +6,6 @@ import (
 	"io"
 	"iter"
 	"math/bits"
-	"unsafe"
 
 	"rendercap/adapter"
 	"rendercap/internal/codec/exr"
@@ -30,6 +29,14 @@ type pixelSource struct {
 
 func (s *pixelSource) stride() int { return s.channels * s.sample.Size() }
 
+// size is in pixels.
+func (s *pixelSource) size(res *adapter.Result) (width, height int) {
+	if s.optional {
+		return res.Reference.Size(res.Plan)
+	}
+	return res.Plan.Width, res.Plan.Height
+}
+
 // Image is one EXR file of a frame.
 type Image struct {
 	// File is its name in the frame's folder.
@@ -46,8 +53,8 @@ var (
 	geometrySource      = pixelSource{"motion and depth", exr.Float, 4, false, func(r *adapter.Result) []byte { return r.Frame.Temporal.Geometry }}
 	normalSource        = pixelSource{"normals", exr.Half, 4, false, func(r *adapter.Result) []byte { return r.Frame.Temporal.Normal }}
 	historyNormalSource = pixelSource{"history normals", exr.Half, 4, false, func(r *adapter.Result) []byte { return r.Frame.Temporal.HistoryNormal }}
-	meanSource          = pixelSource{"reference", exr.Float, 3, true, func(r *adapter.Result) []byte { return floatBytes(r.Reference.Mean) }}
-	varianceSource      = pixelSource{"variance", exr.Float, 1, true, func(r *adapter.Result) []byte { return floatBytes(r.Reference.Variance) }}
+	meanSource          = pixelSource{"reference", exr.Float, 3, true, func(r *adapter.Result) []byte { return r.Reference.MeanBytes() }}
+	varianceSource      = pixelSource{"variance", exr.Float, 1, true, func(r *adapter.Result) []byte { return r.Reference.VarianceBytes() }}
 )
 
 // frameImages keeps those of one source together.
@@ -90,18 +97,13 @@ func (m *Image) Encode(w io.WriterAt, enc *Encoder, res *adapter.Result) error {
 		}
 	}
 	enc.exr.Hasty = true // the motion of a turning camera is noise to ZIP in every pixel
-	return enc.exr.EncodeAt(w, res.Plan.Width, res.Plan.Height, s.stride(), s.pixels(res), channels[:])
+	width, height := s.size(res)
+	return enc.exr.EncodeAt(w, width, height, s.stride(), s.pixels(res), channels[:])
 }
 
 // format is the consumer's name for what it decodes the file to, however stored.
 func (m *Image) format() string {
 	return [...]string{1: "exr_r32f", 2: "exr_rg32f", 3: "exr_rgb32f"}[m.count]
-}
-
-// floatBytes views floats as an engine's mapped buffers are: in the host's byte
-// order, which is little-endian. A copy would take 100 MB at 3840x2160.
-func floatBytes(values []float32) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), 4*len(values))
 }
 
 // Exportable refuses a result, which has a Temporal, if a buffer has the wrong
@@ -117,14 +119,15 @@ func Exportable(res *adapter.Result) error {
 		}
 		last = s
 		pixels := s.pixels(res)
-		if want := p.Width * p.Height * s.stride(); len(pixels) != want {
+		width, height := s.size(res)
+		if want := width * height * s.stride(); len(pixels) != want {
 			return adapter.Environmentf("frame %d: the engine gave %d bytes of %s; %dx%d takes %d",
-				p.Frame, len(pixels), s.name, p.Width, p.Height, want)
+				p.Frame, len(pixels), s.name, width, height, want)
 		}
 		if at := s.firstNonFinite(pixels); at >= 0 {
 			pixel := at / s.stride()
 			return fmt.Errorf("frame %d cannot be exported: pixel (%d, %d) of its %s is not finite",
-				p.Frame, pixel%p.Width, pixel/p.Width, s.name)
+				p.Frame, pixel%width, pixel/width, s.name)
 		}
 	}
 	return nil

@@ -57,7 +57,7 @@ func (w *Writer) writeExport(enc *encoder, res *adapter.Result) error {
 // which costs the same for each frame however long the run.
 func (w *Writer) listExport(res *adapter.Result) {
 	x := &w.export
-	x.frames = append(x.frames, enginenative.Written{Frame: res.Plan.Frame, Reference: res.Reference != nil})
+	x.frames = append(x.frames, enginenative.Written{Frame: res.Plan.Frame, Reference: res.Reference != nil, Scaled: w.run.Settings.ReferenceScale > 1})
 	if len(x.frames) > x.listed+x.listed/8 {
 		_ = w.putManifest() // Close tries again, and reports
 	}
@@ -144,6 +144,9 @@ func exportMetadata(sceneName string, res *adapter.Result) *enginenative.Metadat
 	}
 	if res.Reference != nil {
 		m.ReferenceSamples = res.Reference.Samples
+		if res.Reference.Scale > 1 {
+			m.ReferenceScale = res.Reference.Scale
+		}
 	}
 	return m
 }

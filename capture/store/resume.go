@@ -123,7 +123,7 @@ func (w *Writer) keep(frame int) {
 	w.earlier.frames = append(w.earlier.frames, frame)
 	w.summary.count(record.Validation.Messages)
 	if exported {
-		w.export.frames = append(w.export.frames, enginenative.Written{Frame: frame, Reference: s.Reference > 0})
+		w.export.frames = append(w.export.frames, enginenative.Written{Frame: frame, Reference: s.Reference > 0, Scaled: s.ReferenceScale > 1})
 	}
 }
 

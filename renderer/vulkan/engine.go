@@ -23,6 +23,7 @@ type Engine struct {
 	gpu      gpu
 	upload   uploader
 	targets  targets
+	aside    targets // of the plans that are Aside
 	slots    []*slot
 	display  *display     // nil without a window
 	floor    shaders.Mode // shaders.ModeFloor or none
@@ -227,6 +228,7 @@ func (e *Engine) release() {
 		}
 		e.stopAssets()
 		e.targets.resize(g, 0, 0)
+		e.aside.resize(g, 0, 0)
 		g.collect(math.MaxUint64)
 		for _, s := range e.slots {
 			s.destroy(g)

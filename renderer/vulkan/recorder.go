@@ -26,6 +26,11 @@ type recorder struct {
 
 // record records the frame: its passes in order, then the readback.
 func (r *recorder) record() error {
+	if r.plan.Aside {
+		swap := func() { r.targets, r.aside = r.aside, r.targets }
+		swap()
+		defer swap()
+	}
 	r.targets.resize(&r.gpu, r.plan.Width, r.plan.Height)
 	r.targets.ageHistory(r.plan)
 	if err := r.open(); err != nil {

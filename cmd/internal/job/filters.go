@@ -82,13 +82,16 @@ func override(source scene.Source, world *scene.Scene, s Settings) scene.Source 
 // aim returns the op that gives c the eye, target and fov that s has, or nil if
 // c has them already.
 func aim(c scene.Camera, s Settings) scene.Op {
-	want := c
-	want.Eye, want.Target, want.FOV = pointOr(s.Eye, mgl64.Vec3{}, c.Eye), pointOr(s.Target, mgl64.Vec3{}, c.Target), *cmp.Or(s.FOV, &c.FOV)
+	if want := aimed(c, s); want != c {
+		return want.Op()
+	}
+	return nil
+}
+
+func aimed(c scene.Camera, s Settings) scene.Camera {
+	c.Eye, c.Target, c.FOV = pointOr(s.Eye, mgl64.Vec3{}, c.Eye), pointOr(s.Target, mgl64.Vec3{}, c.Target), *cmp.Or(s.FOV, &c.FOV)
 	if s.Eye != nil || s.Target != nil {
-		want.Parent = 0 // the flags are in world space
+		c.Parent = 0 // the flags are in world space
 	}
-	if want == c {
-		return nil
-	}
-	return want.Op()
+	return c
 }

@@ -156,7 +156,7 @@ func (in *Input) resolve(given Settings) (complete, asked Settings, err error) {
 	}
 	s := given.Over(Defaults())
 	s.Mission = cmp.Or(s.Mission, &in.Name)
-	return s, given, s.check()
+	return s, given, cmp.Or(s.check(), s.checkReference(in.peer != nil))
 }
 
 // still is a source of one delta, before frame 0.

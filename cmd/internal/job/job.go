@@ -111,6 +111,7 @@ func Start(in *Input, o Options) (*Run, error) {
 		r.header.Buffers = nil // the default, which depends on the engine that replays
 	}
 	options := s.options()
+	options.ReferenceOnRequest = in.peer != nil
 	if options.Profile = o.Profile; o.Scores != nil {
 		options.Score = o.Scores.note
 	}

@@ -48,10 +48,45 @@ func (w watcher) Delta(frame int, d *scene.Delta, version uint64, rejected *adap
 // Draw draws the next frame. With keep, it captures the frame and returns the
 // path of its record. The Result is valid until the next call.
 func (r *Run) Draw(keep bool) (_ *adapter.Result, record string, err error) {
-	if err := r.feed(); err != nil {
+	if err := r.Begin(nil); err != nil {
 		return nil, "", err
 	}
-	result, err := r.Renderer.Draw()
+	return r.Finish(keep)
+}
+
+// Camera returns the scene's camera with the camera flags laid over it, but for --orbit.
+func (r *Run) Camera() scene.Camera { return aimed(r.Renderer.Scene().Camera(), r.Settings) }
+
+// Begin starts the next frame, as the renderer's Begin does. A view, unless nil,
+// is laid over [Run.Camera] for that frame alone, between two cuts.
+func (r *Run) Begin(view *scene.SetCamera) error {
+	if view == nil {
+		if err := r.feed(); err != nil {
+			return err
+		}
+		return r.Renderer.Begin()
+	}
+	c := r.Camera().With(view)
+	if err := r.feed(); err != nil {
+		return err
+	}
+	own := r.Renderer.Scene().Camera()
+	if err := r.cutTo(c); err != nil {
+		return err
+	}
+	if err := r.Renderer.Begin(); err != nil {
+		return err
+	}
+	return r.cutTo(own)
+}
+
+func (r *Run) cutTo(c scene.Camera) error {
+	return r.Apply(&scene.Delta{Index: derivedIndex, Derived: true, Ops: []scene.Op{c.Op(), &scene.Cut{}}})
+}
+
+// Finish is the rest of Draw, for the oldest frame begun.
+func (r *Run) Finish(keep bool) (_ *adapter.Result, record string, err error) {
+	result, err := r.Renderer.Finish()
 	if err != nil {
 		return nil, "", err
 	}

@@ -51,13 +51,11 @@ func (o Options) Check() error {
 	switch {
 	case s.Export != nil && o.Dir == "":
 		return errors.New("--export needs a folder to write to: -o DIR")
-	case s.Reference != nil && s.Export == nil:
-		return errors.New("in a live run, --reference only adds images to an export, so it needs --export engine-native")
 	case s.Kinds != nil && o.Dir == "":
 		return errors.New("--kinds needs a folder to write to: -o DIR")
 	}
 	s.Frames = cmp.Or(s.Frames, new(store.MaxFrames))
-	s, err := new(Input).Resolve(s)
+	s, err := (&Input{peer: new(Peer)}).Resolve(s)
 	if err != nil {
 		return err
 	}

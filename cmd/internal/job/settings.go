@@ -74,6 +74,8 @@ type Settings struct {
 	ExportFrames *enginenative.FrameSet
 	// Reference is the number of samples in a frame's reference.
 	Reference *int
+	// ReferenceScale is how many times as wide and as tall as its frame a reference is.
+	ReferenceScale *int
 
 	Adapter, Device *string
 	Validation      *adapter.Validation
@@ -136,7 +138,8 @@ var table = []Setting{
 
 	{"export", Exporting, "", oneOf(enginenative.Name), "also write the buffers of TAA in `FORMAT`: engine-native; implies --aa taa"},
 	{"export-frames", Exporting, "", parsed(enginenative.ParseFrameSet), "export a `LIST` of frames, such as 5,10-20 (default: all that have history)"},
-	{"reference", Exporting, "", parsed(whole(1, renderer.MaxReference)), "print TAA's error against an `N`-sample reference, which an export also gets"},
+	{"reference", Exporting, "", parsed(whole(1, renderer.MaxReference)), "print TAA's error against an `N`-sample reference, which an export or a peer also gets"},
+	{"reference-scale", Exporting, "", parsed(whole(1, renderer.MaxReferenceScale)), "draw the reference `N` times as wide and as tall as the frame"},
 
 	{"adapter", File | Machine | Trusted, "vulkan", text(Adapters()...), "the `ENGINE` that draws: " + strings.Join(Adapters(), ", ") + " or a library's path"},
 	{"input-script", File, "", text(), "the player input that the debug adapter gives serve, as a JSON `FILE`"},
@@ -167,13 +170,24 @@ func (s Settings) check() error {
 	return s.checkExport()
 }
 
+// checkReference refuses complete settings whose reference cannot be made, or has no use. A peer can ask for one.
+func (s Settings) checkReference(peer bool) error {
+	switch {
+	case s.Reference == nil && s.ReferenceScale != nil:
+		return errors.New("--reference-scale enlarges the reference, so it needs --reference N")
+	case orZero(s.ReferenceScale) > 1 && *s.Adapter != "vulkan":
+		return errors.New("--reference-scale needs the vulkan adapter")
+	case !peer && s.Export == nil && s.Reference != nil && *s.AA != adapter.AATAA:
+		return errors.New("--reference measures the error of TAA, so it needs --aa taa, --resolve FILE or --export engine-native")
+	}
+	return nil
+}
+
 // checkExport refuses complete settings whose export cannot be made.
 func (s Settings) checkExport() error {
 	switch {
 	case s.Export == nil && s.ExportFrames != nil:
 		return errors.New("--export-frames picks the frames of an export, so it needs --export engine-native")
-	case s.Export == nil && s.Reference != nil && *s.AA != adapter.AATAA:
-		return errors.New("--reference measures the error of TAA, so it needs --aa taa, --resolve FILE or --export engine-native")
 	case s.Export == nil:
 		return nil
 	case *s.AA != adapter.AATAA:
@@ -208,7 +222,8 @@ func (s Settings) checkScenario() error {
 func (s Settings) options() renderer.Options {
 	o := renderer.Options{
 		Output: s.output(), FPS: *s.FPS, Start: *s.Time, Device: orZero(s.Device), Validation: *s.Validation,
-		GlyphSlots: *s.GlyphSlots, Reference: orZero(s.Reference), HangTimeout: *s.HangTimeout,
+		GlyphSlots: *s.GlyphSlots, HangTimeout: *s.HangTimeout,
+		Reference: orZero(s.Reference), ReferenceScale: orZero(s.ReferenceScale),
 	}
 	if s.ExportFrames != nil {
 		o.ExportFrames = s.ExportFrames.Has

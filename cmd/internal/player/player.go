@@ -37,6 +37,7 @@ type Player struct {
 
 	input     adapter.Input       // as last polled
 	tapped    map[screen.Key]bool // pressed since then, which counts even if released again
+	pointer   pointer
 	connected bool
 	stale     bool // the window does not show what it should
 }
@@ -53,6 +54,7 @@ func New(w screen.Window, presenter screen.Presenter, o Options) (*Player, error
 // readEvents takes in what has happened to the window.
 func (p *Player) readEvents() error {
 	for _, e := range p.window.Wait(0) {
+		p.pointer.follow(e)
 		switch e.Kind {
 		case screen.Press:
 			p.tapped[e.Key] = true
@@ -86,6 +88,7 @@ func (p *Player) Attend(run *job.Run, connected bool) error {
 	p.setConnected(connected)
 	if !connected {
 		clear(p.tapped) // they are not meant for the next peer
+		p.pointer.wheel = 0
 	}
 	if run == nil || !p.stale {
 		return nil

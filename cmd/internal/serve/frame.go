@@ -1,22 +1,24 @@
 package serve
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"time"
 
 	"rendercap/adapter"
 	"rendercap/internal/jsonx"
 	"rendercap/renderer/wire"
+	"rendercap/scene"
 )
 
 // request is a checked [wire.FrameRequest].
 type request struct {
 	capture bool
-	pixels  []adapter.Buffer
+	pixels  []string // of buffers, or wire.Reference
+	cameras []scene.SetCamera
 }
 
 func (s *session) readRequest(data []byte) (*request, error) {
@@ -27,19 +29,18 @@ func (s *session) readRequest(data []byte) (*request, error) {
 	if asked.Capture && !s.live.Captures() {
 		return nil, errors.New("a capture needs a folder: start the renderer with -o DIR")
 	}
-	r, drawn := &request{capture: asked.Capture}, s.live.Renderer.Options().Buffers
-	buffers := slices.Collect(drawn.All())
-	for _, name := range asked.Pixels {
-		i := slices.IndexFunc(buffers, func(b adapter.Buffer) bool { return b.String() == name })
-		if i < 0 {
-			return nil, fmt.Errorf("the run draws no buffer %.40q; it draws %s", name, drawn)
-		}
-		if slices.Contains(r.pixels, buffers[i]) {
+	options := s.live.Renderer.Options()
+	for i, name := range asked.Pixels {
+		switch b, ok := adapter.BufferNamed(name); {
+		case name == wire.Reference && options.Reference == 0:
+			return nil, errors.New("the run draws no reference; start the renderer with --reference N")
+		case name != wire.Reference && (!ok || !options.Buffers.Has(b)):
+			return nil, fmt.Errorf("the run draws no buffer %.40q; it draws %s", name, options.Buffers)
+		case slices.Contains(asked.Pixels[:i], name):
 			return nil, fmt.Errorf("the buffer %s is asked for twice", name)
 		}
-		r.pixels = append(r.pixels, buffers[i])
 	}
-	return r, nil
+	return &request{capture: asked.Capture, pixels: asked.Pixels, cameras: asked.Cameras}, s.checkCameras(asked.Cameras)
 }
 
 // frame serves a request: now in lockstep, and otherwise with the next frame
@@ -93,52 +94,71 @@ func (s *session) drawUntil(ctx context.Context, end int) error {
 }
 
 // draw is the one way to a frame: it takes the input, draws, presents, and
-// answers r unless that is nil.
-func (s *session) draw(ctx context.Context, r *request) error {
+// answers r unless that is nil. The frames of r's cameras overlap.
+func (s *session) draw(ctx context.Context, r *request) (err error) {
 	if err := s.sendInput(ctx); err != nil {
 		return err
 	}
-	result, record, err := s.live.Draw(r != nil && r.capture)
-	if err == nil && s.Viewer != nil {
-		err = s.viewed(s.Viewer.Present(s.live, result))
+	// After an error, the frames in flight are still finished: the run may have another peer.
+	for begun, done := 0, 0; done < begun || err == nil && begun < r.frames(); {
+		// A viewer shows the last frame begun.
+		if err == nil && begun < r.frames() && (begun == done || s.Viewer == nil && s.live.Renderer.CanBegin()) {
+			if err = s.begin(r, begun); err == nil {
+				begun++
+			}
+			continue
+		}
+		result, record, failure := s.live.Finish(r != nil && r.capture)
+		done++
+		s.rate.add(time.Now())
+		if err = cmp.Or(failure, err); err == nil && s.Viewer != nil {
+			err = s.viewed(s.Viewer.Present(s.live, result))
+		}
+		if err == nil && r != nil {
+			err = s.answer(ctx, r, result, record)
+		}
 	}
-	s.rate.add(time.Now())
-	if err != nil || r == nil {
-		return err
-	}
+	return err
+}
+
+// begin starts frame i of r, which may be nil.
+func (s *session) begin(r *request, i int) error {
+	s.live.Renderer.AskReference(r != nil && slices.Contains(r.pixels, wire.Reference))
+	return s.live.Begin(r.camera(i))
+}
+
+// answer reports a frame, and delivers the pixels that r asks for.
+func (s *session) answer(ctx context.Context, r *request, result *adapter.Result, record string) error {
 	p := result.Plan
 	answer := &wire.Frame{
 		Type: wire.TypeFrame, Frame: p.Frame, Time: p.Time, Version: result.SceneVersion,
-		SceneHash: result.SceneHash.String(), Draws: len(p.Draws), Record: record,
+		SceneHash: result.SceneHash.String(), Draws: len(p.Draws), Camera: wire.CameraOf(p), Record: record,
 	}
-	for _, b := range r.pixels {
-		answer.Pixels = append(answer.Pixels,
-			wire.Image{Buffer: b.String(), Width: p.Width, Height: p.Height, Bytes: len(result.Frame.Pixels[b])})
+	var pixels [][]byte
+	for _, name := range r.pixels {
+		image, data := imageOf(result, name)
+		answer.Pixels, pixels = append(answer.Pixels, image), append(pixels, data)
 	}
 	if err := s.send(ctx, answer); err != nil {
 		return err
 	}
-	for _, b := range r.pixels {
-		if err := s.await(func() error { return s.conn.WriteBinary(ctx, result.Frame.Pixels[b]) }); err != nil {
+	for _, data := range pixels {
+		if err := s.await(func() error { return s.conn.WriteBinary(ctx, data) }); err != nil {
 			return writeError(err)
 		}
 	}
 	return nil
 }
 
-// sendInput tells the peer of the input before the next frame, if it has changed.
-func (s *session) sendInput(ctx context.Context) (err error) {
-	var input adapter.Input
-	frame := s.live.Renderer.NextFrame()
-	if s.Viewer != nil {
-		input, err = s.Viewer.PollInput(frame)
-		err = s.viewed(err)
+// imageOf returns one of the images that a frame has.
+func imageOf(result *adapter.Result, name string) (wire.Image, []byte) {
+	width, height := result.Plan.Width, result.Plan.Height
+	var pixels []byte
+	if b, ok := adapter.BufferNamed(name); ok {
+		pixels = result.Frame.Pixels[b]
 	} else {
-		input, err = s.live.Renderer.PollInput()
+		width, height = result.Reference.Size(result.Plan)
+		pixels = result.Reference.MeanBytes()
 	}
-	if err != nil || maps.Equal(input, s.input) {
-		return err
-	}
-	s.input = input
-	return s.send(ctx, &wire.Input{Type: wire.TypeInput, Frame: frame, Actions: input})
+	return wire.Image{Buffer: name, Width: width, Height: height, Bytes: len(pixels)}, pixels
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"rendercap/adapter"
 	"rendercap/internal/assetfs"
 	"rendercap/internal/jsonx"
 	"rendercap/renderer/wire"
@@ -27,9 +26,9 @@ type session struct {
 	deltas  int // received, unreadable ones too
 	warned  int // of the decoder's warnings
 
-	input   adapter.Input // as last sent
-	pace    *pace         // nil in lockstep
-	request *request      // waits for the next free-running frame
+	input   wire.Input // as last sent
+	pace    *pace      // nil in lockstep
+	request *request   // waits for the next free-running frame
 
 	ping     int // the id of the last
 	pingSent time.Time
@@ -151,6 +150,8 @@ func (s *session) handle(ctx context.Context, m received) error {
 		return s.delta(ctx, e.Rest, true)
 	case wire.TypeFrame:
 		return s.frame(ctx, m.data)
+	case wire.TypeDescribe:
+		return s.describe(ctx)
 	case wire.TypeStatus:
 		return s.status(ctx)
 	case wire.TypePong:
@@ -160,7 +161,7 @@ func (s *session) handle(ctx context.Context, m received) error {
 	case wire.TypeHello:
 		return s.refuse(ctx, errors.New("the session has had its hello"))
 	}
-	return s.refuse(ctx, fmt.Errorf("unknown type %.40q; want snapshot, frame, status, pong or bye, or none for a delta", e.Type))
+	return s.refuse(ctx, fmt.Errorf("unknown type %.40q; want snapshot, frame, describe, status, pong or bye, or none for a delta", e.Type))
 }
 
 // refuse answers a message that cannot be served. The session goes on.

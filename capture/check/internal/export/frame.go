@@ -16,6 +16,8 @@ type Frame struct {
 	Color, HistoryColor, Motion, Depth, HistoryDepth, Normals, HistoryNormals *Image
 	// Reference is the ground truth if there is one.
 	Reference, Variance *Image
+	// Scaled is the mean and the variance of a reference that is larger than the frame.
+	Scaled [2]*Image
 	Extras
 
 	MetadataFaults, BufferFaults []error
@@ -48,11 +50,12 @@ type Extras struct {
 	Camera          *Camera `json:"camera"`
 	PreviousCamera  *Camera `json:"previous_camera"`
 	// Near and Far are in the cameras' unit of length.
-	Near          *float64 `json:"near"`
-	Far           *float64 `json:"far"`
-	DepthEncoding string   `json:"depth_encoding"`
-	HistoryReset  bool     `json:"history_reset"`
-	MovingObjects *bool    `json:"moving_objects"`
+	Near           *float64 `json:"near"`
+	Far            *float64 `json:"far"`
+	DepthEncoding  string   `json:"depth_encoding"`
+	HistoryReset   bool     `json:"history_reset"`
+	MovingObjects  *bool    `json:"moving_objects"`
+	ReferenceScale uint8    `json:"reference_scale"`
 }
 
 // Camera holds row-major matrices without jitter. View space looks along -z,
@@ -90,13 +93,19 @@ func (m *Manifest) Load(c Capture) *Frame {
 		{"optional_reference", b.OptionalReference, nil, colorKind, true, &f.Reference},
 		{"optional_ground_truth", b.OptionalGroundTruth, nil, colorKind, true, &f.Reference},
 		{"optional_variance", b.OptionalVariance, nil, scalarKind, true, &f.Variance},
+		{"scaled_reference", b.ScaledReference, nil, colorKind, true, &f.Scaled[0]},
+		{"scaled_variance", b.ScaledVariance, nil, scalarKind, true, &f.Scaled[1]},
 	} {
+		scale := 1
+		if s.into == &f.Scaled[0] || s.into == &f.Scaled[1] {
+			scale = max(int(f.ReferenceScale), 1)
+		}
 		var err error
 		switch entry := cmp.Or(s.entry, s.alias); {
 		case s.entry != nil && s.alias != nil:
 			err = errors.New("it is given twice, once by its reprojected_ name")
 		case entry != nil:
-			*s.into, err = m.loadImage(entry, s.kind, f.width, f.height)
+			*s.into, err = m.loadImage(entry, s.kind, f.width*scale, f.height*scale)
 		case !s.optional:
 			err = errors.New("the buffer is missing")
 		}
