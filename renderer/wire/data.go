@@ -25,7 +25,8 @@ type Camera struct {
 	// Projection takes view space to clip space: x right, y up, and z/w from 1 at
 	// the near plane to 0 at the far plane.
 	Projection [4][4]float32 `json:"projection"`
-	// Jitter is how far TAA shifted this frame's sample of the colour, in pixels, x right and y down.
+	// Jitter is how far TAA shifted this frame's samples, in pixels, x right and y down.
+	// It adds to the principal point for every buffer but colour and HDR.
 	Jitter [2]float32 `json:"jitter"`
 	// Intrinsics is OpenCV's camera matrix. It takes (x/z, y/z, 1), with x right, y down
 	// and z ahead, to pixels, where the first pixel's centre is (0, 0).
