@@ -17,6 +17,7 @@ type slot struct {
 	poses     []scene.Pose
 	weights   []float32 // backs the Weights of poses
 	submitted time.Time
+	diverted  adapter.BufferSet // those that go to shared memory alone
 
 	reference adapter.Reference
 	scoring   scoring
@@ -63,6 +64,9 @@ func (r *Renderer) submit(s *slot, sink adapter.DeltaSink, unseen bool) error {
 	if err := r.drawReference(s, unseen); err != nil {
 		return r.fail(err)
 	}
+	if err := r.aim(s); err != nil {
+		return r.fail(err)
+	}
 	err := r.engine.Submit(s.index, &s.plan)
 	s.submitted = time.Now()
 	s.result.Timings = adapter.Timings{
@@ -74,7 +78,9 @@ func (r *Renderer) submit(s *slot, sink adapter.DeltaSink, unseen bool) error {
 
 // wait completes the Result in s. It may run beside the other methods.
 func (r *Renderer) wait(s *slot) error {
-	frame, err := r.receive(s.index, &s.plan)
+	returned := s.plan
+	returned.Buffers &^= s.diverted
+	frame, err := r.receive(s.index, &returned)
 	if err != nil {
 		return err
 	}

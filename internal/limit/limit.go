@@ -41,6 +41,7 @@ var (
 	PathBytes        = Limit{"bytes in a path", 4096}
 	FileBytes        = Limit{"bytes in an input file", 1 << 31}
 	MessageBytes     = Limit{"bytes in one delta or message", 1 << 28}
+	RingBytes        = Limit{"bytes in a ring of shared frames", 1 << 33}
 	HelloBytes       = Limit{"bytes in a hello", 1 << 16}
 )
 

@@ -7,10 +7,14 @@ import (
 )
 
 // readBack copies what the plan asks for to memory that the host can read.
-func (r *recorder) readBack() (err error) {
+func (r *recorder) readBack() error {
 	out, t := &r.result, &r.temporal
 	out.Pixels, out.Temporal = [adapter.BufferCount][]byte{}, nil
-	for b := range r.plan.Buffers.All() {
+	diverted, err := r.share()
+	if err != nil {
+		return err
+	}
+	for b := range (r.plan.Buffers &^ diverted).All() {
 		if out.Pixels[b], err = r.copyOut(targetOf(b)); err != nil {
 			return err
 		}

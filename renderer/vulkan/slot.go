@@ -23,6 +23,8 @@ type slot struct {
 	temporal adapter.Temporal
 	result   adapter.Frame
 
+	destination adapter.Destination // of the next frame
+
 	// data holds the plan as shaders read it: the frame's block, a block for each
 	// batch, one to spare and one for each shadow view and pass, an instance for each draw and
 	// then each caster, the shadow views, the particles, and the poses.

@@ -128,6 +128,8 @@ extern PFN_vkDestroySwapchainKHR p_vkDestroySwapchainKHR;
 static inline void vkDestroySwapchainKHR(VkDevice device, VkSwapchainKHR swapchain, const VkAllocationCallbacks* pAllocator) { p_vkDestroySwapchainKHR(device, swapchain, pAllocator); }
 extern PFN_vkEndCommandBuffer p_vkEndCommandBuffer;
 static inline VkResult vkEndCommandBuffer(VkCommandBuffer commandBuffer) { return p_vkEndCommandBuffer(commandBuffer); }
+extern PFN_vkEnumerateDeviceExtensionProperties p_vkEnumerateDeviceExtensionProperties;
+static inline VkResult vkEnumerateDeviceExtensionProperties(VkPhysicalDevice physicalDevice, const char* pLayerName, uint32_t* pPropertyCount, VkExtensionProperties* pProperties) { return p_vkEnumerateDeviceExtensionProperties(physicalDevice, pLayerName, pPropertyCount, pProperties); }
 extern PFN_vkEnumerateInstanceLayerProperties p_vkEnumerateInstanceLayerProperties;
 static inline VkResult vkEnumerateInstanceLayerProperties(uint32_t* pPropertyCount, VkLayerProperties* pProperties) { return p_vkEnumerateInstanceLayerProperties(pPropertyCount, pProperties); }
 extern PFN_vkEnumeratePhysicalDevices p_vkEnumeratePhysicalDevices;
@@ -136,10 +138,14 @@ extern PFN_vkFreeMemory p_vkFreeMemory;
 static inline void vkFreeMemory(VkDevice device, VkDeviceMemory memory, const VkAllocationCallbacks* pAllocator) { p_vkFreeMemory(device, memory, pAllocator); }
 extern PFN_vkGetBufferMemoryRequirements p_vkGetBufferMemoryRequirements;
 static inline void vkGetBufferMemoryRequirements(VkDevice device, VkBuffer buffer, VkMemoryRequirements* pMemoryRequirements) { p_vkGetBufferMemoryRequirements(device, buffer, pMemoryRequirements); }
+extern PFN_vkGetDeviceProcAddr p_vkGetDeviceProcAddr;
+static inline PFN_vkVoidFunction vkGetDeviceProcAddr(VkDevice device, const char* pName) { return p_vkGetDeviceProcAddr(device, pName); }
 extern PFN_vkGetDeviceQueue p_vkGetDeviceQueue;
 static inline void vkGetDeviceQueue(VkDevice device, uint32_t queueFamilyIndex, uint32_t queueIndex, VkQueue* pQueue) { p_vkGetDeviceQueue(device, queueFamilyIndex, queueIndex, pQueue); }
 extern PFN_vkGetImageMemoryRequirements p_vkGetImageMemoryRequirements;
 static inline void vkGetImageMemoryRequirements(VkDevice device, VkImage image, VkMemoryRequirements* pMemoryRequirements) { p_vkGetImageMemoryRequirements(device, image, pMemoryRequirements); }
+extern PFN_vkGetPhysicalDeviceExternalBufferProperties p_vkGetPhysicalDeviceExternalBufferProperties;
+static inline void vkGetPhysicalDeviceExternalBufferProperties(VkPhysicalDevice physicalDevice, const VkPhysicalDeviceExternalBufferInfo* pExternalBufferInfo, VkExternalBufferProperties* pExternalBufferProperties) { p_vkGetPhysicalDeviceExternalBufferProperties(physicalDevice, pExternalBufferInfo, pExternalBufferProperties); }
 extern PFN_vkGetPhysicalDeviceFeatures p_vkGetPhysicalDeviceFeatures;
 static inline void vkGetPhysicalDeviceFeatures(VkPhysicalDevice physicalDevice, VkPhysicalDeviceFeatures* pFeatures) { p_vkGetPhysicalDeviceFeatures(physicalDevice, pFeatures); }
 extern PFN_vkGetPhysicalDeviceFormatProperties p_vkGetPhysicalDeviceFormatProperties;

@@ -13,15 +13,16 @@ type Device struct {
 	queue   C.VkQueue
 	pool    C.VkCommandPool
 	scratch arena
+
+	extensions []string
 }
 
 // NewDevice opens a device that lacks nothing.
 func NewDevice(p *PhysicalDevice) (*Device, error) {
-	d := &Device{PhysicalDevice: p}
+	d := &Device{PhysicalDevice: p, extensions: p.externalExtensions()}
 	a := &d.scratch
-	var extensions []string
 	if p.surface != 0 {
-		extensions = []string{"VK_KHR_swapchain"}
+		d.extensions = append(d.extensions, "VK_KHR_swapchain")
 	}
 	handle := put[C.VkDevice](a, nil)
 	if err := check("vkCreateDevice", C.vkCreateDevice(p.handle, put(a, C.VkDeviceCreateInfo{
@@ -31,7 +32,7 @@ func NewDevice(p *PhysicalDevice) (*Device, error) {
 			sType:            C.VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
 			queueFamilyIndex: C.uint32_t(p.family), queueCount: 1, pQueuePriorities: put[C.float](a, 1),
 		}),
-		enabledExtensionCount: size(extensions), ppEnabledExtensionNames: a.texts(extensions),
+		enabledExtensionCount: size(d.extensions), ppEnabledExtensionNames: a.texts(d.extensions),
 		pEnabledFeatures: put(a, C.VkPhysicalDeviceFeatures{
 			independentBlend: C.VK_TRUE, fullDrawIndexUint32: C.VK_TRUE, samplerAnisotropy: truth(p.maxAnisotropy > 1),
 		}),
