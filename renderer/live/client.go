@@ -43,6 +43,7 @@ type Client struct {
 	hello   wire.Hello
 	connect connector
 	starts  atomic.Int64
+	held    chan struct{} // an item for each shared frame that is not released
 
 	// life is done once the client has ended; its cause says why.
 	life    context.Context
@@ -173,6 +174,9 @@ type Request struct {
 	Capture bool
 	// Pixels are the buffers to send back, among those that the renderer draws.
 	Pixels []adapter.Buffer
+	// Shared has them in memory that the renderer shares, which is read-only and
+	// needs [Frame.Release]. It waits while [Options.Slots] frames are held. Linux only.
+	Shared bool
 }
 
 // Frame reports a frame that was drawn.
@@ -190,12 +194,14 @@ type Frame struct {
 	// Pixels holds the buffers asked for, each Width by Height pixels.
 	Width, Height int
 	Pixels        [adapter.BufferCount][]byte
+
+	release func() // nil unless it is shared
 }
 
 // Frame returns the next frame, which in lockstep it has the renderer draw. If
 // the renderer is gone, it waits for the next one and asks again.
 func (c *Client) Frame(ctx context.Context, r Request) (*Frame, error) {
-	want := wire.FrameRequest{Type: wire.TypeFrame, Capture: r.Capture}
+	want := wire.FrameRequest{Type: wire.TypeFrame, Capture: r.Capture, Shared: r.Shared}
 	for _, buffer := range r.Pixels {
 		if buffer >= adapter.BufferCount {
 			return nil, fmt.Errorf("there is no buffer %d", buffer)
@@ -206,22 +212,38 @@ func (c *Client) Frame(ctx context.Context, r Request) (*Frame, error) {
 	if err != nil {
 		return nil, err
 	}
+	if r.Shared {
+		if err := c.awaitSlot(ctx); err != nil {
+			return nil, err
+		}
+	}
 	var frame *Frame
 	err = c.withRenderer(ctx, func(l *link) error {
 		var f wire.Frame
-		answer, err := l.ask(ctx, request, wire.TypeFrame, &f)
+		var release func()
+		answer, err := c.askFrame(ctx, l, request, r.Shared, &f)
+		if err == nil && r.Shared {
+			answer.pixels, release, err = c.borrow(l, &f)
+		} else if err == nil && f.Slot != nil {
+			l.end(errors.New("the renderer shared a frame unasked"))
+			err = errLost
+		}
 		if err != nil {
 			return err
 		}
 		l.drew = true
 		c.reach(f.Frame + 1)
 		frame = &Frame{Number: f.Frame, Time: f.Time, SceneHash: f.SceneHash, Draws: f.Draws, Input: answer.input, Record: f.Record}
+		frame.release = release
 		for i, image := range f.Pixels {
 			buffer, _ := adapter.BufferNamed(image.Buffer) // checked when it was read
 			frame.Width, frame.Height, frame.Pixels[buffer] = image.Width, image.Height, answer.pixels[i]
 		}
 		return nil
 	})
+	if err != nil && r.Shared {
+		<-c.held
+	}
 	return frame, err
 }
 

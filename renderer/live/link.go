@@ -50,6 +50,7 @@ type link struct {
 	// The client's lock guards these.
 	version uint64 // of the renderer's scene
 	drew    bool
+	mapping *mapping // nil until a frame is shared
 }
 
 // reply is a message that answers a request.
@@ -96,6 +97,7 @@ func (l *link) receive() error {
 		ID      int           `json:"id"`
 		Actions adapter.Input `json:"actions"`
 		Pixels  []wire.Image  `json:"pixels"`
+		Slot    *int          `json:"slot"`
 		Fatal   bool          `json:"fatal"`
 	}
 	if err := json.Unmarshal(data, &head); err != nil {
@@ -110,11 +112,14 @@ func (l *link) receive() error {
 	case wire.TypePing:
 		// Reading must go on while a long write is ahead of the pong.
 		go l.write(fmt.Appendf(nil, `{"type":%q,"id":%d}`, wire.TypePong, head.ID))
-	case wire.TypeWelcome, wire.TypeAck, wire.TypeReject, wire.TypeFrame, wire.TypeStatus, wire.TypeError:
+	case wire.TypeWelcome, wire.TypeAck, wire.TypeReject, wire.TypeFrame, wire.TypeStatus, wire.TypeShare, wire.TypeError:
 		r := reply{kind: head.Type, data: bytes.Clone(data), input: l.latestInput()}
 		if head.Fatal {
 			l.end(r.failure())
 			return nil
+		}
+		if head.Slot != nil { // its pixels are in the ring
+			head.Pixels = nil
 		}
 		if r.pixels, err = l.readPixels(head.Pixels); err != nil {
 			return fmt.Errorf("reading pixels from the renderer: %w", err)

@@ -22,6 +22,8 @@ type Options struct {
 	FreeRunning bool
 	// Require lists what the engine must offer.
 	Require []adapter.Capability
+	// Slots is how many shared frames the caller can hold at once; the default is 4.
+	Slots int
 
 	// Timeout is how long the renderer may take to start, answer or stop before
 	// it counts as hung, and is replaced. The default is a minute.
@@ -38,6 +40,9 @@ type Options struct {
 func (o Options) resolve() (Options, error) {
 	if min(o.Timeout, o.Backoff, o.MaxBackoff) < 0 || o.MaxFailures < 0 {
 		return o, errors.New("the options Timeout, Backoff, MaxBackoff and MaxFailures may not be negative")
+	}
+	if o.Slots = cmp.Or(o.Slots, wire.DefaultSlots); o.Slots < 1 || o.Slots > wire.MaxSlots {
+		return o, fmt.Errorf("the option Slots is %d; want 1 to %d", o.Slots, wire.MaxSlots)
 	}
 	o.Header.Version = cmp.Or(o.Header.Version, scenario.Version)
 	o.Timeout = cmp.Or(o.Timeout, time.Minute)

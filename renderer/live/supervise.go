@@ -23,6 +23,7 @@ func open(ctx context.Context, connect connector, token string, o Options) (*Cli
 		return nil, err
 	}
 	c := &Client{options: o, connect: connect, changed: make(chan struct{}), stopped: make(chan struct{})}
+	c.held = make(chan struct{}, o.Slots)
 	if c.hello, err = o.hello(token); err != nil {
 		return nil, err
 	}
@@ -88,14 +89,16 @@ func (c *Client) pause(failures int, cause error) bool {
 	return c.life.Err() == nil
 }
 
-// detach waits out any request on a link that has ended, and reports whether
-// its renderer drew a frame.
+// detach waits out any request on a link that has ended, lets go of its ring,
+// and reports whether its renderer drew a frame.
 func (c *Client) detach(l *link) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.options.FreeRunning { // it went on drawing after it last said how far it was
 		c.mirror.reach(c.mirror.next + int(time.Since(c.heard).Seconds()*c.mirror.fps))
 	}
+	l.mapping.drop()
+	l.mapping = nil
 	return l.drew
 }
 
