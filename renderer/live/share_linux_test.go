@@ -15,7 +15,7 @@ import (
 
 func TestSharedFramesLastUntilTheyAreReleased(t *testing.T) {
 	s := launch(t, live.Options{Slots: 3}, always())
-	s.apply(ops(t, `{"op": "mesh", "asset": 1, "shape": "cube"}, {"op": "spawn", "id": 1, "mesh": 1}, {"op": "camera", "position": [0, 0, 3]}`)...)
+	s.apply(ops(t, `{"op": "mesh", "asset": 1, "shape": "cube"}, {"op": "spawn", "id": 1, "mesh": 1}, {"op": "camera", "eye": [0, 0, 3]}`)...)
 	piped := live.Request{Pixels: []adapter.Buffer{adapter.Color}}
 	shared := live.Request{Pixels: piped.Pixels, Shared: true}
 	var held, want []*live.Frame

@@ -58,7 +58,7 @@ func newRingPeer(t *testing.T, engine, size string, o Options) *ringPeer {
 	p.send(`{"type": "hello", "protocol": 1, "header": {"scenario": 1, "size": [%s], "buffers": ["color", "depth", "id"]}}`, size)
 	expect[wire.Welcome](p, wire.TypeWelcome)
 	expect[wire.Ping](p, wire.TypePing)
-	p.apply(`{"op": "mesh", "asset": 1, "shape": "cube"}, {"op": "spawn", "id": 1, "mesh": 1}, {"op": "camera", "position": [0, 0, 2]}`)
+	p.apply(`{"op": "mesh", "asset": 1, "shape": "cube"}, {"op": "spawn", "id": 1, "mesh": 1}, {"op": "camera", "eye": [0, 0, 2]}`)
 	return p
 }
 
@@ -291,7 +291,7 @@ func TestTenThousandSharedFramesTearAndLeakNothing(t *testing.T) {
 	o.Settings.Validation = new(adapter.ValidationOff)
 	p := newRingPeer(t, "vulkan", "8, 8", o)
 	defer p.leave()
-	p.apply(`{"op": "camera", "position": [0, 0, 0.7]}`)
+	p.apply(`{"op": "camera", "eye": [0, 0, 0.7]}`)
 	var before [2]int
 	id := uint32(1)
 	for round := range rings {
@@ -338,5 +338,43 @@ func TestTenThousandSharedFramesTearAndLeakNothing(t *testing.T) {
 		} else if now[0] > before[0] || now[1] != 0 {
 			t.Fatalf("after ring %d there are %v descriptors and mappings; after the first, %v", round, now, before)
 		}
+	}
+}
+
+func TestMoreCamerasThanSlotsEachGetTheirOwn(t *testing.T) {
+	p := newRingPeer(t, "vulkan", "16, 16", Options{})
+	defer p.leave()
+	pages, drop := p.share(2)
+	defer drop()
+	var cameras []string
+	var want [][]byte
+	for i := range 5 {
+		eye := fmt.Sprintf(`"eye": [%d, 1, 2]`, i)
+		p.apply(`{"op": "camera", %s}`, eye)
+		cameras, want = append(cameras, "{"+eye+"}"), append(want, p.piped())
+	}
+	p.send(`{"type": "frame", "pixels": ["id", "color", "depth"], "shared": true, "cameras": [%s]}`, strings.Join(cameras, ","))
+	for i := range cameras {
+		f := expect[wire.Frame](p, wire.TypeFrame)
+		if !bytes.Equal(inRing(pages, f), want[i]) {
+			t.Errorf("camera %d differs", i)
+		}
+		p.release(byte(*f.Slot))
+	}
+}
+
+func TestTheReferenceIsShared(t *testing.T) {
+	var o Options
+	o.Settings.Reference, o.Settings.ReferenceScale = new(2), new(2)
+	p := newRingPeer(t, "vulkan", "16, 16", o)
+	defer p.leave()
+	pages, drop := p.share(1)
+	defer drop()
+	p.send(`{"type": "frame", "pixels": ["reference"]}`)
+	want := make([]byte, expect[wire.Frame](p, wire.TypeFrame).Pixels[0].Bytes)
+	testkit.Must(t, p.conn.ReadBinary(t.Context(), want))
+	p.send(`{"type": "frame", "pixels": ["reference", "color"], "shared": true}`)
+	if f := expect[wire.Frame](p, wire.TypeFrame); f.Pixels[0].Width != 32 || !bytes.HasPrefix(inRing(pages, f), want) {
+		t.Errorf("the reference differs: %+v", f)
 	}
 }
