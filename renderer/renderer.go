@@ -46,6 +46,7 @@ type Renderer struct {
 	applied  int
 	rejected []adapter.Rejected
 	applying time.Duration
+	next     adapter.Destination
 }
 
 // New checks the options, checks that the engine offers what they ask for, and

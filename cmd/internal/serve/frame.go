@@ -19,6 +19,8 @@ type request struct {
 	capture bool
 	pixels  []string // of buffers, or wire.Reference
 	cameras []scene.SetCamera
+	shared  bool
+	loans   []loan // of its shared frames in flight, the oldest first
 }
 
 func (s *session) readRequest(data []byte) (*request, error) {
@@ -40,7 +42,7 @@ func (s *session) readRequest(data []byte) (*request, error) {
 			return nil, fmt.Errorf("the buffer %s is asked for twice", name)
 		}
 	}
-	return &request{capture: asked.Capture, pixels: asked.Pixels, cameras: asked.Cameras}, s.checkCameras(asked.Cameras)
+	return &request{capture: asked.Capture, pixels: asked.Pixels, cameras: asked.Cameras, shared: asked.Shared}, s.checkCameras(asked.Cameras)
 }
 
 // frame serves a request: now in lockstep, and otherwise with the next frame
@@ -102,7 +104,7 @@ func (s *session) draw(ctx context.Context, r *request) (err error) {
 	// After an error, the frames in flight are still finished: the run may have another peer.
 	for begun, done := 0, 0; done < begun || err == nil && begun < r.frames(); {
 		// A viewer shows the last frame begun.
-		if err == nil && begun < r.frames() && (begun == done || s.Viewer == nil && s.live.Renderer.CanBegin()) {
+		if err == nil && begun < r.frames() && (begun == done || s.Viewer == nil && s.live.Renderer.CanBegin() && !s.mustWait(r)) {
 			if err = s.begin(r, begun); err == nil {
 				begun++
 			}
@@ -118,11 +120,19 @@ func (s *session) draw(ctx context.Context, r *request) (err error) {
 			err = s.answer(ctx, r, result, record)
 		}
 	}
+	if errors.As(err, new(noSlot)) {
+		return s.refuseSlot(ctx, err)
+	}
 	return err
 }
 
 // begin starts frame i of r, which may be nil.
 func (s *session) begin(r *request, i int) error {
+	if r != nil && r.shared {
+		if err := s.reserve(r); err != nil {
+			return err
+		}
+	}
 	s.live.Renderer.AskReference(r != nil && slices.Contains(r.pixels, wire.Reference))
 	return s.live.Begin(r.camera(i))
 }
@@ -133,6 +143,10 @@ func (s *session) answer(ctx context.Context, r *request, result *adapter.Result
 	answer := &wire.Frame{
 		Type: wire.TypeFrame, Frame: p.Frame, Time: p.Time, Version: result.SceneVersion,
 		SceneHash: result.SceneHash.String(), Draws: len(p.Draws), Camera: wire.CameraOf(p), Record: record,
+	}
+	if r.shared {
+		s.sharing.lend(r, result, answer)
+		return s.send(ctx, answer)
 	}
 	var pixels [][]byte
 	for _, name := range r.pixels {

@@ -2,6 +2,7 @@ package serve
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,6 +31,10 @@ type session struct {
 	pace    *pace      // nil in lockstep
 	request *request   // waits for the next free-running frame
 
+	sharing  *sharing        // nil without a ring
+	unshared error           // why the last ring ended, if the peer ended it
+	talking  context.Context // ends with the peer's messages
+
 	ping     int // the id of the last
 	pingSent time.Time
 	latency  *float64 // milliseconds
@@ -55,9 +60,12 @@ type received struct {
 }
 
 // receive reads one message ahead of inbox and no more, so a fast sender waits.
-func (s *session) receive(ctx context.Context, inbox chan<- received, left <-chan struct{}) {
+func (s *session) receive(ctx context.Context, inbox chan<- received, left <-chan struct{}, silent context.CancelCauseFunc) {
 	for {
 		data, err := s.conn.Read(ctx)
+		if err != nil {
+			silent(errors.New("the peer has left, and holds every slot"))
+		}
 		select {
 		case inbox <- received{bytes.Clone(data), time.Now(), err}:
 		case <-left:
@@ -71,7 +79,8 @@ func (s *session) receive(ctx context.Context, inbox chan<- received, left <-cha
 
 // run serves the peer until it leaves, or the run has drawn its last frame. The
 // caller then closes the connection, which ends the reading.
-func (s *session) run(ctx context.Context) error {
+func (s *session) run(ctx context.Context) (err error) {
+	defer func() { err = cmp.Or(s.unshare(), err) }()
 	if err := s.send(ctx, s.welcome(s.greeting)); err != nil {
 		return err
 	}
@@ -82,7 +91,10 @@ func (s *session) run(ctx context.Context) error {
 	}
 	inbox, left := make(chan received), make(chan struct{})
 	defer close(left)
-	go s.receive(ctx, inbox, left)
+	talking, silent := context.WithCancelCause(ctx)
+	defer silent(nil)
+	s.talking = talking
+	go s.receive(ctx, inbox, left, silent)
 
 	var due <-chan time.Time
 	if s.Mode == wire.Free {
@@ -96,6 +108,8 @@ func (s *session) run(ctx context.Context) error {
 			err = ctx.Err()
 		case <-s.tick:
 			err = s.attend()
+		case <-s.ringEnded():
+			err = s.unshare()
 		case <-due:
 			err = s.drawDue(ctx)
 		case m := <-inbox:
@@ -152,6 +166,8 @@ func (s *session) handle(ctx context.Context, m received) error {
 		return s.frame(ctx, m.data)
 	case wire.TypeDescribe:
 		return s.describe(ctx)
+	case wire.TypeShare:
+		return s.share(ctx, m.data)
 	case wire.TypeStatus:
 		return s.status(ctx)
 	case wire.TypePong:
@@ -161,7 +177,7 @@ func (s *session) handle(ctx context.Context, m received) error {
 	case wire.TypeHello:
 		return s.refuse(ctx, errors.New("the session has had its hello"))
 	}
-	return s.refuse(ctx, fmt.Errorf("unknown type %.40q; want snapshot, frame, describe, status, pong or bye, or none for a delta", e.Type))
+	return s.refuse(ctx, fmt.Errorf("unknown type %.40q; want snapshot, frame, share, describe, status, pong or bye, or none for a delta", e.Type))
 }
 
 // refuse answers a message that cannot be served. The session goes on.

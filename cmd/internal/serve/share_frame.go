@@ -2,6 +2,7 @@ package serve
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -38,6 +39,19 @@ type loan struct {
 
 // noSlot is why a shared frame cannot be drawn. The session goes on.
 type noSlot struct{ error }
+
+// refuseSlot answers a noSlot once no frame is in flight. A ring that has ended is freed first.
+func (s *session) refuseSlot(ctx context.Context, cause error) error {
+	if s.sharing != nil && s.sharing.Err() != nil {
+		if err := s.unshare(); err != nil {
+			return err
+		}
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return s.refuse(ctx, cause)
+}
 
 // mustWait reports whether the next frame of r, which may be nil, would wait for a release.
 func (s *session) mustWait(r *request) bool {
