@@ -32,6 +32,12 @@ LINT_VERSION := v2.15.0
 LINT_DIR := $(CACHE)/golangci-lint-$(LINT_VERSION)
 GOLANGCI_LINT ?= $(LINT_DIR)/golangci-lint
 
+# The Python that tests tools/python. Debian's is the one that has Debian's numpy.
+TEST_PYTHON ?= /usr/bin/python3
+# Python's linters, from conda-forge. PYTHON_LINT may name another environment that has them.
+PYTHON_LINT_PACKAGES := python=3.12.15 numpy=2.5.4 ruff=0.16.9 mypy=1.20.0
+PYTHON_LINT ?= $(CACHE)/python-lint-$(firstword $(shell echo $(PYTHON_LINT_PACKAGES) | cksum))
+
 # For bench: folders or files of glTF models, the names to keep of them (with
 # commas between; all if empty), the peers' drivers, and a Python that has pygfx.
 MODELS ?=
@@ -41,7 +47,7 @@ PYTHON ?= python3
 ROUNDS ?= 3
 FRAMES ?= 100
 
-.PHONY: build demo stage install uninstall dist test npm race swiftshader newer-mesa fuzz bench lint shaders
+.PHONY: build demo stage install uninstall dist test test-python npm race swiftshader newer-mesa fuzz bench lint lint-python shaders
 
 build:
 	@tools/setup.sh build $(WINDOW)
@@ -73,6 +79,11 @@ dist: stage
 test: $(if $(findstring shareddata,$(TAGS)),npm)
 	@tools/setup.sh build window run shaders test
 	$(GO) test -tags '$(TAGS)' -timeout 20m $(TESTFLAGS) ./...
+	@$(MAKE) --no-print-directory test-python
+
+test-python: build
+	@tools/setup.sh run python
+	PATH='$(CURDIR)/bin':"$$PATH" PYTHONPATH='$(CURDIR)/tools/python/src' $(TEST_PYTHON) -m unittest discover -s tools/python/tests
 
 npm:
 	@command -v npm >/dev/null || tools/setup.sh node
@@ -107,10 +118,19 @@ bench:
 	@$(MAKE) --no-print-directory build >&2
 	@$(GO) run ./tools/bench -peers '$(PEERS)' -python '$(PYTHON)' -rounds $(ROUNDS) -frames $(FRAMES) -only '$(ONLY)' $(MODELS)
 
-lint: $(GOLANGCI_LINT)
+lint: $(GOLANGCI_LINT) lint-python
 	@tools/setup.sh build window
 	$(GO) vet -tags shareddata ./...
 	$(GOLANGCI_LINT) run ./...
+
+lint-python: $(PYTHON_LINT)/bin/mypy
+	$(PYTHON_LINT)/bin/ruff check --no-cache
+	$(PYTHON_LINT)/bin/ruff format --no-cache --diff --exclude '*.md'
+	$(PYTHON_LINT)/bin/mypy --strict --cache-dir '$(CACHE)/mypy' tools/python/src tools/python/bench.py examples
+
+$(PYTHON_LINT)/bin/mypy:
+	$(if $(shell command -v $(MICROMAMBA)),,$(error install micromamba, or give PYTHON_LINT=DIR, a virtual environment with $(PYTHON_LINT_PACKAGES)))
+	$(MICROMAMBA) create --quiet --yes --prefix '$(abspath $(PYTHON_LINT))' --override-channels --channel conda-forge $(PYTHON_LINT_PACKAGES)
 
 shaders:
 	@tools/setup.sh shaders

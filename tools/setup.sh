@@ -11,6 +11,7 @@ Usage: tools/setup.sh [--dry-run] PURPOSE...
   run      the Vulkan loader, the lavapipe driver and the validation layers
   shaders  the GLSL compiler
   test     the outside tools that tests compare against, and an X server with xdotool
+  python   Python with numpy and pip, for the tests of tools/python
   node     Node and npm, for the tests that run glTF optimisers
   bench    f3d, and an X server for it
   dist     the tools that make a .deb
@@ -31,6 +32,7 @@ for argument in "$@"; do
     shaders) wanted+=(glslc) ;;
     test) wanted+=(draco openexr openimageio-tools ffmpeg chromium firefox-esr xvfb xdotool
       vulkan-tools mesa-utils libgl1-mesa-dri vkd3d-demos gfxreconstruct) ;;
+    python) wanted+=(python3 python3-numpy python3-pip python3-setuptools python3-wheel) ;;
     node) wanted+=(nodejs npm) ;;
     bench) wanted+=(f3d xvfb xauth) ;;
     dist) wanted+=(dpkg-dev) ;;
