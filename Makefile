@@ -81,9 +81,11 @@ test: $(if $(findstring shareddata,$(TAGS)),npm)
 	$(GO) test -tags '$(TAGS)' -timeout 20m $(TESTFLAGS) ./...
 	@$(MAKE) --no-print-directory test-python
 
-test-python: build
-	@tools/setup.sh run python
-	PATH='$(CURDIR)/bin':"$$PATH" PYTHONPATH='$(CURDIR)/tools/python/src' $(TEST_PYTHON) -m unittest discover -s tools/python/tests
+# It builds a program of its own, so that `make race` leaves bin/rendercap as it is.
+test-python:
+	@tools/setup.sh build $(WINDOW) run python
+	$(GO) build -tags '$(TAGS)' -buildvcs=false -o bin/test/rendercap ./cmd/rendercap
+	PATH='$(CURDIR)/bin/test':"$$PATH" PYTHONPATH='$(CURDIR)/tools/python/src' $(TEST_PYTHON) -m unittest discover -s tools/python/tests
 
 npm:
 	@command -v npm >/dev/null || tools/setup.sh node
