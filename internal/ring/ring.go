@@ -36,10 +36,7 @@ func Offer(memory *os.File, slots int) (*Ring, error) {
 		r.free <- slot
 	}
 	r.life, r.end = context.WithCancelCause(context.Background())
-	go func() {
-		defer close(r.stopped)
-		r.end(r.serve(memory))
-	}()
+	go r.serve(memory)
 	return r, nil
 }
 
@@ -59,18 +56,25 @@ func listen() (*net.UnixListener, error) {
 	return listener, nil
 }
 
-// serve returns why the ring has ended.
-func (r *Ring) serve(memory *os.File) error {
+// serve admits the peer. The ring has ended by the time that the peer sees its socket close.
+func (r *Ring) serve(memory *os.File) {
+	defer close(r.stopped)
 	conn, err := r.listener.AcceptUnix()
 	r.listener.Close()
 	_ = os.Remove(filepath.Dir(r.Socket())) // an empty folder does no harm
 	if err != nil {
 		memory.Close()
-		return err
+		r.end(err)
+		return
 	}
 	defer conn.Close()
 	defer context.AfterFunc(r.life, func() { conn.Close() })()
 	r.joined.Store(true)
+	r.end(r.converse(conn, memory))
+}
+
+// converse passes the memory, takes releases, and returns why it has stopped.
+func (r *Ring) converse(conn *net.UnixConn, memory *os.File) error {
 	if err := errors.Join(sendFile(conn, memory), memory.Close()); err != nil {
 		return err
 	}

@@ -140,4 +140,3 @@ func (s *session) ringEnded() <-chan struct{} {
 	}
 	return s.sharing.Ended()
 }
-

@@ -42,6 +42,9 @@ type ringPeer struct {
 func newRingPeer(t *testing.T, engine, size string, o Options) *ringPeer {
 	t.Helper()
 	o.Settings.Adapter = &engine
+	if engine == "vulkan" { // a message then fails leave
+		o.Settings.Validation = cmp.Or(o.Settings.Validation, new(adapter.ValidationOn))
+	}
 	requests, ask := io.Pipe()
 	answers, answer := io.Pipe()
 	done := make(chan error, 1)
@@ -271,6 +274,48 @@ func TestAPeerThatLeavesWithEverySlotEndsTheSession(t *testing.T) {
 	p.leave()
 }
 
+// dieHolding hands the ring's socket to a process, and kills that.
+func (p *ringPeer) dieHolding() {
+	p.t.Helper()
+	socket, err := p.releases.(*net.UnixConn).File()
+	testkit.Must(p.t, err)
+	holder := exec.CommandContext(p.t.Context(), "sleep", "60")
+	holder.ExtraFiles = []*os.File{socket}
+	testkit.Must(p.t, holder.Start())
+	testkit.Must(p.t, cmp.Or(socket.Close(), p.releases.Close(), holder.Process.Kill()))
+	_ = holder.Wait() // it reports the signal
+}
+
+func TestTheNextPeerIsServedAfterOneThatVanishedWithItsSlots(t *testing.T) {
+	l, err := Listen(ListenOptions{Token: "secret", busyTimeout: time.Minute})
+	testkit.Must(t, err)
+	defer l.Close()
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	done := make(chan error, 1)
+	go func() { done <- Peers(ctx, l, Options{}) }()
+	for peer := range 3 {
+		conn, err := wire.Dial(ctx, l.URL())
+		testkit.Must(t, err)
+		p := &ringPeer{t: t, conn: conn}
+		p.send(`{"type": "hello", "protocol": 1, "token": "secret", "header": {"scenario": 1, "size": [8, 8], "buffers": ["color", "depth", "id"]}}`)
+		expect[wire.Welcome](p, wire.TypeWelcome)
+		expect[wire.Ping](p, wire.TypePing)
+		if n := ringResources(t)[1]; n != 0 {
+			t.Errorf("peer %d finds %d rings mapped", peer, n)
+		}
+		_, drop := p.share(2)
+		p.frame()
+		p.frame()
+		p.send(sharedFrame)
+		p.dieHolding()
+		drop()
+		conn.Close()
+	}
+	stop()
+	testkit.Must(t, <-done)
+}
+
 // ringResources counts this process's descriptors and mappings of rings.
 func ringResources(t *testing.T) [2]int {
 	t.Helper()
@@ -322,12 +367,19 @@ func TestTenThousandSharedFramesTearAndLeakNothing(t *testing.T) {
 			held, ids = append(held, expect[wire.Frame](p, wire.TypeFrame)), append(ids, id)
 			mustBeWhole()
 		}
-		p.send(sharedFrame) // which waits
-		if round%2 == 0 {   // the peer dies, as far as its ring can tell
-			p.releases.Close()
+		switch round % 3 {
+		case 0:
+			p.send(sharedFrame) // which waits
+			p.dieHolding()
 			p.refused("closed the socket")
-		} else {
+		case 1:
+			p.send(sharedFrame)
 			p.release(byte(slots + round))
+			p.refused("did not hold")
+		case 2:
+			p.release(byte(*held[0].Slot), byte(*held[0].Slot))
+			_, _ = p.releases.Read(make([]byte, 1)) // until the renderer hangs up
+			p.send(sharedFrame)
 			p.refused("did not hold")
 		}
 		p.piped()
