@@ -15,8 +15,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/go-json-experiment/json"
-
 	"rendercap/adapter"
 	"rendercap/renderer/wire"
 	"rendercap/scene"
@@ -44,6 +42,8 @@ type Client struct {
 	connect connector
 	starts  atomic.Int64
 	held    chan struct{} // an item for each shared frame that is not released
+
+	gathering sync.Mutex // held while a request takes several of those
 
 	// life is done once the client has ended; its cause says why.
 	life    context.Context
@@ -174,6 +174,8 @@ type Request struct {
 	Capture bool
 	// Pixels are the buffers to send back, among those that the renderer draws.
 	Pixels []adapter.Buffer
+	// Reference adds that of a renderer started with --reference.
+	Reference bool
 	// Shared has them in memory that the renderer shares, which is read-only and
 	// needs [Frame.Release]. It waits while [Options.Slots] frames are held. Linux only.
 	Shared bool
@@ -186,65 +188,21 @@ type Frame struct {
 	Time      float64
 	SceneHash string
 	Draws     int
+	Camera    Camera
 	// Input is the player's input ahead of the frame. Unlike [Client.Input], it
 	// does not depend on when a renderer happens to die.
 	Input adapter.Input
+	// Pointer has the wheel's notches since the last frame that was reported.
+	Pointer Pointer
 	// Record is the path of the frame's record, if it was captured.
 	Record string
 	// Pixels holds the buffers asked for, each Width by Height pixels.
 	Width, Height int
 	Pixels        [adapter.BufferCount][]byte
+	// Reference is nil unless it was asked for.
+	Reference *Reference
 
 	release func() // nil unless it is shared
-}
-
-// Frame returns the next frame, which in lockstep it has the renderer draw. If
-// the renderer is gone, it waits for the next one and asks again.
-func (c *Client) Frame(ctx context.Context, r Request) (*Frame, error) {
-	want := wire.FrameRequest{Type: wire.TypeFrame, Capture: r.Capture, Shared: r.Shared}
-	for _, buffer := range r.Pixels {
-		if buffer >= adapter.BufferCount {
-			return nil, fmt.Errorf("there is no buffer %d", buffer)
-		}
-		want.Pixels = append(want.Pixels, buffer.String())
-	}
-	request, err := json.Marshal(want)
-	if err != nil {
-		return nil, err
-	}
-	if r.Shared {
-		if err := c.awaitSlot(ctx); err != nil {
-			return nil, err
-		}
-	}
-	var frame *Frame
-	err = c.withRenderer(ctx, func(l *link) error {
-		var f wire.Frame
-		var release func()
-		answer, err := c.askFrame(ctx, l, request, r.Shared, &f)
-		if err == nil && r.Shared {
-			answer.pixels, release, err = c.borrow(l, &f)
-		} else if err == nil && f.Slot != nil {
-			l.end(errors.New("the renderer shared a frame unasked"))
-			err = errLost
-		}
-		if err != nil {
-			return err
-		}
-		l.drew = true
-		c.reach(f.Frame + 1)
-		frame = &Frame{Number: f.Frame, Time: f.Time, SceneHash: f.SceneHash, Draws: f.Draws, Input: answer.input, Record: f.Record}
-		frame.release = release
-		for i, image := range f.Pixels {
-			buffer, _ := adapter.BufferNamed(image.Buffer) // checked when it was read
-			frame.Width, frame.Height, frame.Pixels[buffer] = image.Width, image.Height, answer.pixels[i]
-		}
-		return nil
-	})
-	if err != nil && r.Shared {
-		<-c.held
-	}
-	return frame, err
 }
 
 // Status describes the current renderer.

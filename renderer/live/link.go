@@ -13,7 +13,6 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"rendercap/adapter"
-	"rendercap/internal/limit"
 	"rendercap/renderer/wire"
 )
 
@@ -46,6 +45,10 @@ type link struct {
 	replies chan reply
 	input   atomic.Pointer[adapter.Input]
 	writing sync.Mutex
+	many    atomic.Bool // the request under way has many replies
+
+	// The pointer since the last frame's reply, and since the last Client.Pointer.
+	framed, polled pointerSum
 
 	// The client's lock guards these.
 	version uint64 // of the renderer's scene
@@ -59,6 +62,8 @@ type reply struct {
 	data   []byte
 	pixels [][]byte      // the binary messages that followed it
 	input  adapter.Input // as it stood when the message came
+
+	pointer Pointer
 }
 
 func newLink(conn wire.Conn, p *process, timeout time.Duration) *link {
@@ -99,6 +104,7 @@ func (l *link) receive() error {
 		Pixels  []wire.Image  `json:"pixels"`
 		Slot    *int          `json:"slot"`
 		Fatal   bool          `json:"fatal"`
+		wire.Pointer
 	}
 	if err := json.Unmarshal(data, &head); err != nil {
 		return fmt.Errorf("the renderer sent a bad message: %w", err)
@@ -109,10 +115,12 @@ func (l *link) receive() error {
 			return fmt.Errorf("the renderer sent bad input: %w", err)
 		}
 		l.input.Store(&head.Actions)
+		l.framed.add(head.Pointer)
+		l.polled.add(head.Pointer)
 	case wire.TypePing:
 		// Reading must go on while a long write is ahead of the pong.
 		go l.write(fmt.Appendf(nil, `{"type":%q,"id":%d}`, wire.TypePong, head.ID))
-	case wire.TypeWelcome, wire.TypeAck, wire.TypeReject, wire.TypeFrame, wire.TypeStatus, wire.TypeShare, wire.TypeError:
+	case wire.TypeWelcome, wire.TypeAck, wire.TypeReject, wire.TypeFrame, wire.TypeDescribe, wire.TypeStatus, wire.TypeShare, wire.TypeError:
 		r := reply{kind: head.Type, data: bytes.Clone(data), input: l.latestInput()}
 		if head.Fatal {
 			l.end(r.failure())
@@ -124,27 +132,35 @@ func (l *link) receive() error {
 		if r.pixels, err = l.readPixels(head.Pixels); err != nil {
 			return fmt.Errorf("reading pixels from the renderer: %w", err)
 		}
-		select {
-		case l.replies <- r:
-		default:
-			l.end(fmt.Errorf("the renderer sent a %s that answers nothing", r.kind))
+		if r.kind == wire.TypeFrame {
+			r.pointer = l.framed.take()
 		}
+		l.hand(r)
 	}
 	return nil
 }
 
+// hand gives a reply to the request under way.
+func (l *link) hand(r reply) {
+	if l.many.Load() {
+		select {
+		case l.replies <- r:
+		case <-l.life.Done():
+		}
+		return
+	}
+	select {
+	case l.replies <- r:
+	default:
+		l.end(fmt.Errorf("the renderer sent a %s that answers nothing", r.kind))
+	}
+}
+
 func (l *link) readPixels(images []wire.Image) (pixels [][]byte, _ error) {
+	if err := checkImages(images); err != nil {
+		return nil, err
+	}
 	for _, image := range images {
-		if err := limit.Image(image.Width, image.Height); err != nil {
-			return nil, err
-		}
-		if len(images) > int(adapter.BufferCount) || image.Width != images[0].Width || image.Height != images[0].Height {
-			return nil, errors.New("the images are not the buffers of one frame")
-		}
-		buffer, ok := adapter.BufferNamed(image.Buffer)
-		if !ok || image.Bytes != image.Width*image.Height*buffer.PixelBytes() {
-			return nil, fmt.Errorf("%d bytes are no %dx%d %q buffer", image.Bytes, image.Width, image.Height, image.Buffer)
-		}
 		data := make([]byte, image.Bytes)
 		if err := l.conn.ReadBinary(context.Background(), data); err != nil {
 			return nil, err
@@ -162,12 +178,14 @@ func (l *link) write(message []byte) {
 	_ = l.conn.Write(context.Background(), message)
 }
 
-// exchange sends a request and waits for its reply. If ctx ends first, the
+// exchange sends a request, unless it is nil, and waits for the next reply. If ctx ends first, the
 // renderer's state is unknown, so the link ends too.
 func (l *link) exchange(ctx context.Context, request []byte) (reply, error) {
 	hung := time.NewTimer(l.timeout)
 	defer hung.Stop()
-	go l.write(request)
+	if request != nil {
+		go l.write(request)
+	}
 	select {
 	case r := <-l.replies:
 		return r, nil

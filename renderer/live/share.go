@@ -1,6 +1,7 @@
 package live
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,7 +12,6 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"rendercap/adapter"
-	"rendercap/internal/limit"
 	"rendercap/internal/ring"
 	"rendercap/renderer/wire"
 )
@@ -37,24 +37,40 @@ func (m *mapping) drop() {
 // It does nothing for another frame, or a second time.
 func (f *Frame) Release() {
 	if f.release != nil {
-		f.Pixels = [adapter.BufferCount][]byte{}
+		f.Pixels, f.Reference = [adapter.BufferCount][]byte{}, nil
 		f.release()
 	}
 }
 
-// awaitSlot waits until the caller holds fewer frames than a ring has slots. The
+// awaitSlots waits until the caller's frames leave room in a ring for n more. The
 // renderer would wait as well, but then it would pass for hung.
-func (c *Client) awaitSlot(ctx context.Context) error {
+func (c *Client) awaitSlots(ctx context.Context, n int) error {
 	if err := ring.Supported(); err != nil {
 		return err
 	}
-	select {
-	case c.held <- struct{}{}:
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	case <-c.life.Done():
-		return context.Cause(c.life)
+	if n > cap(c.held) {
+		return fmt.Errorf("%d shared frames need a slot each, and the option Slots is %d", n, cap(c.held))
+	}
+	if n > 1 { // two callers with half of their slots each would wait for ever
+		c.gathering.Lock()
+		defer c.gathering.Unlock()
+	}
+	for taken := range n {
+		select {
+		case c.held <- struct{}{}:
+			continue
+		case <-ctx.Done():
+		case <-c.life.Done():
+		}
+		c.returnSlots(taken)
+		return cmp.Or(context.Cause(ctx), context.Cause(c.life))
+	}
+	return nil
+}
+
+func (c *Client) returnSlots(n int) {
+	for range n {
+		<-c.held
 	}
 }
 
@@ -110,11 +126,9 @@ func (c *Client) askFrame(ctx context.Context, l *link, request []byte, shared b
 func (c *Client) borrow(l *link, f *wire.Frame) (pixels [][]byte, release func(), _ error) {
 	m := l.mapping
 	sound := f.Slot != nil && *f.Slot >= 0 && *f.Slot < m.slots
+	sound = sound && checkImages(f.Pixels) == nil
 	for _, image := range f.Pixels {
-		buffer, known := adapter.BufferNamed(image.Buffer)
-		if sound = sound && known && limit.Image(image.Width, image.Height) == nil &&
-			image.Bytes == image.Width*image.Height*buffer.PixelBytes() &&
-			image.Offset != nil && *image.Offset >= 0 && *image.Offset <= len(m.pages)-image.Bytes; sound {
+		if sound = sound && image.Offset != nil && *image.Offset >= 0 && *image.Offset <= len(m.pages)-image.Bytes; sound {
 			pixels = append(pixels, m.pages[*image.Offset:][:image.Bytes:image.Bytes])
 		}
 	}

@@ -74,9 +74,9 @@ type Bounds struct {
 type Object struct {
 	ID   scene.ObjectID `json:"id"`
 	Name string         `json:"name"`
-	// Parent and Mesh are 0 for none.
+	// Parent is 0 for none, and Mesh nil.
 	Parent scene.ObjectID `json:"parent"`
-	Mesh   scene.AssetID  `json:"mesh"`
+	Mesh   *scene.AssetID `json:"mesh"`
 }
 
 // Clip is an animation that the scene holds.

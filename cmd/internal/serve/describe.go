@@ -7,6 +7,7 @@ import (
 
 	"rendercap/renderer"
 	"rendercap/renderer/wire"
+	"rendercap/scene"
 )
 
 func (s *session) describe(ctx context.Context) error {
@@ -16,7 +17,11 @@ func (s *session) describe(ctx context.Context) error {
 		d.Bounds = &wire.Bounds{Min: box.Min, Max: box.Max}
 	}
 	for o := range world.Objects() {
-		d.Objects = append(d.Objects, wire.Object{ID: o.ID, Name: o.Name, Parent: o.Parent, Mesh: o.Mesh})
+		object := wire.Object{ID: o.ID, Name: o.Name, Parent: o.Parent}
+		if o.Mesh != scene.NoAsset {
+			object.Mesh = new(o.Mesh)
+		}
+		d.Objects = append(d.Objects, object)
 	}
 	slices.SortFunc(d.Objects, func(a, b wire.Object) int { return cmp.Compare(a.ID, b.ID) })
 	for id, c := range world.Clips() {
