@@ -18,12 +18,12 @@ class Bounds:
 
 @dataclass(frozen=True)
 class Object:
-    """An object. `id` is what the id buffer holds; `parent` and `mesh` are 0 for none."""
+    """An object. `id` is what the id buffer holds; no `parent` is 0, and no `mesh` is None."""
 
     id: int
     name: str
     parent: int
-    mesh: int
+    mesh: int | None
 
 
 @dataclass(frozen=True)
