@@ -16,7 +16,7 @@ func TestShellsAreOfferedFlagValues(t *testing.T) {
 	for line, want := range map[string]string{
 		"capture --aa ":                  "none msaa taa :4",
 		"view --aa=m":                    "msaa :4",
-		"capture --buffers color,id,":    "color,id,hdr color,id,depth color,id,normal color,id,motion :6",
+		"capture --buffers color,id,":    "color,id,hdr color,id,depth color,id,normal color,id,motion color,id,albedo color,id,position :6",
 		"capture --frames ":              ":4",
 		"capture -o ":                    ":16",
 		"bisect -o ":                     ":0",
