@@ -1,10 +1,10 @@
 """How long arrays, descriptors and the renderer last."""
 
 import os
-import select
 import signal
 import subprocess
 import sys
+import time
 import unittest
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -17,6 +17,13 @@ from scenes import WALL, assert_depth, at, frame_at, wall
 
 def rings():
     return Path("/proc/self/maps").read_text().count("/memfd:")
+
+
+def runs(pid):
+    try:
+        return "(zombie)" not in Path(f"/proc/{pid}/status").read_text()
+    except (FileNotFoundError, ProcessLookupError):
+        return False
 
 
 class ArraysTest(unittest.TestCase):
@@ -97,10 +104,12 @@ class ProcessTest(unittest.TestCase):
     def test_the_renderer_dies_with_a_killed_interpreter(self):
         command = [sys.executable, "-c", INTERPRETER]
         with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as python:
-            renderer = os.pidfd_open(int(python.stdout.readline()))
-            self.addCleanup(os.close, renderer)
+            renderer, deadline = int(python.stdout.readline()), time.monotonic() + 60
+            self.assertTrue(runs(renderer))
             python.kill()
-            self.assertTrue(select.select([renderer], [], [], 60)[0], "the renderer still runs")
+            while runs(renderer):
+                self.assertLess(time.monotonic(), deadline, "the renderer still runs")
+                time.sleep(0.01)
 
     def test_a_renderer_that_is_dropped_exits(self):
         renderer = rendercap.Renderer((16, 8))
