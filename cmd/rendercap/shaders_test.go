@@ -66,7 +66,8 @@ func TestABundleHoldsTheFlagsShadersWithTheirIncludes(t *testing.T) {
 }
 
 func TestAPostShaderOutlastsAClear(t *testing.T) {
-	again := strings.Replace(redQuad[strings.Index(redQuad, "\n"):], `0, "ops": [`, `1, "ops": [{"op": "clear"},`, 1)
+	_, deltas, _ := strings.Cut(redQuad, "\n")
+	again := strings.Replace("\n"+deltas, `0, "ops": [`, `1, "ops": [{"op": "clear"},`, 1)
 	f := captured(t, scenarioFile(t, redQuad, again), "--post", writeFile(t, "swap.glsl", swapPost))
 	f.mustShow(t, 0, [3]uint32{0, 0, 255})
 	f.mustShow(t, 1, [3]uint32{0, 0, 255})

@@ -88,7 +88,7 @@ func run(ctx context.Context, o *Options, each func(*Frame) error) ([]adapter.Me
 	child.Kill()
 	killGroup(cmd.Process)
 	if s.exited != nil {
-		<-s.exited
+		<-s.exited //nolint:errcheck // it has just been stopped
 	}
 	return s.leftover, store.Cause(err)
 }
@@ -164,7 +164,7 @@ func (s *session) follow(ctx context.Context) error {
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
-		case <-s.exited:
+		case <-s.exited: //nolint:errcheck // the ending is worded below
 			// What it has sent is still to be read.
 			killGroup(s.cmd.Process)
 			s.exited, patience = nil, 5*time.Second

@@ -68,7 +68,7 @@ func (s *sandbox) present() error {
 	if d.view == screen.Depth {
 		picture.Near, picture.Far = probe.DepthRange(s.result.Frame.Pixels[adapter.Depth])
 	}
-	d.inspector.picture(&picture, state)
+	d.picture(&picture, state)
 	shown, err := s.presenter.Present(picture)
 	s.live.Note(shown.Messages)
 	if !shown.OK {
@@ -90,7 +90,7 @@ func (s *sandbox) content() hud.Content {
 		Status: fmt.Sprintf("frame %d  %.3f s  %s  aa %s", s.playback.head-1, plan.Time, d.view, plan.AA),
 	}
 	c.Errors, c.Warnings = s.live.Validation()
-	c.Status += d.inspector.status()
+	c.Status += d.status()
 	if s.playback.paused {
 		c.Status += "  paused"
 	}

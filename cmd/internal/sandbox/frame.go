@@ -78,7 +78,7 @@ func (s *sandbox) adjust() error {
 	}
 	out := r.Options().Output
 	out.Buffers = s.buffers()
-	s.display.inspector.output(&out)
+	s.display.output(&out)
 	if s.hidden() {
 		// Nobody sees the frame, so it needs no pixels. The cut keeps a replay,
 		// which does draw them, from having a history that the window lacks.

@@ -49,11 +49,11 @@ func (i *inspector) status() (text string) {
 }
 
 func (s *sandbox) toggleMagnifier() {
-	s.display.inspector.magnifier.On, s.display.stale = !s.display.inspector.magnifier.On, true
+	s.display.magnifier.On, s.display.stale = !s.display.magnifier.On, true
 }
 
 func (s *sandbox) toggleMark() {
-	s.display.inspector.mark = !s.display.inspector.mark
+	s.display.mark = !s.display.mark
 	s.drawAfresh()
 }
 

@@ -69,7 +69,7 @@ func keyHelp() []hud.Key {
 
 // handle follows one event. It changes the sandbox alone: the scene stays as it was drawn.
 func (s *sandbox) handle(e screen.Event) {
-	if s.display.inspector.magnifier.Follow(e) {
+	if s.display.magnifier.Follow(e) {
 		s.display.stale = true
 	}
 	switch {

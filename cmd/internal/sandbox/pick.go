@@ -51,7 +51,7 @@ func (s *sandbox) detail() []string {
 
 // values returns a line for each buffer at the picked pixel.
 func (s *sandbox) values() (lines []string) {
-	plan, at := s.result.Plan, *s.display.inspector.pixel
+	plan, at := s.result.Plan, *s.display.pixel
 	if at.X >= plan.Width || at.Y >= plan.Height {
 		return nil
 	}

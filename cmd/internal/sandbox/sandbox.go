@@ -109,7 +109,7 @@ func Run(ctx context.Context, o Options, open Opener) (Summary, error) {
 	if err = s.watch.start(s.window.Wake); err != nil {
 		return Summary{}, err
 	}
-	defer s.watch.folders.Close() //nolint:errcheck // it only reads
+	defer s.watch.folders.Close()
 	s.watch.follow()
 	run.Engine, run.Sharp = s.presenter, !content.SetsAnisotropy
 	run.Settings.Environment = nil // it is read with each input

@@ -44,7 +44,7 @@ func (w *watch) start(wake func()) (err error) {
 				if !w.concerns(event.Name) {
 					continue
 				}
-			case <-w.folders.Errors: // events were lost
+			case <-w.folders.Errors: //nolint:errcheck // whatever the cause, events were lost
 			}
 			w.lookAt(time.Now().Add(quietTime))
 			wake()
