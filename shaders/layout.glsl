@@ -90,6 +90,9 @@ const bool FLOOR = (MODE & 0x200000u) != 0u;
 #define HISTORY_CHANGED 1
 #define HISTORY_STILL 2
 #define COVER_TILE 16
+#define STILL_FRAMES 32
+#define RESTING_FRAMES 12
+#define MOVING_FRAMES 7
 #define MAX_PARAMS 32
 #define MAX_LIGHTS 240
 const bool BLEND = (KEY & (1u << 0)) != 0u;

@@ -146,6 +146,13 @@ const (
 // CoverTile is the side in pixels of a tile that cover.frag marks.
 const CoverTile = 16
 
+// The most frames that TAA blends: in a still image, on a pixel at rest, and at a pixel a frame.
+const (
+	StillFrames   = 32
+	RestingFrames = 12
+	MovingFrames  = 7
+)
+
 // MaxParams is how many numbers a user's shader can be given.
 const MaxParams = 32
 

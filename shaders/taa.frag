@@ -18,29 +18,44 @@ layout(location = OUT_RESOLVED) out vec4 outResolved;
 layout(location = OUT_TRACE) out vec4 outTrace;
 
 const float SKY = 1e30;
-// The most frames to blend: in a still image, on a pixel at rest, and at a pixel a frame.
-const float STILL_FRAMES = 32.0, RESTING_FRAMES = 12.0, MOVING_FRAMES = 7.0;
 
 vec4 toYCoCg(vec4 c) { return vec4(0.25 * (c.r + c.b) + 0.5 * c.g, 0.5 * (c.r - c.b), 0.5 * c.g - 0.25 * (c.r + c.b), c.a); }
 vec4 toRGB(vec4 c) { return vec4(c.x + c.y - c.z, c.x + c.z, c.x - c.y - c.z, c.w); }
 
+vec4 sceneAt(ivec2 at) { return min(fetchScene(sceneImage, at), HALF_MAX); }
+
+// The pixels of a 2x2 quad run together. Each fetches a corner of the 4x4 around the
+// quad, and gets the rest of its 3x3 from the others, through derivatives.
+#define ACROSS(v) ((v) + inward.x * dFdxFine(v))
+#define BELOW(v) ((v) + inward.y * dFdyFine(v))
+
 void main() {
     ivec2 here = ivec2(gl_FragCoord.xy), nearest = here;
     if (BARE && covers(coverImage, here)) discard;
-    vec4 current = finite(fetchScene(sceneImage, here));
-    float depth = fetchScene(depthImage, here).x;
-    depth = depth > 0.0 ? depth : SKY;
+    ivec2 away = 2 * (here & 1) - 1, beside = ivec2(away.x, 0), above = ivec2(0, away.y);
+    vec2 inward = -vec2(away);
+    vec4 current = finite(fetchScene(sceneImage, here)), centre = toYCoCg(current);
+    vec4 cBeside = toYCoCg(sceneAt(here + beside)), cAbove = toYCoCg(sceneAt(here + above)), cAcross = ACROSS(centre);
+    float own = fetchScene(depthImage, here).x, depth = own > 0.0 ? own : SKY;
+    float zBeside = fetchScene(depthImage, here + beside).x, zAbove = fetchScene(depthImage, here + above).x, zAcross = ACROSS(own);
 
     // Moments are taken about the centre, so that a flat patch has no variance at all.
-    vec4 centre = toYCoCg(current), sum = vec4(0), squares = vec4(0), low = vec4(0), high = vec4(0);
-#define VISIT(dx, dy) { \
-        vec4 c = toYCoCg(min(fetchScene(sceneImage, here + ivec2(dx, dy)), HALF_MAX)) - centre; \
+    vec4 sum = vec4(0), squares = vec4(0), low = vec4(0), high = vec4(0);
+#define VISIT(offset, color, distance) { \
+        vec4 c = (color) - centre; \
         sum += c, squares += c * c, low = min(low, c), high = max(high, c); \
-        float z = fetchScene(depthImage, here + ivec2(dx, dy)).x; \
+        float z = (distance); \
         bool nearer = z > 0.0 && z < depth; \
-        depth = nearer ? z : depth, nearest = nearer ? here + ivec2(dx, dy) : nearest; \
+        depth = nearer ? z : depth, nearest = nearer ? here + (offset) : nearest; \
     }
-    VISIT(-1, -1) VISIT(0, -1) VISIT(1, -1) VISIT(-1, 0) VISIT(1, 0) VISIT(-1, 1) VISIT(0, 1) VISIT(1, 1)
+    VISIT(beside, cBeside, zBeside)
+    VISIT(above, cAbove, zAbove)
+    VISIT(-beside, cAcross, zAcross)
+    VISIT(-above, BELOW(centre), BELOW(own))
+    VISIT(away, toYCoCg(sceneAt(here + away)), fetchScene(depthImage, here + away).x)
+    VISIT(beside - above, BELOW(cBeside), BELOW(zBeside))
+    VISIT(above - beside, ACROSS(cAbove), ACROSS(zAbove))
+    VISIT(-away, BELOW(cAcross), BELOW(zAcross))
 
     // An edge moves with the surface in front.
     vec2 motion = fetch(motionImage, nearest).xy, before = vec2(here) + motion;
@@ -55,7 +70,7 @@ void main() {
     vec4 clipped = toRGB(centre + clamp(toYCoCg(history) - centre, max(mean - reach, low), min(mean + reach, high)));
 
     bool still = frame.history == HISTORY_STILL;
-    float frames = min(trace.w + 1.0, still ? STILL_FRAMES : mix(RESTING_FRAMES, MOVING_FRAMES, speed));
+    float frames = min(trace.w + 1.0, still ? float(STILL_FRAMES) : mix(float(RESTING_FRAMES), float(MOVING_FRAMES), speed));
     // What has just come to rest starts afresh, or it would keep its resampling blur.
     bool dropped = still ? length(trace.xy) > 0.75 : outside || uncovered;
     if (frame.history == HISTORY_NONE || dropped) frames = 1.0;

@@ -27,6 +27,9 @@ type pass struct {
 	resolve target
 	// tile, unless 0, is the side in pixels that each texel written stands for.
 	tile int
+	// within bounds what is drawn, in texels. With cropped, nothing outside it is cleared or resolved either.
+	within  area
+	cropped bool
 
 	// With a program, the pass runs it for each pixel, in this mode besides the frame's.
 	program *program
@@ -61,11 +64,12 @@ type frame struct {
 	kinds  kinds // of the draws
 	// shadows holds the depth of each shadow view, if there are any.
 	shadows target
+	extent  extent
 }
 
 // build lists the passes of a plan. Each step adds none if the plan has no use for it.
-func (f *frame) build(p *adapter.Plan, mode shaders.Mode) {
-	*f = frame{plan: p, mode: mode | frameMode(p), draws: frameBuffers(p), passes: f.passes[:0]}
+func (f *frame) build(p *adapter.Plan, mode shaders.Mode, extent extent) {
+	*f = frame{plan: p, extent: extent, mode: mode | frameMode(p), draws: frameBuffers(p), passes: f.passes[:0]}
 	for _, b := range p.Batches {
 		key := p.Draws[b.First].Key
 		if f.kinds |= kindOf(key); key.Has(adapter.KeyBlend | keyTransmission) {
@@ -182,7 +186,7 @@ func (f *frame) addScene() {
 		p.writes[adapter.Color] = f.onto(targetScene)
 	default:
 		f.write(&p, colorBuffers)
-		p.writes[adapter.Color].clear, p.writes[adapter.HDR].clear = displayColor(f.plan.Background), premultiplied(f.plan.Background)
+		f.clearToBackground(&p)
 	}
 	f.addMeshes(p, f.composites() && !f.multisamples())
 }
@@ -191,6 +195,9 @@ func (f *frame) addMultisample() {
 	if f.multisamples() {
 		p := pass{name: "multisample", depth: output{target: targetZSamples, load: vk.Clear}, resolve: targetScene}
 		p.writes[adapter.Color] = f.onto(targetSceneSamples)
+		if f.showsOnlyScene() && f.kinds&glass == 0 { // then nothing reads outside the extent
+			p.within, p.cropped = f.extent.area, true
+		}
 		f.addMeshes(p, true)
 	}
 }
@@ -228,7 +235,17 @@ func (f *frame) addComposite() {
 	for b := range (colorBuffers & f.draws).All() {
 		p.writes[b] = output{target: targetOf(b), load: vk.Overwrite}
 	}
+	if f.showsOnlyScene() {
+		p.within = f.extent.area
+		f.clearToBackground(&p)
+	}
 	f.add(p)
+}
+
+func (f *frame) clearToBackground(p *pass) {
+	color, hdr := &p.writes[adapter.Color], &p.writes[adapter.HDR]
+	color.load, color.clear = vk.Clear, displayColor(f.plan.Background)
+	hdr.load, hdr.clear = vk.Clear, backgroundOf(f.plan)
 }
 
 // readIfDrawn gives a pass an input that the frame may lack, and the mode that says it is there.

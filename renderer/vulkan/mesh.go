@@ -19,6 +19,7 @@ const attrCount = shaders.InInstance
 type mesh struct {
 	source *scene.Mesh
 	users  int
+	cells  []scene.Box // see cellBoxes
 	needs  shaders.Mode
 	facing *facing.Mesh // nil unless it is dense and rigid
 	buffer *buffer

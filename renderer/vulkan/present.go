@@ -132,7 +132,7 @@ func (r *recorder) presentPass(p *screen.Picture, im *screenImage) error {
 	im.last[0] = vk.Acquired
 	im.ready(r.commands, vk.ColorAttachment)
 	r.pass = r.display.chain.passInfo()
-	r.commands.BeginPass(r.renderPasses[r.pass], im.framebuffer, r.plan.Width, r.plan.Height, nil)
+	r.commands.BeginPass(r.renderPasses[r.pass], im.framebuffer, vk.Extents{Width: r.plan.Width, Height: r.plan.Height}, nil)
 
 	bindBatch(r, len(r.plan.Batches), r.fit(p))
 	if err := r.drawScreen(program, key, set); err != nil {

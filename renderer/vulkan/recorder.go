@@ -199,7 +199,9 @@ func (r *recorder) begin(index int) (err error) {
 	framebuffer, err := r.targets.framebuffer(&r.gpu, key, n, width, height)
 	if err == nil {
 		tile := max(p.tile, 1)
-		r.commands.BeginPass(key.pass, framebuffer, alignUp(width, tile)/tile, alignUp(height, tile)/tile, clears[:n])
+		r.commands.BeginPass(key.pass, framebuffer, vk.Extents{
+			Width: alignUp(width, tile) / tile, Height: alignUp(height, tile) / tile, Within: p.within, Cropped: p.cropped,
+		}, clears[:n])
 	}
 	return err
 }

@@ -1,6 +1,10 @@
 package vulkan
 
 import (
+	goimage "image"
+
+	"github.com/go-gl/mathgl/mgl32"
+
 	"rendercap/adapter"
 	"rendercap/renderer/vulkan/internal/vk"
 	"rendercap/shaders"
@@ -65,6 +69,9 @@ func (f *frame) addSky() {
 		return
 	}
 	p := pass{name: "sky", program: skyProgram}
+	if !f.plan.Buffers.Has(adapter.Motion) && !f.plan.Export {
+		p.within = f.extent.area // only TAA reads it
+	}
 	p.writes[adapter.Motion] = output{target: targetMotion, load: vk.Overwrite}
 	f.add(p)
 }
@@ -85,16 +92,29 @@ func (f *frame) addTAA() {
 		f.addResolve()
 		return
 	}
-	cover := pass{name: "cover", program: coverProgram, tile: shaders.CoverTile, reads: inputs{
+	p := f.temporalPass("taa", taaProgram)
+	if f.extent.dense && !f.plan.Export {
+		p.depth, p.reads[shaders.InputCover] = output{}, target{}
+	} else {
+		f.addCover()
+	}
+	p.reads[shaders.InputTrace] = f.past(targetPreviousTrace, targetScene)
+	// Outside the extent is what taa.frag makes of empty sky at rest.
+	const skyLevel = 99.6
+	frames := min(f.plan.History.Length+1, shaders.RestingFrames)
+	p.within = f.extent.area
+	p.writes[shaders.OutResolved] = output{target: targetResolved, load: vk.Clear}
+	p.writes[shaders.OutTrace] = output{target: targetTrace, load: vk.Clear, clear: mgl32.Vec4{0, 0, skyLevel, float32(frames)}}
+	f.add(p)
+}
+
+func (f *frame) addCover() {
+	const tile = shaders.CoverTile
+	p := pass{name: "cover", program: coverProgram, tile: tile, reads: inputs{
 		shaders.InputScene: targetScene, shaders.InputPreviousCover: f.past(targetPreviousCover, targetScene),
 	}}
-	cover.writes[0] = output{target: targetCover, load: vk.Overwrite}
-	f.add(cover)
-
-	p := f.temporalPass("taa", taaProgram)
-	p.reads[shaders.InputTrace] = f.past(targetPreviousTrace, targetScene)
-	p.writes[shaders.OutResolved] = output{target: targetResolved, load: vk.Overwrite}
-	p.writes[shaders.OutTrace] = output{target: targetTrace, load: vk.Overwrite}
+	p.writes[0] = output{target: targetCover, load: vk.Clear}
+	p.within = area{Min: f.extent.area.Min.Div(tile), Max: f.extent.area.Max.Add(goimage.Pt(tile-1, tile-1)).Div(tile)}
 	f.add(p)
 }
 

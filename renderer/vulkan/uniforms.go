@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"rendercap/adapter"
+	"rendercap/internal/codec/half"
 	"rendercap/internal/srgb"
 	"rendercap/scene"
 	"rendercap/shaders"
@@ -31,6 +32,15 @@ func splitView(view mgl32.Mat4) (rotation mgl32.Mat4, eye mgl32.Vec3) {
 
 func premultiplied(c mgl32.Vec4) mgl32.Vec4 { return c.Vec3().Mul(c[3]).Vec4(c[3]) }
 
+// backgroundOf is premultiplied, and whole half floats, so that a clear and a shader store it alike.
+func backgroundOf(p *adapter.Plan) mgl32.Vec4 {
+	c := premultiplied(p.Background)
+	for i, v := range c {
+		c[i] = half.ToFloat32(half.FromFloat32(v))
+	}
+	return c
+}
+
 // displayColor returns the stored form of a linear colour with straight alpha.
 func displayColor(c mgl32.Vec4) mgl32.Vec4 {
 	for i := range 3 {
@@ -44,7 +54,7 @@ func setFrame(b *shaders.Frame, p *adapter.Plan) {
 	rotation, eye := splitView(c.View)
 	previousRotation, _ := splitView(c.PreviousView)
 	b.ToClip, b.PreviousToClip, b.ToView = c.Projection.Mul4(rotation), c.PreviousProjection.Mul4(previousRotation), rotation
-	b.Background, b.DisplayBackground = premultiplied(p.Background), displayColor(p.Background)
+	b.Background, b.DisplayBackground = backgroundOf(p), displayColor(p.Background)
 	b.Forward = rotation.Row(2).Vec3().Mul(-1).Vec4(c.Projection[15])
 	b.Size = mgl32.Vec2{float32(p.Width), float32(p.Height)}
 	b.Jitter = mgl32.Vec2{2 * c.Jitter[0] / float32(p.Width), -2 * c.Jitter[1] / float32(p.Height)}

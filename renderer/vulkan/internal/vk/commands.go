@@ -4,6 +4,7 @@ package vk
 import "C"
 
 import (
+	"image"
 	"time"
 	"unsafe"
 )
@@ -167,17 +168,33 @@ func (c *Commands) Shrink(image Image, info ImageInfo, level int) {
 	C.vkCmdBlitImage(c.buffer, C.VkImage(image), CopyRead.layout, C.VkImage(image), CopyWrite.layout, 1, blit, C.VK_FILTER_LINEAR)
 }
 
-// BeginPass begins a pass over a whole framebuffer, with clip space's y up.
+// Extents says which texels a pass touches.
+type Extents struct {
+	// Width and Height are those of the viewport.
+	Width, Height int
+	// Within, unless empty, bounds the draws, and with Cropped the clears and the resolve too.
+	Within  image.Rectangle
+	Cropped bool
+}
+
+// BeginPass begins a pass, with clip space's y up.
 // There is one clear value for each image.
-func (c *Commands) BeginPass(pass RenderPass, target Framebuffer, width, height int, clears [][4]float32) {
+func (c *Commands) BeginPass(pass RenderPass, target Framebuffer, e Extents, clears [][4]float32) {
 	a := c.scratch.reset()
-	area := C.VkRect2D{extent: C.VkExtent2D{C.uint32_t(width), C.uint32_t(height)}}
+	area := C.VkRect2D{extent: C.VkExtent2D{C.uint32_t(e.Width), C.uint32_t(e.Height)}}
+	scissor := area
+	if w := e.Within; !w.Empty() {
+		scissor = C.VkRect2D{C.VkOffset2D{C.int32_t(w.Min.X), C.int32_t(w.Min.Y)}, C.VkExtent2D{C.uint32_t(w.Dx()), C.uint32_t(w.Dy())}}
+	}
+	if e.Cropped {
+		area = scissor
+	}
 	C.vkCmdBeginRenderPass(c.buffer, put(a, C.VkRenderPassBeginInfo{
 		sType: C.VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO, renderPass: C.VkRenderPass(pass), framebuffer: C.VkFramebuffer(target),
 		renderArea: area, clearValueCount: size(clears), pClearValues: (*C.VkClearValue)(unsafe.Pointer(put(a, clears...))),
 	}), C.VK_SUBPASS_CONTENTS_INLINE)
-	C.vkCmdSetViewport(c.buffer, 0, 1, put(a, C.VkViewport{y: C.float(height), width: C.float(width), height: -C.float(height), maxDepth: 1}))
-	C.vkCmdSetScissor(c.buffer, 0, 1, put(a, area))
+	C.vkCmdSetViewport(c.buffer, 0, 1, put(a, C.VkViewport{y: C.float(e.Height), width: C.float(e.Width), height: -C.float(e.Height), maxDepth: 1}))
+	C.vkCmdSetScissor(c.buffer, 0, 1, put(a, scissor))
 }
 
 // EndPass ends the pass.
