@@ -22,9 +22,13 @@ func benchesProgram(cmd *cobra.Command, args []string) bool {
 	if dash := cmd.ArgsLenAtDash(); dash < 0 || dash == len(args) {
 		return false
 	}
-	_, err := os.Stat(filepath.Join(args[0], layout.BundlePath))
-	isScene := err == nil || job.Open(args[0]).IsModel() || strings.HasPrefix(strings.ToLower(filepath.Ext(args[0])), ".json")
-	return len(args) > 1 || !isScene
+	return len(args) > 1 || !isScene(args[0])
+}
+
+// isScene reports whether path names a scenario, a model or a bundle.
+func isScene(path string) bool {
+	_, err := os.Stat(filepath.Join(path, layout.BundlePath))
+	return err == nil || job.Open(path).IsModel() || strings.HasPrefix(strings.ToLower(filepath.Ext(path)), ".json")
 }
 
 func runBenchProgram(cmd *cobra.Command, args []string, f *benchFlags) (err error) {

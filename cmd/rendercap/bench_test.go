@@ -189,3 +189,35 @@ func TestBenchRefuses(t *testing.T) {
 		t.Errorf("a refused run left %q in its CSV", got)
 	}
 }
+
+func TestBenchBudget(t *testing.T) {
+	r := benchReport(t, smallBench(t, "--adapter", "null", "--json", "--budget", "p95=1e-9,max=1e9").exits(1))
+	if b := r.Budgets; len(b) != 2 || !b[0].Missed || b[0].Measured != r.Latency.P95 || b[1].Missed {
+		t.Errorf("the budgets are %+v, for %+v", b, r.Latency)
+	}
+}
+
+func TestBenchAgainstAnotherInput(t *testing.T) {
+	dir := t.TempDir()
+	other := filepath.Join(dir, "other.json")
+	testkit.Must(t, os.WriteFile(other, []byte(`{"scenario":1,"frames":5}`), 0o666))
+	r := benchReport(t, smallBench(t, "--adapter", "null", "--workload", "objects", "--scale", "2", "--environment", "none", "--frames", "2",
+		"--json", "-o", filepath.Join(dir, "out"), "--against", other, "--rounds", "8", "--threshold", "1e6").exits(0))
+	isInput := func(d bench.Difference) bool { return d.Key == "settings.input" }
+	if m := r.Against; m.Frames != 2 || len(m.Slowdowns) != 4 || !slices.ContainsFunc(m.Differences, isInput) {
+		t.Errorf("the result is %+v", m)
+	}
+	if left, err := os.ReadDir(dir); err != nil || len(left) != 2 {
+		t.Errorf("beside the capture are %v, %v", left, err)
+	}
+}
+
+func TestBenchAgainstAnotherBuild(t *testing.T) {
+	// The other build is a script that reports frames faster than any real one.
+	other := filepath.Join(t.TempDir(), "other")
+	testkit.Must(t, os.WriteFile(other, []byte("#!/bin/sh\necho '{\"bench\":1,\"fps\":1e12,\"latency_ms\":{\"p50\":1e-9}}'\n"), 0o777))
+	r := benchReport(t, smallBench(t, "--adapter", "null", "--workload", "objects", "--scale", "2", "--environment", "none", "--json", "--against", other, "--rounds", "8").exits(1))
+	if m := r.Against; m.Verdict != "regressed" || m.Rounds != 8 || m.Frames != 30 || len(m.Slowdowns) != 2 {
+		t.Errorf("the result is %+v", m)
+	}
+}

@@ -38,6 +38,8 @@ type Report struct {
 	Warnings  []string    `json:"warnings"`
 	Jackknife []Replicate `json:"jackknife" doc:"The figures with each tenth of the frames left out in turn, for use as a baseline; empty for a short run."`
 	Baseline  *Comparison `json:"baseline,omitzero" doc:"Only with --baseline."`
+	Against   *Match      `json:"against,omitzero" doc:"Only with --against."`
+	Budgets   []Budget    `json:"budgets,omitzero" doc:"Only with --budget."`
 
 	runs []*run
 }
@@ -153,7 +155,7 @@ func (r *run) passes() []stage {
 }
 
 // Verdict returns a *job.VerdictError if the frames had a fault that would fail
-// a capture, or if they are slower than the baseline allows.
+// a capture, or if they are slower than the baseline, the other side or a budget allows.
 func (r *Report) Verdict() error {
 	var reasons []string
 	var worst faults
@@ -168,6 +170,14 @@ func (r *Report) Verdict() error {
 	}
 	if slower := r.Baseline.regressions(); slower != nil {
 		reasons = append(reasons, fmt.Sprintf("worse than the baseline by more than %g%%: %s", r.Baseline.Threshold, strings.Join(slower, ", ")))
+	}
+	if r.Against != nil && r.Against.Verdict == regressed {
+		reasons = append(reasons, r.Against.Summary())
+	}
+	for _, b := range r.Budgets {
+		if b.Missed {
+			reasons = append(reasons, b.String())
+		}
 	}
 	if reasons == nil {
 		return nil

@@ -36,6 +36,15 @@ func (r *Report) WriteText(w io.Writer) error {
 	if r.Baseline != nil {
 		r.Baseline.describe(&b)
 	}
+	if r.Against != nil {
+		r.Against.describe(&b)
+	}
+	if len(r.Budgets) > 0 {
+		b.WriteString("\n")
+	}
+	for _, budget := range r.Budgets {
+		fmt.Fprintf(&b, "The %s.\n", budget)
+	}
 	notes(&b, r.Warnings)
 	_, err := io.WriteString(w, b.String())
 	return err
@@ -139,4 +148,18 @@ func (c *Comparison) describe(b *strings.Builder) {
 	for _, d := range c.Differences {
 		fmt.Fprintf(b, "  %s\n", d)
 	}
+}
+
+func (m *Match) describe(b *strings.Builder) {
+	const columns = "%-16s %10s %10s %8s %19s  %s\n"
+	fmt.Fprintf(b, "\nAgainst %s: %d rounds each, of %s\n", m.Other, m.Rounds, words.Count(m.Frames, "frame"))
+	fmt.Fprintf(b, columns, "", "other", "this", "time", "99% interval", fmt.Sprintf("at %g%%", m.Threshold))
+	for _, s := range m.Slowdowns {
+		fmt.Fprintf(b, columns, s.Figure, fmt.Sprintf("%.3f", s.Other), fmt.Sprintf("%.3f", s.Current), fmt.Sprintf("%+.1f%%", s.Percent),
+			fmt.Sprintf("%+.1f%% to %+.1f%%", s.Interval[0], s.Interval[1]), strings.TrimSuffix(s.Verdict, "_threshold"))
+	}
+	for _, d := range m.Differences {
+		fmt.Fprintf(b, "  %s is %s there, and %s here\n", d.Key, cmp.Or(d.Baseline, "absent"), cmp.Or(d.Current, "absent"))
+	}
+	fmt.Fprintf(b, "Result: %s.\n", m.Summary())
 }
