@@ -32,9 +32,13 @@ type Encoder struct {
 	// Hasty gives up compressing for a while where it does not halve the size.
 	// Noisy images then take far less time, and up to twice the space.
 	Hasty bool
+	// Visit, if set, is given all the pixels in order, a few rows at a time, so
+	// that other work on them shares one trip from memory.
+	Visit func(rows []byte)
 
 	zip      runzip.Writer
 	channels []Channel // by name, as the format demands
+	sources  []source  // of channels
 	split    []byte    // a chunk's even bytes, then its odd bytes
 	deltas   []byte
 	file     []byte
@@ -94,6 +98,9 @@ func (e *Encoder) encode(spill io.WriterAt, width, height, stride int, pixels []
 				plain = plainRun
 			}
 		}
+		if e.Visit != nil {
+			e.Visit(pixels[y*pitch:][:rows*pitch])
+		}
 		le.PutUint32(file[start-4:], uint32(len(file)-start))
 		if spill != nil && (len(file)-head >= spillBytes || y+lines >= height) {
 			if _, err := spill.WriteAt(file[head:], int64(head+spilled)); err != nil {
@@ -112,6 +119,7 @@ func (e *Encoder) setChannels(channels []Channel, stride int) error {
 	}
 	e.channels = append(e.channels[:0], channels...)
 	slices.SortFunc(e.channels, func(a, b Channel) int { return strings.Compare(a.Name, b.Name) })
+	e.sources = e.sources[:0]
 	for i, c := range e.channels {
 		switch {
 		case c.Name == "" || len(c.Name) > 31 || strings.ContainsRune(c.Name, 0):
@@ -123,6 +131,7 @@ func (e *Encoder) setChannels(channels []Channel, stride int) error {
 		case c.Offset < Zero || c.Offset != Zero && c.Offset > stride-c.Type.Size():
 			return fmt.Errorf("channel %q lies outside a pixel of %d bytes", c.Name, stride)
 		}
+		e.sources = append(e.sources, newSource(c, stride))
 	}
 	return nil
 }
@@ -152,42 +161,12 @@ func (e *Encoder) splitRows(pixels []byte, width, rows, stride int) {
 				continue
 			}
 			plane := at
-			for _, c := range e.channels {
-				size := c.Type.Size() / 2
-				gather(even[plane+x*size:][:n*size], odd[plane+x*size:][:n*size], src, stride, c)
+			for i := range e.sources {
+				s := &e.sources[i]
+				size := s.Type.Size() / 2
+				s.gatherSplit(even[plane+x*size:][:n*size], odd[plane+x*size:][:n*size], src)
 				plane += width * size
 			}
-		}
-	}
-}
-
-// gather copies one channel's even and odd bytes out of interleaved pixels.
-func gather(even, odd, pixels []byte, stride int, c Channel) {
-	odd = odd[:len(even)]
-	at := c.Offset
-	switch {
-	case at == Zero:
-		clear(even)
-		clear(odd)
-	case c.Type == Half:
-		// Four samples at a time: their low bytes make one word, and their high bytes another.
-		for ; len(even) >= 4 && len(odd) >= 4; even, odd, at = even[4:], odd[4:], at+4*stride {
-			p := pixels[at:]
-			lo := uint32(le.Uint16(p)) | uint32(le.Uint16(p[2*stride:]))<<16
-			hi := uint32(le.Uint16(p[stride:])) | uint32(le.Uint16(p[3*stride:]))<<16
-			le.PutUint32(even, lo&0x00ff00ff|hi&0x00ff00ff<<8)
-			le.PutUint32(odd, lo>>8&0x00ff00ff|hi&0xff00ff00)
-		}
-		for i := range even {
-			v := le.Uint16(pixels[at : at+2])
-			even[i], odd[i] = byte(v), byte(v>>8)
-			at += stride
-		}
-	default:
-		for i := 1; i < len(even); i += 2 {
-			v := le.Uint32(pixels[at : at+4])
-			even[i-1], odd[i-1], even[i], odd[i] = byte(v), byte(v>>8), byte(v>>16), byte(v>>24)
-			at += stride
 		}
 	}
 }
@@ -195,18 +174,10 @@ func gather(even, odd, pixels []byte, stride int, c Channel) {
 // appendCompressed appends e.split as a chunk's data. The format wants plain
 // samples wherever compression saves nothing.
 func (e *Encoder) appendCompressed(file []byte) []byte {
-	const piece = 512 // bytes; comparing is several times faster than subtracting
 	size := len(e.split)
 	e.deltas = resize(e.deltas, size)
 	e.deltas[0] = e.split[0]
-	for at := 1; at < size; at += piece {
-		end := min(at+piece, size)
-		if at > piece && bytes.Equal(e.split[at-1:end], e.split[at-1-piece:end-piece]) {
-			copy(e.deltas[at:end], e.deltas[at-piece:])
-		} else {
-			runzip.Subtract(e.deltas[at:end], e.split[at:], e.split[at-1:], 128)
-		}
-	}
+	runzip.Subtract(e.deltas[1:], e.split[1:], e.split, 128)
 	start := len(file)
 	e.zip.Begin(file)
 	e.zip.Add(e.deltas)
@@ -272,22 +243,11 @@ const plainRun = 15
 // appendPlain appends interleaved rows as a chunk's uncompressed data.
 func (e *Encoder) appendPlain(file, rows []byte, width, stride int) []byte {
 	for row := range slices.Chunk(rows, width*stride) {
-		for _, c := range e.channels {
-			start, size := len(file), width*c.Type.Size()
+		for i := range e.sources {
+			s := &e.sources[i]
+			start, size := len(file), width*s.Type.Size()
 			file = slices.Grow(file, size)[:start+size]
-			plane, at := file[start:], c.Offset
-			switch {
-			case at == Zero:
-				clear(plane)
-			case c.Type == Half:
-				for ; len(plane) >= 2; plane, at = plane[2:], at+stride {
-					le.PutUint16(plane, le.Uint16(row[at:at+2]))
-				}
-			default:
-				for ; len(plane) >= 4; plane, at = plane[4:], at+stride {
-					le.PutUint32(plane, le.Uint32(row[at:at+4]))
-				}
-			}
+			s.gatherPlain(file[start:], row)
 		}
 	}
 	return file

@@ -3,7 +3,6 @@
 package pngfast
 
 import (
-	"bytes"
 	"encoding/binary"
 	"fmt"
 	"hash/crc32"
@@ -14,11 +13,18 @@ import (
 	"rendercap/internal/limit"
 )
 
-const pixelBytes = 4
+const (
+	pixelBytes = 4
+	bandBytes  = 1 << 14 // about how much Visit is given at once
+)
 
 // Encoder keeps its buffers between images, so it allocates nothing once they
 // have grown. The zero value is ready; it serves one goroutine at a time.
 type Encoder struct {
+	// Visit, if set, is given all the pixels in order, a few rows at a time, so
+	// that other work on them shares one trip from memory.
+	Visit func(rows []byte)
+
 	zip  runzip.Writer
 	row  []byte
 	file []byte
@@ -59,22 +65,18 @@ func (e *Encoder) addRows(rgba []byte, pitch int) {
 	e.row = slices.Grow(e.row[:0], 1+pitch)[:1+pitch]
 	filtered := e.row[1:]
 
-	e.row[0] = filterSub
-	copy(filtered, rgba[:pixelBytes])
-	runzip.Subtract(filtered[pixelBytes:], rgba[pixelBytes:], rgba, 0)
-	e.zip.Add(e.row)
-
-	e.row[0] = filterUp
-	const piece = 512 // bytes; comparing is several times faster than subtracting
-	for at := pitch; at < len(rgba); at += pitch {
-		row, above := rgba[at:], rgba[at-pitch:]
-		for x := 0; x < pitch; x += piece {
-			end := min(x+piece, pitch)
-			if bytes.Equal(row[x:end], above[x:end]) {
-				clear(filtered[x:end])
-			} else {
-				runzip.Subtract(filtered[x:end], row[x:], above[x:], 0)
-			}
+	band := max(bandBytes/pitch, 1) * pitch
+	for at := 0; at < len(rgba); at += pitch {
+		if e.Visit != nil && at%band == 0 {
+			e.Visit(rgba[at:min(at+band, len(rgba))])
+		}
+		if at == 0 {
+			e.row[0] = filterSub
+			copy(filtered, rgba[:pixelBytes])
+			runzip.Subtract(filtered[pixelBytes:], rgba[pixelBytes:], rgba, 0)
+		} else {
+			e.row[0] = filterUp
+			runzip.Subtract(filtered, rgba[at:], rgba[at-pitch:], 0)
 		}
 		e.zip.Add(e.row)
 	}

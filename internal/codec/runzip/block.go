@@ -3,7 +3,6 @@ package runzip
 import (
 	"encoding/binary"
 	"math/bits"
-	"slices"
 )
 
 // Numbers from RFC 1951.
@@ -32,28 +31,6 @@ func (w *bitWriter) put(value uint64, n uint) {
 	w.count &= 7
 }
 
-// putLiterals is put for each byte's code, four at a time.
-func (w *bitWriter) putLiterals(p []byte, codes *[symbols]code) {
-	at := len(w.buf)
-	buf := slices.Grow(w.buf, 2*len(p)+8)
-	buf = buf[:cap(buf)]
-	pending, count := w.pending, w.count
-	for ; len(p) >= 4; p = p[4:] {
-		c0, c1, c2, c3 := codes[p[0]], codes[p[1]], codes[p[2]], codes[p[3]]
-		four := ((c3.bits()<<c2.size()|c2.bits())<<c1.size()|c1.bits())<<c0.size() | c0.bits()
-		pending |= four << (count & 63)
-		count += uint(c0+c1+c2+c3) & 63
-		binary.LittleEndian.PutUint64(buf[at:at+8], pending)
-		at += int(count >> 3)
-		pending >>= count & 56
-		count &= 7
-	}
-	w.buf, w.pending, w.count = buf[:at], pending, count
-	for _, c := range p {
-		w.put(codes[c].bits(), codes[c].size())
-	}
-}
-
 // splitRun cuts a run into matches: full of the longest, then two of which
 // either may be 0. None is under deflate's minimum of 3.
 func splitRun(run int32) (full int32, rest [2]int32) {
@@ -71,23 +48,36 @@ func lengthSymbol(length int32) (symbol int, extra uint64, extraBits uint) {
 	return int(257 + 4*extraBits + n>>extraBits), uint64(n & (1<<extraBits - 1)), extraBits
 }
 
-func (z *Writer) countSymbols() (counts [symbols]uint32) {
+// countLiterals counts the bytes of p. Of many it counts a sample, and takes
+// every value to occur.
+func countLiterals(p []byte, counts *[symbols]uint32) {
+	const many, taken = 1 << 13, 16
+	scale, least := uint32(1), uint32(0)
+	if len(p) >= many {
+		scale, least = 5, uint32(len(p)>>(maxCodeBits-1))
+	}
 	// One table for each byte of a pixel, so that equal bytes in a row do not
 	// wait on one counter.
 	var lanes [4][256]uint32
-	p := z.literals
-	for ; len(p) >= 4; p = p[4:] {
-		lanes[0][p[0]]++
-		lanes[1][p[1]]++
-		lanes[2][p[2]]++
-		lanes[3][p[3]]++
+	for ; len(p) >= taken; p = p[min(len(p), taken*int(scale)):] {
+		sample := (*[taken]byte)(p)
+		for i := 0; i <= taken-4; i += 4 {
+			lanes[0][sample[i]]++
+			lanes[1][sample[i+1]]++
+			lanes[2][sample[i+2]]++
+			lanes[3][sample[i+3]]++
+		}
 	}
 	for _, c := range p {
 		lanes[0][c]++
 	}
 	for c := range 256 {
-		counts[c] = lanes[0][c] + lanes[1][c] + lanes[2][c] + lanes[3][c]
+		counts[c] = max(scale*(lanes[0][c]+lanes[1][c]+lanes[2][c]+lanes[3][c]), least)
 	}
+}
+
+func (z *Writer) countSymbols() (counts [symbols]uint32) {
+	countLiterals(z.literals, &counts)
 	for _, s := range z.spans {
 		full, rest := splitRun(s.run)
 		counts[longestSymbol] += uint32(full)
@@ -115,8 +105,12 @@ func (z *Writer) writeBlock(final bool) {
 		p = p[s.literals:]
 		// Each match ends with its distance: a single 0 bit.
 		full, rest := splitRun(s.run)
+		longest, size := codes[longestSymbol].bits(), codes[longestSymbol].size()+1
+		for ; full >= 3; full -= 3 {
+			w.put((longest<<size|longest)<<size|longest, 3*size)
+		}
 		for range full {
-			w.put(codes[longestSymbol].bits(), codes[longestSymbol].size()+1)
+			w.put(longest, size)
 		}
 		for _, length := range rest {
 			if length > 0 {

@@ -8,10 +8,11 @@ import (
 // maxCodeBits lets four codes and seven pending bits share a 64-bit word.
 const maxCodeBits = 14
 
-// code holds a Huffman code, reversed for writing, above its size in bits.
+// code holds a Huffman code, reversed for writing, in its high 16 bits, and
+// its size in bits in the low 8.
 type code uint32
 
-func (c code) bits() uint64 { return uint64(c >> 8) }
+func (c code) bits() uint64 { return uint64(c >> 16) }
 func (c code) size() uint   { return uint(c & 63) }
 
 // huffman is the memory for building one code after another.
@@ -25,15 +26,16 @@ type huffman struct {
 
 // build returns canonical codes for counts, of which two or more are not zero.
 func (h *huffman) build(counts *[symbols]uint32) *[symbols]code {
-	leaves := h.leaves[:0]
+	leaves, total := h.leaves[:0], uint64(0)
 	for symbol, n := range counts {
 		if n > 0 {
 			leaves = append(leaves, uint64(n)<<16|uint64(symbol))
+			total += uint64(n)
 		}
 	}
 	slices.Sort(leaves)
 	// Counting rare symbols as less rare flattens a tree that is too deep.
-	for floor := uint64(1); h.grow(leaves, floor) > maxCodeBits; {
+	for floor := 1 + total>>maxCodeBits; h.grow(leaves, floor) > maxCodeBits; {
 		floor *= 2
 	}
 
@@ -48,7 +50,7 @@ func (h *huffman) build(counts *[symbols]uint32) *[symbols]code {
 	}
 	for symbol, size := range &h.codes {
 		if size > 0 {
-			h.codes[symbol] |= code(bits.Reverse16(next[size])>>(16-size)) << 8
+			h.codes[symbol] |= code(bits.Reverse16(next[size])>>(16-size)) << 16
 			next[size]++
 		}
 	}

@@ -4,8 +4,8 @@
 package runzip
 
 import (
-	"bytes"
 	"encoding/binary"
+	"math/bits"
 )
 
 const (
@@ -27,6 +27,7 @@ type Writer struct {
 	literals []byte // of the open block
 	spans    []span
 	code     huffman
+	marks    [pieceBytes/groupBytes + 16]byte // see [mark]; zeros follow the last
 }
 
 // Begin starts a stream that will be appended to dst.
@@ -55,83 +56,42 @@ func (z *Writer) End() []byte {
 	return binary.BigEndian.AppendUint32(z.out.buf, uint32(z.b<<16|z.a))
 }
 
-// scan splits p into spans, eight bytes at a time, and sums it for Adler-32.
+// scan splits p into spans, and sums it for Adler-32. A run is four or more
+// words that each equal the one before.
 func (z *Writer) scan(p []byte) {
-	a, b := z.a, z.b
-	start, i := 0, 0
-	for i+8 <= len(p) {
-		word := binary.LittleEndian.Uint64(p[i:])
-		sum, weighted := byteSums(word)
-		b += 8*a + weighted
-		a += sum
-		i += 8
-		if uint32(word) != uint32(word>>32) {
-			continue
-		}
-		n := runLength(p[i-8:], word) - 8
-		if n == 0 {
-			continue
-		}
-		// The run starts with the second half of word.
-		z.addSpan(p[start:i-period], n+period)
-		words := uint64(n / 8)
-		b += words*(8*a+weighted) + 4*sum*words*(words-1)
-		a += words * sum
-		i += n
-		start = i
+	a, b := addSums(p[:min(period, len(p))], z.a, z.b)
+	words := len(p)/period - 1
+	if words >= 0 {
+		clear(z.marks[words/8:][:16])
+		a, b = mark(z.marks[:], p, a, b)
 	}
-	for _, c := range p[i:] {
-		a += uint64(c)
-		b += a
+	z.a, z.b = a%adlerBase, b%adlerBase
+
+	// marksAt gives at least 57 marks, from word i on.
+	marksAt := func(i int) uint64 { return binary.LittleEndian.Uint64(z.marks[i>>3:]) >> (i & 7) }
+	start := 0
+	for i := 0; i < words; {
+		m := marksAt(i)
+		m &= m >> 1
+		if m &= m >> 2; m == 0 {
+			i += 57 - 3
+			continue
+		}
+		i += bits.TrailingZeros64(m)
+		first := i
+		for bits.TrailingZeros64(^marksAt(i)) >= 56 {
+			i += 56
+		}
+		i += bits.TrailingZeros64(^marksAt(i))
+		z.addSpan(p[start:(first+1)*period], (i-first)*period)
+		start = (i + 1) * period
 	}
 	if start < len(p) {
 		z.addSpan(p[start:], 0)
 	}
-	z.a, z.b = a%adlerBase, b%adlerBase
 }
 
 func (z *Writer) addSpan(literals []byte, run int) {
 	z.literals = append(z.literals, literals...)
 	z.spans = append(z.spans, span{int32(len(literals)), int32(run)})
-}
-
-// byteSums returns the sum of the bytes of word, and their sum weighted from
-// 8 for the first down to 1 for the last.
-func byteSums(word uint64) (sum, weighted uint64) {
-	const lanes = 0x00ff00ff00ff00ff
-	even, odd := word&lanes, word>>8&lanes
-	return (even + odd) * 0x0001000100010001 >> 48, (even*0x0008000600040002 + odd*0x0007000500030001) >> 48
-}
-
-// runLength returns how many bytes at the start of p are copies of word, which
-// p starts with.
-func runLength(p []byte, word uint64) int {
-	const stride = 256
-	n := 8
-	for n+8 <= len(p) && binary.LittleEndian.Uint64(p[n:]) == word {
-		n += 8
-		if n == 32 { // long enough to try vector compares
-			for n+stride <= len(p) && bytes.Equal(p[n:n+stride], p[n-32:n-32+stride]) {
-				n += stride
-			}
-		}
-	}
-	return n
-}
-
-// Subtract sets dst[i] to a[i] - b[i] + bias, where bias is 0 or 128: the
-// filter step of both PNG and OpenEXR. dst must not overlap a or b.
-func Subtract(dst, a, b []byte, bias byte) {
-	const high = 0x8080808080808080
-	flip := high ^ uint64(bias)*0x0101010101010101
-	n := len(dst)
-	dst, a, b = dst[:n:n], a[:n:n], b[:n:n]
-	i := 0
-	for ; i <= n-8; i += 8 {
-		x, y := binary.LittleEndian.Uint64(a[i:i+8]), binary.LittleEndian.Uint64(b[i:i+8])
-		binary.LittleEndian.PutUint64(dst[i:i+8], ((x|high)-(y&^high))^((x^y)&high)^flip)
-	}
-	for ; i < n; i++ {
-		dst[i] = a[i] - b[i] + bias
-	}
 }
