@@ -2,6 +2,7 @@ package enginenative
 
 import (
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"io"
 	"iter"
@@ -57,7 +58,6 @@ var (
 	varianceSource      = pixelSource{"variance", exr.Float, 1, true, func(r *adapter.Result) []byte { return r.Reference.VarianceBytes() }}
 )
 
-// frameImages keeps those of one source together.
 var frameImages = [...]Image{
 	{"current_color.exr", "the jittered frame, before the TAA blend", &colorSource, 0, 3, func(b *Buffers) **Entry { return &b.CurrentColor }},
 	{"history_color.exr", "the previous TAA result, reprojected", &historyColorSource, 0, 3, func(b *Buffers) **Entry { return &b.HistoryColor }},
@@ -85,8 +85,13 @@ func Images(reference bool) iter.Seq[*Image] {
 // ready; it serves one goroutine at a time.
 type Encoder struct{ exr exr.Encoder }
 
-// Encode writes the image straight from the buffers of a result that has a
-// Temporal. The consumer wants R, G and B in every file, whatever it holds.
+// ErrNotFinite refuses an infinity or a NaN. The consumer would accept such a
+// colour, and report a false regime.
+var ErrNotFinite = errors.New("not finite")
+
+// Encode writes the image straight from the buffers of a result that is
+// [Exportable]. The consumer wants R, G and B in every file, whatever it holds.
+// The first image of each buffer looks through all of it for [ErrNotFinite].
 func (m *Image) Encode(w io.WriterAt, enc *Encoder, res *adapter.Result) error {
 	s := m.source
 	channels := [...]exr.Channel{{Name: "R"}, {Name: "G"}, {Name: "B"}}
@@ -98,7 +103,23 @@ func (m *Image) Encode(w io.WriterAt, enc *Encoder, res *adapter.Result) error {
 	}
 	enc.exr.Hasty = true // the motion of a turning camera is noise to ZIP in every pixel
 	width, height := s.size(res)
-	return enc.exr.EncodeAt(w, width, height, s.stride(), s.pixels(res), channels[:])
+	var fault error
+	seen := 0 // bytes
+	enc.exr.Visit = func(rows []byte) {
+		if m.first > 0 || fault != nil {
+			return
+		}
+		if at := s.firstNonFinite(rows); at >= 0 {
+			pixel := (seen + at) / s.stride()
+			fault = fmt.Errorf("frame %d cannot be exported: pixel (%d, %d) of its %s is %w",
+				res.Plan.Frame, pixel%width, pixel/width, s.name, ErrNotFinite)
+		}
+		seen += len(rows)
+	}
+	if err := enc.exr.EncodeAt(w, width, height, s.stride(), s.pixels(res), channels[:]); err != nil {
+		return err
+	}
+	return fault
 }
 
 // format is the consumer's name for what it decodes the file to, however stored.
@@ -106,28 +127,16 @@ func (m *Image) format() string {
 	return [...]string{1: "exr_r32f", 2: "exr_rg32f", 3: "exr_rgb32f"}[m.count]
 }
 
-// Exportable refuses a result, which has a Temporal, if a buffer has the wrong
-// size or a value that is not finite. The consumer would accept such a colour,
-// and report a false regime.
+// Exportable refuses a result, which has a Temporal, if a buffer has the wrong size.
 func Exportable(res *adapter.Result) error {
 	p := res.Plan
-	var last *pixelSource
 	for m := range Images(res.Reference != nil) {
 		s := m.source
-		if s == last {
-			continue
-		}
-		last = s
 		pixels := s.pixels(res)
 		width, height := s.size(res)
 		if want := width * height * s.stride(); len(pixels) != want {
 			return adapter.Environmentf("frame %d: the engine gave %d bytes of %s; %dx%d takes %d",
 				p.Frame, len(pixels), s.name, width, height, want)
-		}
-		if at := s.firstNonFinite(pixels); at >= 0 {
-			pixel := at / s.stride()
-			return fmt.Errorf("frame %d cannot be exported: pixel (%d, %d) of its %s is not finite",
-				p.Frame, pixel%width, pixel/width, s.name)
 		}
 	}
 	return nil
@@ -140,16 +149,20 @@ func (s *pixelSource) firstNonFinite(pixels []byte) int {
 	if s.sample == exr.Half { // a word is a pixel, whose fourth channel is not exported
 		exponents, ones, signs = 0x7c00_7c00_7c00, 0x0400_0400_0400, 0x8000_8000_8000
 	}
-	carries := func(p []byte) uint64 { return (binary.LittleEndian.Uint64(p)&exponents + ones) & signs }
-	rest := pixels
-	for len(rest) >= 32 && carries(rest)|carries(rest[8:])|carries(rest[16:])|carries(rest[24:]) == 0 {
-		rest = rest[32:]
+	carries := func(p []byte) uint64 { return binary.LittleEndian.Uint64(p)&exponents + ones }
+	const block = 64 // bytes
+	from := 0
+	for ; from+block <= len(pixels); from += block {
+		p := (*[block]byte)(pixels[from:])
+		if (carries(p[:])|carries(p[8:])|carries(p[16:])|carries(p[24:])|carries(p[32:])|carries(p[40:])|carries(p[48:])|carries(p[56:]))&signs != 0 {
+			break
+		}
 	}
-	var tail [32]byte
-	copy(tail[:], rest)
-	for at := 0; at < len(tail); at += 8 {
-		if c := carries(tail[at:]); c != 0 {
-			return len(pixels) - len(rest) + at + bits.TrailingZeros64(c)/8
+	var tail [block]byte
+	copy(tail[:], pixels[from:])
+	for at := 0; at < block; at += 8 {
+		if c := carries(tail[at:]) & signs; c != 0 {
+			return from + at + bits.TrailingZeros64(c)/8
 		}
 	}
 	return -1

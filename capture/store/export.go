@@ -40,8 +40,14 @@ func (w *Writer) writeExport(enc *encoder, res *adapter.Result) error {
 	}
 	for m := range enginenative.Images(res.Reference != nil) {
 		name := path.Join(dir, m.File)
-		sum, err := enc.put(w.dir, name, layout.NewChecksum(), func(file timedFile) error { return m.Encode(file, &enc.export, res) })
-		if err != nil {
+		var fault error
+		sum, err := enc.put(w.dir, name, func(file timedFile) (layout.Checksum, error) {
+			fault = m.Encode(file, &enc.export, res)
+			return layout.NewChecksum(), fault
+		})
+		if errors.Is(fault, enginenative.ErrNotFinite) {
+			return fault // the scene's, not the disk's
+		} else if err != nil {
 			return err
 		}
 		enc.checksums[name] = sum

@@ -16,10 +16,10 @@ func TestEncodingIsNotCountedAsWriting(t *testing.T) {
 	const encoding = 2 * time.Millisecond
 	var e encoder
 	began := time.Now()
-	_, err = e.put(folder{layout.Folder{Root: root}}, "file", layout.NewChecksum(), func(f timedFile) error {
+	_, err = e.put(folder{layout.Folder{Root: root}}, "file", func(f timedFile) (layout.Checksum, error) {
 		time.Sleep(encoding)
 		_, err := f.Write([]byte("pixels"))
-		return err
+		return layout.NewChecksum(), err
 	})
 	testkit.Must(t, err)
 	if all := time.Since(began); e.writing <= 0 || e.writing > all-encoding {

@@ -239,7 +239,7 @@ func (w *Writer) takeEncoder() *encoder {
 	defer w.mu.Unlock()
 	last := len(w.idle) - 1
 	if last < 0 {
-		return &encoder{checksums: map[string]string{}}
+		return &encoder{checksums: map[string]string{}, hashers: map[adapter.Buffer]*hasher{}}
 	}
 	enc := w.idle[last]
 	w.idle = w.idle[:last]
@@ -254,10 +254,11 @@ func (w *Writer) writeFrame(enc *encoder, res *adapter.Result, r *capture.Record
 			return adapter.Environmentf("frame %d: the engine gave %d bytes of %s; %dx%d takes %d",
 				p.Frame, len(pixels), b, p.Width, p.Height, want)
 		}
-		a := capture.Artifact{FrameID: p.Frame, Path: layout.ImageName(p.Frame, b), Width: p.Width, Height: p.Height, SHA256: enc.hash(b, pixels)}
+		a := capture.Artifact{FrameID: p.Frame, Path: layout.ImageName(p.Frame, b), Width: p.Width, Height: p.Height}
 		var err error
-		a.Seal, err = enc.put(w.dir, layout.ImagePath(p.Frame, b), layout.NewSeal(a.SHA256, a.Width, a.Height), func(file timedFile) error {
-			return enc.encode(file, b, p.Width, p.Height, pixels)
+		a.Seal, err = enc.put(w.dir, layout.ImagePath(p.Frame, b), func(file timedFile) (_ layout.Checksum, err error) {
+			a.SHA256, err = enc.encode(file, b, p.Width, p.Height, pixels)
+			return layout.NewSeal(a.SHA256, a.Width, a.Height), err
 		})
 		if err != nil {
 			return err
