@@ -1,5 +1,6 @@
 #version 450
 #include "common.glsl"
+#include "relay_screen.glsl"
 
 // Takes the picture that glass shows: the scene so far, over all that lies behind it.
 
@@ -10,6 +11,6 @@ layout(location = 0) out vec4 outBehind; // linear, premultiplied
 
 void main() {
     ivec2 here = ivec2(gl_FragCoord.xy);
-    vec4 back = BACKDROP ? over(texelFetch(backdropImage, here, 0), frame.background) : frame.background;
+    vec4 back = BACKDROP ? over(texelFetch(backdropImage, here, 0), constants.background) : constants.background;
     outBehind = min(over(min(texelFetch(sceneImage, here, 0), HALF_MAX), back), HALF_MAX);
 }

@@ -22,11 +22,11 @@ vec4 over(vec4 front, vec4 back) { return front + (1.0 - front.a) * back; }
 // quadCorner gives the six vertices of the unit square.
 vec2 quadCorner(int vertex) { return vec2(0x32 >> vertex & 1, 0x2c >> vertex & 1); }
 
-// motionBetween gives pixels, x right and y down, between two clip (x, y, w).
+// motionBetween gives pixels, x right and y down, between two clip (x, y, w) of a frame of some size.
 // It is exactly 0 for equal ones only if no compiler fuses one division with the
 // subtraction, and so all that leads to the two is precise.
-vec2 motionBetween(vec3 current, vec3 previous) {
+vec2 motionBetween(vec3 current, vec3 previous, vec2 size) {
     // A point that was behind the eye has no place on screen: send it far off.
     precise vec2 ndc = previous.xy / max(previous.z, 1e-12) - current.xy / current.z;
-    return clamp(ndc, -6.0, 6.0) * frame.size * vec2(0.5, -0.5);
+    return clamp(ndc, -6.0, 6.0) * size * vec2(0.5, -0.5);
 }

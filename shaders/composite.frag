@@ -1,5 +1,6 @@
 #version 450
 #include "common.glsl"
+#include "relay_screen.glsl"
 #include "display.glsl"
 
 // Stacks the background, the back layers, the scene and the front layers. Only
@@ -21,7 +22,7 @@ float opacity(vec4 c) { return max(max(c.r, c.g), max(c.b, c.a)); }
 void main() {
     vec4 scene = here(sceneImage);
     vec4 backdrop = BACKDROP ? here(backdropImage) : vec4(0), overlay = OVERLAY ? here(overlayImage) : vec4(0);
-    vec4 behind = over(backdrop, frame.background);
+    vec4 behind = over(backdrop, constants.background);
     vec4 hdr = POST ? here(postImage) : over(scene, behind), darkened = vec4(0);
     if (POST) {
         // What the post shaders made of the picture counts as the scene's light, so that what
@@ -35,6 +36,6 @@ void main() {
     vec4 display = over(overlay, POST ? max(over(toned, behind) + darkened, 0.0) : over(toned, behind));
     bool bare = weight + backdrop.a + overlay.a == 0.0 && darkened == vec4(0);
     display.a = min(opacity(display), 1.0);
-    outColor = bare ? frame.displayBackground : vec4(encodeSRGB(display.rgb / (POST ? max(display.a, 1e-6) : display.a)), display.a);
+    outColor = bare ? constants.displayBackground : vec4(encodeSRGB(display.rgb / (POST ? max(display.a, 1e-6) : display.a)), display.a);
     outHDR = min(over(overlay, hdr), HALF_MAX);
 }

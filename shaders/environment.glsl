@@ -16,7 +16,7 @@ float softBox(vec3 direction, vec3 axis, float spread) {
 
 // toEnvironment takes a direction from world space to the environment's.
 vec3 toEnvironment(vec3 d) {
-    vec2 turn = frame.environment.xy;
+    vec2 turn = constants.environment.xy;
     return vec3(turn.x * d.x - turn.y * d.z, d.y, turn.y * d.x + turn.x * d.z);
 }
 
@@ -35,13 +35,13 @@ vec3 environmentRadiance(vec3 direction, float roughness) {
 }
 
 // environmentIrradiance is over pi, from spherical harmonics: two bands of the studio.
-vec3 environmentIrradiance(vec3 normal) {
+vec3 environmentIrradiance(vec3 normal, vec3 terms[9]) {
     vec3 n = toEnvironment(normal);
     if (ENVIRONMENT_MAP) {
-        vec4 sum = frame.irradiance[0] + frame.irradiance[1] * n.y + frame.irradiance[2] * n.z + frame.irradiance[3] * n.x +
-                   frame.irradiance[4] * (n.x * n.y) + frame.irradiance[5] * (n.y * n.z) + frame.irradiance[6] * (3.0 * n.z * n.z - 1.0) +
-                   frame.irradiance[7] * (n.x * n.z) + frame.irradiance[8] * (n.x * n.x - n.y * n.y);
-        return max(sum.rgb, 0.0);
+        vec3 sum = terms[0] + terms[1] * n.y + terms[2] * n.z + terms[3] * n.x +
+                   terms[4] * (n.x * n.y) + terms[5] * (n.y * n.z) + terms[6] * (3.0 * n.z * n.z - 1.0) +
+                   terms[7] * (n.x * n.z) + terms[8] * (n.x * n.x - n.y * n.y);
+        return max(sum, 0.0);
     }
     return vec3(0.505 + dot(n, vec3(0, 0.18, 0) + 0.14 * (KEY_BOX + RIM_BOX) + 0.09 * FILL_BOX));
 }

@@ -1,5 +1,6 @@
 #version 450
 #include "common.glsl"
+#include "relay_screen.glsl"
 #include "history.glsl"
 
 // Writes an adapter.Temporal.
@@ -30,14 +31,14 @@ void main() {
     vec2 motion = texelFetch(motionImage, here, 0).xy, before = vec2(here) + motion;
     ivec2 nearest = ivec2(round(before));
     if (BARE && any(bvec2(covers(coverImage, here), covers(previousCoverImage, nearest)))) discard;
-    vec4 behind = BACKDROP ? over(texelFetch(backdropImage, here, 0), frame.background) : frame.background;
+    vec4 behind = BACKDROP ? over(texelFetch(backdropImage, here, 0), constants.background) : constants.background;
     vec4 current = finite(fetchScene(sceneImage, here));
     outColor = finite(over(current, behind));
-    outHistoryColor = finite(over(frame.history == HISTORY_NONE ? current : catmullRom(historyImage, before), behind));
+    outHistoryColor = finite(over(constants.history == HISTORY_NONE ? current : catmullRom(historyImage, before), behind));
 
     // The nearest pixel, since a mean of two surfaces lies on neither.
     outNormal = orSky(fetchScene(normalImage, here));
     outHistoryNormal = orSky(fetchScene(previousNormalImage, nearest));
-    outGeometry = vec4(motion, normalised(fetchScene(depthImage, here).x, frame.planes),
-                       normalised(fetchScene(previousDepthImage, nearest).x, frame.planes));
+    outGeometry = vec4(motion, normalised(fetchScene(depthImage, here).x, constants.planes),
+                       normalised(fetchScene(previousDepthImage, nearest).x, constants.planes));
 }

@@ -1,12 +1,12 @@
 // Reading the frame before. Positions are in pixels, with centres on integers.
 
-vec4 fetch(sampler2D image, ivec2 at) { return texelFetch(image, clamp(at, ivec2(0), ivec2(frame.size) - 1), 0); }
+vec4 fetch(sampler2D image, ivec2 at) { return texelFetch(image, clamp(at, ivec2(0), textureSize(image, 0) - 1), 0); }
 
 // Most of a frame is often empty. So a costly screen pass is drawn twice: BARE,
 // where every read of the scene folds to a constant, discarding the pixels of the
 // tiles that cover.frag marked; then in full, behind, so that the depth test leaves
 // it only those. A branch would not do: software drivers run both sides.
-bool covers(sampler2D cover, ivec2 at) { return texelFetch(cover, ivec2(clamp(vec2(at), vec2(0), frame.size - 1.0) / float(COVER_TILE)), 0).x > 0.0; }
+bool covers(sampler2D cover, ivec2 at) { return texelFetch(cover, ivec2(vec2(clamp(at, ivec2(0), textureSize(cover, 0) - 1)) / float(COVER_TILE)), 0).x > 0.0; }
 
 // fetchScene is fetch for an image that is 0 wherever the scene is empty.
 vec4 fetchScene(sampler2D image, ivec2 at) { return BARE ? vec4(0) : fetch(image, at); }

@@ -1,5 +1,6 @@
 #version 450
 #include "common.glsl"
+#include "relay_layer.glsl"
 
 // Each pixel fetches one texel of one tile, so no seam or neighbour can show.
 
@@ -15,24 +16,24 @@ vec2 divide(vec2 a, vec2 b) { return floor((a + 0.5) / b); }
 
 void main() {
     // The nudge settles a centre that lies on a texel's edge alike on every driver.
-    vec2 at = max(floor((gl_FragCoord.xy - layer.origin + 1.0 / 512.0) / layer.zoom), 0.0);
-    vec2 tile = vec2(layer.tile), window = vec2(layer.window);
+    vec2 at = max(floor((gl_FragCoord.xy - constants.origin + 1.0 / 512.0) / constants.zoom), 0.0);
+    vec2 tile = vec2(constants.tile), window = vec2(constants.window);
     vec2 place = divide(at, tile), texel = at - place * tile;
-    ivec2 wrapped = clamp(ivec2(place - divide(place, window) * window), ivec2(0), layer.window - 1);
-    uint cell = cells[layer.firstCell + wrapped.y * layer.window.x + wrapped.x];
+    ivec2 wrapped = clamp(ivec2(place - divide(place, window) * window), ivec2(0), constants.window - 1);
+    uint cell = cells[constants.firstCell + wrapped.y * constants.window.x + wrapped.x];
     int index = int(cell & CELL_TILE_MASK) - 1;
     if (index < 0) discard;
 
     texel = mix(texel, tile - 1.0 - texel, bvec2(cell & CELL_FLIP_X, cell & CELL_FLIP_Y));
     if ((cell & CELL_FLIP_DIAGONAL) != 0u) texel = floor((texel.yx + 0.5) * tile / tile.yx);
     // In a bank of millions of tiles, the quotient can be a row out.
-    int row = int(float(index) / float(layer.bankColumns)), column = index - row * layer.bankColumns;
-    row += int(column >= layer.bankColumns) - int(column < 0);
-    ivec2 corner = ivec2(index - row * layer.bankColumns, row) * layer.tile;
-    vec4 color = texelFetch(bank, corner + clamp(ivec2(texel), ivec2(0), layer.tile - 1), 0);
+    int row = int(float(index) / float(constants.bankColumns)), column = index - row * constants.bankColumns;
+    row += int(column >= constants.bankColumns) - int(column < 0);
+    ivec2 corner = ivec2(index - row * constants.bankColumns, row) * constants.tile;
+    vec4 color = texelFetch(bank, corner + clamp(ivec2(texel), ivec2(0), constants.tile - 1), 0);
     if (color.a == 0.0) discard;
 
-    outColor = vec4(color.rgb, 1) * color.a * layer.color;
-    outMotion = clamp(gl_FragCoord.xy * layer.motionScale + layer.motionOffset, -3.0 * frame.size, 3.0 * frame.size);
-    outID = layer.id;
+    outColor = vec4(color.rgb, 1) * color.a * constants.color;
+    outMotion = clamp(gl_FragCoord.xy * constants.motionScale + constants.motionOffset, -3.0 * constants.size, 3.0 * constants.size);
+    outID = constants.id;
 }

@@ -25,7 +25,8 @@ const bool ENVIRONMENT_MAP = (MODE & 0x20000u) != 0u;
 const bool POST = (MODE & 0x40000u) != 0u;
 const bool MARKS = (MODE & 0x80000u) != 0u;
 const bool BARE = (MODE & 0x100000u) != 0u;
-const bool FLOOR = (MODE & 0x200000u) != 0u;
+const bool RELAY = (MODE & 0x200000u) != 0u;
+const bool FLOOR = (MODE & 0x400000u) != 0u;
 #define CONSTANT_KEY 0
 #define CONSTANT_KEY_HIGH 1
 #define CONSTANT_MODE 2
@@ -74,6 +75,8 @@ const bool FLOOR = (MODE & 0x200000u) != 0u;
 #define VARYING_CLIP 7
 #define VARYING_PREVIOUS_CLIP 8
 #define VARYING_SCALE 9
+#define VARYING_CONSTANTS 10
+#define VARYING_HARMONICS 21
 #define IN_PLACE 0
 #define IN_PREVIOUS_PLACE 1
 #define IN_TINT 2

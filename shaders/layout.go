@@ -33,6 +33,7 @@ const (
 	ModePost                            // the scene has been through post shaders
 	ModeMarks                           // what is not finite is painted MARK
 	ModeBare                            // a screen pass takes the scene to be empty; see history.glsl
+	ModeRelay                           // mesh.vert sends on constants; see relay.glsl
 	ModeFloor                           // meshes are one colour, for benchmarks
 )
 
@@ -110,6 +111,8 @@ const (
 	VaryingClip
 	VaryingPreviousClip
 	VaryingScale
+	VaryingConstants // see relay_mesh.glsl
+	VaryingHarmonics = VaryingConstants + 11
 )
 
 // The inputs of particle.vert: an adapter.Particle as three vectors.

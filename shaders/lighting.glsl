@@ -51,12 +51,12 @@ vec3 reflected(Surface s, Layers k, vec3 toLight) {
     return c / PI;
 }
 
-vec3 directional(Surface s, Layers k, Light light) {
-    return light.color.rgb * reflected(s, k, light.direction.xyz) * unblocked(light, s.facet, light.direction.xyz);
+vec3 directional(Surface s, Layers k, Light light, vec3 color, vec3 toLight) {
+    return color * reflected(s, k, toLight) * unblocked(light, s.facet, toLight);
 }
 
 vec3 punctual(Surface s, Layers k, Light light) {
-    if (light.direction.w == 1.0) return directional(s, k, light);
+    if (light.direction.w == 1.0) return directional(s, k, light, light.color.rgb, light.direction.xyz);
     vec3 offset = light.position.xyz - s.position;
     float square = max(dot(offset, offset), 1e-12), reach = square * light.position.w;
     vec3 toLight = offset * inversesqrt(square);
@@ -93,7 +93,7 @@ vec4 ambient(Surface s, Layers k) {
     vec2 albedo = lobeAlbedo(k.nv, s.roughness * s.roughness);
     Bounces dielectric = bounces(s, s.f0, k.dielectricFilm, s.specular, albedo), metal = bounces(s, s.base, k.metalFilm, 1.0, albedo);
     float entering = (1.0 - s.metallic) * (1.0 - brightest(dielectric.first + dielectric.later)), through = TRANSMISSION ? entering * s.transmission : 0.0;
-    vec3 irradiance = environmentIrradiance(s.normal);
+    vec3 irradiance = environmentIrradiance(s.normal, harmonics.terms);
     vec3 c = mix(dielectric.first, metal.first, s.metallic) * mirrored(ANISOTROPY ? stretchedNormal(s) : s.normal, s.toEye, s.roughness) +
              (mix(dielectric.later, metal.later, s.metallic) + s.base * (entering - through)) * irradiance;
     if (SHEEN) {
@@ -101,7 +101,7 @@ vec4 ambient(Surface s, Layers k) {
         c = s.sheen * k.sheenAlbedo * irradiance + c * uncovered, through *= uncovered;
     }
     if (CLEARCOAT) c = mix(c, mirrored(s.clearcoatNormal, s.toEye, s.clearcoatRoughness), k.coat);
-    c *= s.occlusion * frame.environment.z;
+    c *= s.occlusion * constants.environment.z;
     if (!TRANSMISSION) return vec4(c, 1);
     vec3 passed = k.tint * (through * (1.0 - k.coat) * s.occlusion);
     vec4 back = behind(s);
@@ -113,7 +113,7 @@ vec4 shade(Surface s, vec3 emitted) {
     Layers k = layersOf(s);
     vec4 sum = ambient(s, k);
     sum.rgb += emitted * (1.0 - k.coat);
-    if (SUN_ONLY) return sum + vec4(directional(s, k, frame.lights[0]), 0);
+    if (SUN_ONLY) return sum + vec4(directional(s, k, frame.lights[0], constants.sunColor, constants.toSun), 0);
     for (uint i = 0u; i < frame.lightCount; i++) sum.rgb += punctual(s, k, frame.lights[i]);
     return sum;
 }

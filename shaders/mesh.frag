@@ -2,6 +2,7 @@
 #include "common.glsl"
 #include "display.glsl"
 #include "glass.glsl"
+#include "relay_mesh.glsl"
 #include "shadow.glsl"
 
 layout(location = IN_POSITION) in vec3 vPosition;
@@ -39,12 +40,12 @@ bool hidden(float alpha) {
 }
 
 void main() {
-    vec4 base = material.color;
+    vec4 base = constants.color;
     if (VERTEX_COLOR) base *= vColor;
     base *= READ(COLOR, colorMap);
-    Surface s = readSurface(base.rgb, normalize((frame.toEye * vec3(gl_FragCoord.xy, 1)).xyz));
+    Surface s = readSurface(base.rgb, normalize(constants.toEye * vec3(gl_FragCoord.xy, 1)));
     // An unlit material's is 0. Lines and points that are unlit for want of normals still glow.
-    vec3 emitted = material.emissive * READ(EMISSIVE, emissiveMap).rgb;
+    vec3 emitted = constants.emissive * READ(EMISSIVE, emissiveMap).rgb;
     bool unlit = UNLIT;
 #ifdef USER_CODE
     restyle(s, base, emitted, unlit);
@@ -52,13 +53,13 @@ void main() {
     if (hidden(base.a)) discard; // not before: textures need their neighbours' coordinates
 
     vec4 lit = unlit ? vec4(emitted + base.rgb, 1) : shade(s, emitted);
-    vec3 light = marked(lit) ? MARK.rgb : toHalf(frame.exposure * lit.rgb);
+    vec3 light = marked(lit) ? MARK.rgb : toHalf(constants.environment.w * lit.rgb);
     vec4 hdr = vec4(light, lit.a) * (BLEND ? clamp(base.a, 0.0, 1.0) : 1.0);
     outColor = FLOOR ? vec4(1) : DIRECT ? vec4(encodeSRGB(toneCurve(light)), 1) : hdr;
     outHDR = hdr;
-    outDepth = dot(vPosition, frame.forward.xyz);
+    outDepth = dot(vPosition, constants.forward);
     outNormal = vec4(mat3(frame.toView) * s.normal, 0);
-    outMotion = motionBetween(vClip, vPreviousClip);
+    outMotion = motionBetween(vClip, vPreviousClip, constants.size);
     outID = vID;
     outAlbedo = vec4(toHalf(base.rgb), 0);
     outPosition = vec4(vPosition + frame.eye.xyz, 0);

@@ -1,6 +1,8 @@
 #version 450
+#define RELAYS
 #include "common.glsl"
 #include "deform.glsl"
+#include "relay_mesh.glsl"
 
 layout(location = IN_POSITION) in vec3 position; // object space, like normal and tangent
 layout(location = IN_NORMAL) in vec3 normal;
@@ -69,4 +71,6 @@ void main() {
     vID = instance.x;
     vClip = clip.xyw;
     vPreviousClip = previousClip.xyw;
+    vConstants = readConstants();
+    vHarmonics = readHarmonics();
 }

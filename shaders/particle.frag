@@ -15,6 +15,6 @@ void main() {
     float coverage = 1.0 - dot(vCorner, vCorner);
     if (coverage <= 0.0 || forOtherPart()) discard;
     outColor = vec4(min(vColor.rgb * frame.exposure, HALF_MAX), vColor.a) * coverage;
-    outMotion = motionBetween(vClip, vPreviousClip);
+    outMotion = motionBetween(vClip, vPreviousClip, frame.size);
     outID = emitter.id;
 }

@@ -1,5 +1,6 @@
 #version 450
 #include "common.glsl"
+#include "relay_screen.glsl"
 
 // The motion of a background that is infinitely far: it follows the camera's
 // turning and zooming, and not its position.
@@ -7,6 +8,6 @@
 layout(location = OUT_MOTION) out vec2 outMotion;
 
 void main() {
-    vec2 ndc = (gl_FragCoord.xy / frame.size * 2.0 - 1.0) * vec2(1, -1) - frame.jitter;
-    outMotion = motionBetween(vec3(ndc, 1), (frame.skyToPrevious * vec4(ndc, 1, 0)).xyw);
+    vec2 ndc = (gl_FragCoord.xy / constants.size * 2.0 - 1.0) * vec2(1, -1) - constants.jitter;
+    outMotion = motionBetween(vec3(ndc, 1), constants.skyToPrevious * vec3(ndc, 1), constants.size);
 }

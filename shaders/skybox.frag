@@ -1,5 +1,6 @@
 #version 450
 #include "common.glsl"
+#include "relay_screen.glsl"
 #include "display.glsl"
 #include "environment.glsl"
 
@@ -11,7 +12,7 @@ layout(set = SET_DRAW, binding = INPUT_BACKDROP) uniform sampler2D backdropImage
 layout(location = OUT_COLOR) out vec4 outScene; // linear, premultiplied
 
 void main() {
-    vec3 direction = -normalize((frame.toEye * vec3(gl_FragCoord.xy, 1)).xyz), radiance;
+    vec3 direction = -normalize(constants.toEye * vec3(gl_FragCoord.xy, 1)), radiance;
     if (ENVIRONMENT_MAP) {
         // The level follows from the angle that a pixel spans, which has no jump at the seam or the poles.
         float texels = max(length(dFdx(direction)), length(dFdy(direction))) * float(textureSize(panorama, 0).y) / PI;
@@ -20,5 +21,5 @@ void main() {
         radiance = environmentRadiance(direction, 0.0);
     }
     float shown = BACKDROP ? 1.0 - texelFetch(backdropImage, ivec2(gl_FragCoord.xy), 0).a : 1.0;
-    outScene = vec4(toHalf(frame.exposure * frame.environment.z * radiance), 1) * shown;
+    outScene = vec4(toHalf(constants.environment.w * constants.environment.z * radiance), 1) * shown;
 }

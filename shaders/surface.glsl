@@ -71,11 +71,11 @@ Surface readSurface(vec3 base, vec3 toEye) {
     float side = SURFACE && !CULL_BACK && !gl_FrontFacing ? -1.0 : 1.0;
     vec3 front = !FLAT ? vNormal : SURFACE ? side * cross(unit(dFdy(vPosition), toEye), unit(dFdx(vPosition), toEye)) : toEye;
     front = unit(front, side * toEye);
-    s.normal = side * (NORMAL_MAP && SURFACE ? bend(front, normalMap, MAP_NORMAL, material.normalScale) : front);
+    s.normal = side * (NORMAL_MAP && SURFACE ? bend(front, normalMap, MAP_NORMAL, constants.factors.z) : front);
 
     vec3 orm = READ(METALLIC_ROUGHNESS, metallicRoughnessMap).rgb;
-    s.metallic = material.metallic * orm.b, s.roughness = material.roughness * orm.g;
-    s.occlusion = !OCCLUSION_MAP ? 1.0 : mix(1.0, SHARED_ORM ? orm.r : READ(OCCLUSION, occlusionMap).r, material.occlusionStrength);
+    s.metallic = constants.factors.x * orm.b, s.roughness = constants.factors.y * orm.g;
+    s.occlusion = !OCCLUSION_MAP ? 1.0 : mix(1.0, SHARED_ORM ? orm.r : READ(OCCLUSION, occlusionMap).r, constants.factors.w);
 
     float amplitude = IOR ? (material.ior - 1.0) / (material.ior + 1.0) : 0.2;
     s.f0 = min(amplitude * amplitude * (SPECULAR ? material.specularColor : vec3(1)) * READ(SPECULAR_COLOR, specularColorMap).rgb, 1.0);

@@ -1,5 +1,6 @@
 #version 450
 #include "common.glsl"
+#include "relay_screen.glsl"
 #include "display.glsl"
 #include "history.glsl"
 
@@ -61,7 +62,7 @@ void main() {
     vec2 motion = fetch(motionImage, nearest).xy, before = vec2(here) + motion;
     float speed = min(length(motion), 1.0), level = log2(depth);
     vec4 trace = fetch(traceImage, ivec2(round(before)));
-    bool outside = any(lessThan(before, vec2(-0.5))) || any(greaterThan(before, frame.size - 0.5));
+    bool outside = any(lessThan(before, vec2(-0.5))) || any(greaterThan(before, constants.size - 0.5));
     // Depth alone would drop thin geometry whenever jitter misses it.
     bool uncovered = trace.z < level - 0.05 && distance(trace.xy, motion) > 0.75;
 
@@ -69,11 +70,11 @@ void main() {
     vec4 mean = sum / 9.0, reach = mix(2.5, 1.25, speed) * sqrt(max(squares / 9.0 - mean * mean, 0.0));
     vec4 clipped = toRGB(centre + clamp(toYCoCg(history) - centre, max(mean - reach, low), min(mean + reach, high)));
 
-    bool still = frame.history == HISTORY_STILL;
+    bool still = constants.history == HISTORY_STILL;
     float frames = min(trace.w + 1.0, still ? float(STILL_FRAMES) : mix(float(RESTING_FRAMES), float(MOVING_FRAMES), speed));
     // What has just come to rest starts afresh, or it would keep its resampling blur.
     bool dropped = still ? length(trace.xy) > 0.75 : outside || uncovered;
-    if (frame.history == HISTORY_NONE || dropped) frames = 1.0;
+    if (constants.history == HISTORY_NONE || dropped) frames = 1.0;
     vec4 blend = current + (1.0 - 1.0 / frames) * ((still ? history : clipped) - current);
     outResolved = vec4(toHalf(blend.rgb), toHalf(vec3(min(blend.a, 1.0))).x);
     outTrace = vec4(clamp(motion, -HALF_MAX, HALF_MAX), level, frames);

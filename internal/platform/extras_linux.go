@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"syscall"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
@@ -24,6 +25,13 @@ func Exchange(a, b string) error {
 // has little to wait for.
 func StartWriteback(file *os.File) {
 	_ = unix.SyncFileRange(int(file.Fd()), 0, 0, unix.SYNC_FILE_RANGE_WRITE) // only a hint
+}
+
+// PreferHugePages asks for large pages under some memory, where the system has them.
+func PreferHugePages(memory []byte) {
+	if skip := int(-uintptr(unsafe.Pointer(unsafe.SliceData(memory))) % uintptr(os.Getpagesize())); skip < len(memory) {
+		_ = unix.Madvise(memory[skip:], unix.MADV_HUGEPAGE) // only a hint
+	}
 }
 
 func dieWithParent(attr *syscall.SysProcAttr) { attr.Pdeathsig = unix.SIGKILL }

@@ -48,6 +48,12 @@ func wireMesh(k pipelineKey, info *vk.PipelineInfo) (inputs, varyings locations)
 		varyings &^= 1 << shaders.InPosition
 	}
 
+	if k.mode&(shaders.ModeRelay|shaders.ModeCaster|shaders.ModeFloor) == shaders.ModeRelay {
+		if varyings |= 1 << shaders.VaryingConstants; k.mode&shaders.ModeEnvironmentMap != 0 {
+			varyings |= 1 << shaders.VaryingHarmonics
+		}
+	}
+
 	inputs |= 7 << shaders.InTransform
 	if writes.has(int(adapter.ID)) || k.key.Has(adapter.KeySkinned|adapter.KeyMorphed|adapter.KeyShader) {
 		inputs, varyings = inputs|1<<shaders.InInstance, varyings|1<<shaders.VaryingID
@@ -66,6 +72,20 @@ func wireMesh(k pipelineKey, info *vk.PipelineInfo) (inputs, varyings locations)
 		}
 	}
 	return inputs, varyings
+}
+
+// relayMode returns the mode in which meshes' constants are relayed, if the frame has few enough triangles
+// for that to pay; see shaders/relay.glsl. The pixels are the same either way.
+func (e *Engine) relayMode(p *adapter.Plan) shaders.Mode {
+	const pixelsPerIndex = 2
+	indices := 0
+	for _, b := range p.Batches {
+		indices += int(p.Draws[b.First].Count) * b.Count
+	}
+	if !e.gpu.Software() || indices*pixelsPerIndex > p.Width*p.Height {
+		return 0
+	}
+	return shaders.ModeRelay
 }
 
 // drawMeshes draws what a stage wants of a batch.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"rendercap/internal/platform"
 	"rendercap/renderer/vulkan/internal/vk"
 )
 
@@ -87,11 +88,15 @@ func (a *allocator) allocate(r vk.Requirements, p placement, image bool) (alloca
 	if err != nil {
 		return allocation{}, fmt.Errorf("%d MiB more, with %d MiB held: %w", b.size>>20, a.held()>>20, err)
 	}
-	if mapped {
+	onHost := a.device.Software() && a.device.MemoryTypes[memoryType]&vk.HostVisible != 0
+	if mapped || onHost {
 		if b.mapped, err = a.device.Map(b.memory, b.size); err != nil {
 			a.device.Destroy(b.memory)
 			return allocation{}, err
 		}
+	}
+	if onHost { // a software driver draws by tiles, whose every row would lie in another page
+		platform.PreferHugePages(b.mapped)
 	}
 	b.free = []span{{0, b.size}}
 	a.blocks = append(a.blocks, b)

@@ -112,7 +112,7 @@ func (e *Engine) buildPipeline(p *program, k pipelineKey) (vk.Pipeline, error) {
 			info.Writes |= 1 << i
 		}
 	}
-	var inputs, varyings locations
+	inputs, varyings := locations(0), inputsOf(p.fragment)
 	if p.wire != nil {
 		inputs, varyings = p.wire(k, info)
 		inputs, varyings = inputs&inputsOf(p.vertex), varyings&inputsOf(p.fragment)
