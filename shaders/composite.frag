@@ -2,40 +2,15 @@
 #include "common.glsl"
 #include "relay_screen.glsl"
 #include "display.glsl"
-
-// Stacks the background, the back layers, the scene and the front layers. Only
-// the scene takes the tone curve. The images are linear and premultiplied.
+#include "composite.glsl"
 
 layout(set = SET_DRAW, binding = INPUT_SCENE) uniform sampler2D sceneImage;
 layout(set = SET_DRAW, binding = INPUT_BACKDROP) uniform sampler2D backdropImage;
 layout(set = SET_DRAW, binding = INPUT_OVERLAY) uniform sampler2D overlayImage;
 layout(set = SET_DRAW, binding = INPUT_POST) uniform sampler2D postImage;
 
-layout(location = OUT_COLOR) out vec4 outColor;
-layout(location = OUT_HDR) out vec4 outHDR;
-
 vec4 here(sampler2D image) { return min(texelFetch(image, ivec2(gl_FragCoord.xy), 0), HALF_MAX); }
 
-// opacity is the least alpha that can carry a colour. Added light has none of its own.
-float opacity(vec4 c) { return max(max(c.r, c.g), max(c.b, c.a)); }
-
 void main() {
-    vec4 scene = here(sceneImage);
-    vec4 backdrop = BACKDROP ? here(backdropImage) : vec4(0), overlay = OVERLAY ? here(overlayImage) : vec4(0);
-    vec4 behind = over(backdrop, constants.background);
-    vec4 hdr = POST ? here(postImage) : over(scene, behind), darkened = vec4(0);
-    if (POST) {
-        // What the post shaders made of the picture counts as the scene's light, so that what
-        // they left alone keeps its colour. Half floats blur a difference of a thousandth.
-        vec4 before = over(scene, behind), change = mix(hdr - before, vec4(0), lessThanEqual(abs(hdr - before), before / 512.0));
-        darkened = vec4(min(scene.rgb + change.rgb, 0.0), change.a);
-        scene.rgb = max(scene.rgb + change.rgb, 0.0);
-    }
-    float weight = min(opacity(scene), 1.0);
-    vec4 toned = vec4(toneCurve(scene.rgb / max(weight, 1e-6)) * weight, scene.a);
-    vec4 display = over(overlay, POST ? max(over(toned, behind) + darkened, 0.0) : over(toned, behind));
-    bool bare = weight + backdrop.a + overlay.a == 0.0 && darkened == vec4(0);
-    display.a = min(opacity(display), 1.0);
-    outColor = bare ? constants.displayBackground : vec4(encodeSRGB(display.rgb / (POST ? max(display.a, 1e-6) : display.a)), display.a);
-    outHDR = min(over(overlay, hdr), HALF_MAX);
+    composite(BARE ? vec4(0) : here(sceneImage), BACKDROP ? here(backdropImage) : vec4(0), OVERLAY ? here(overlayImage) : vec4(0), POST ? here(postImage) : vec4(0));
 }

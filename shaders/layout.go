@@ -59,6 +59,7 @@ const (
 	BindFrame       = iota
 	BindBatch       // a Caster, an Effect, an Emitter, a Layer or a Present
 	BindPoses       // joints (three rows each), morph weights, then the cells of layers
+	BindAreas       // the rectangles that screen passes and layers are drawn in
 	BindShadowViews // a ShadowView for each layer of BindShadowMaps
 	BindEnvironment // a mip level for each fifth of roughness
 	BindBehind      // the picture that glass shows, with mip levels: linear, premultiplied, exposed
@@ -123,9 +124,9 @@ const (
 	InParticleCount
 )
 
-// The outputs of taa.frag. Other passes write an adapter.Buffer at its own number.
+// The outputs of taa.frag, after the two colour buffers. A pass writes an adapter.Buffer at its own number.
 const (
-	OutResolved = iota
+	OutResolved = iota + 2
 	OutTrace
 )
 

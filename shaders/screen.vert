@@ -1,10 +1,10 @@
 #version 450
 #define RELAYS
 #include "common.glsl"
+#include "areas.glsl"
 #include "relay_screen.glsl"
 
-// One triangle that covers the screen.
 void main() {
-    gl_Position = vec4(gl_VertexIndex == 1 ? 3 : -1, gl_VertexIndex == 2 ? 3 : -1, BARE ? 0.75 : 0.5, 1);
+    gl_Position = vec4(areaCorner(vec4(0, 0, frame.size)), BARE ? 0.75 : 0.5, 1);
     constants = readConstants();
 }

@@ -2,6 +2,7 @@
 #include "common.glsl"
 #include "relay_screen.glsl"
 #include "display.glsl"
+#include "composite.glsl"
 #include "history.glsl"
 
 // Blends the jittered scene with its history. Light is averaged linearly, so the
@@ -76,6 +77,8 @@ void main() {
     bool dropped = still ? length(trace.xy) > 0.75 : outside || uncovered;
     if (constants.history == HISTORY_NONE || dropped) frames = 1.0;
     vec4 blend = current + (1.0 - 1.0 / frames) * ((still ? history : clipped) - current);
-    outResolved = vec4(toHalf(blend.rgb), toHalf(vec3(min(blend.a, 1.0))).x);
+    vec4 resolved = vec4(toHalf(blend.rgb), toHalf(vec3(min(blend.a, 1.0))).x);
+    outResolved = resolved;
+    composite(resolved, vec4(0), vec4(0), vec4(0)); // its outputs are attached if there is nothing to add
     outTrace = vec4(clamp(motion, -HALF_MAX, HALF_MAX), level, frames);
 }

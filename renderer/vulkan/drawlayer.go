@@ -40,10 +40,10 @@ func (r *recorder) drawLayer(batch int, d *adapter.Draw) error {
 	if l.Slot >= len(r.glyphSlots) || r.glyphSlots[l.Slot] != l.Glyphs {
 		return fmt.Errorf("draw %d expects glyph bank %d in slot %d, where it was not committed", d.ID, l.Glyphs, l.Slot)
 	}
-	return r.drawCells(batch, d, r.banks[l.Glyphs])
+	return r.drawCells(batch, d, r.banks[l.Glyphs], r.layers[d.Layer])
 }
 
-func (r *recorder) drawCells(batch int, d *adapter.Draw, b *bank) error {
+func (r *recorder) drawCells(batch int, d *adapter.Draw, b *bank, where areas) error {
 	l, tile := &r.plan.Layers[d.Layer], b.source.Tile
 	bindBatch(r, batch, shaders.Layer{
 		Bounds: mgl32.Vec4{float32(l.Min[0]), float32(l.Min[1]), float32(l.Max[0]), float32(l.Max[1])},
@@ -55,6 +55,6 @@ func (r *recorder) drawCells(batch int, d *adapter.Draw, b *bank) error {
 	if err := r.bind(layerProgram, pipelineKey{key: d.Key}, b.set); err != nil {
 		return err
 	}
-	r.commands.Draw(int(d.Count), 0, 1)
+	r.drawAreas(where)
 	return nil
 }

@@ -158,7 +158,8 @@ func (e *Engine) Submit(index int, plan *adapter.Plan) error {
 	if err := e.fitAssets(&plan.Output); err != nil {
 		return e.frameFailure(s, err)
 	}
-	e.latest.build(plan, e.floor|e.relayMode(plan), e.extentOf(plan))
+	e.findExtent(&e.latest.extent, plan)
+	e.latest.build(plan, e.floor|e.relayMode(plan))
 	e.recorder = recorder{Engine: e, slot: s, frame: &e.latest}
 	if err := e.recorder.record(); err != nil {
 		return e.frameFailure(s, err)

@@ -1,6 +1,7 @@
 package vulkan
 
 import (
+	"cmp"
 	goimage "image"
 	"math"
 	"slices"
@@ -9,37 +10,58 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/scene"
-	"rendercap/shaders"
 )
-
-// area is a rectangle of pixels. The zero value stands for a whole target.
-type area = goimage.Rectangle
 
 const (
 	// mostBounded is the most draws whose boxes are worth projecting.
 	mostBounded = 512
 	// mostHugged is the most that are worth projecting cell by cell.
 	mostHugged = 16
+	// hugFrom is the size of a box on screen, in pixels, from which that is worth it.
+	hugFrom = 100 * 100
 	// extentMargin covers jitter, the width of lines and the reach of TAA's filters, in pixels.
 	extentMargin = 4
 )
 
-// extent says where on screen a plan's 3D scene may be.
+// extent says where on screen a plan may draw.
 type extent struct {
-	// area is whole cover tiles, outside which the scene is empty.
-	area area
-	// dense is true if the scene is likely to fill most of that, so that looking for empty tiles would not pay.
+	tiles  tiles
+	scene  areas   // outside which the 3D scene is empty
+	layers []areas // likewise, for each of the plan's layers
+	// dense is true if the scene is likely to fill most of its tiles, so that looking for empty ones would not pay.
 	dense bool
 }
 
-func (e *Engine) extentOf(p *adapter.Plan) extent {
-	if len(p.Draws) > mostBounded || p.Skybox || len(p.Posts) > 0 || p.Resolve.Shader != nil {
-		return extent{dense: p.Skybox}
+func (e *Engine) findExtent(x *extent, p *adapter.Plan) {
+	x.tiles.reset(p.Width, p.Height)
+	if !e.markScene(x, p) {
+		x.tiles.mark(x.tiles.frame, markScene)
 	}
-	var all area
-	var largest int // pixels of one draw
+	x.scene, x.layers = x.tiles.gather(markScene, 0, 0), slices.Grow(x.layers[:0], len(p.Layers))[:len(p.Layers)]
+	for _, b := range p.Batches {
+		d, mark := &p.Draws[b.First], markBackdrop
+		if !d.Key.Has(adapter.KeyLayer) {
+			continue
+		}
+		if d.Phase == adapter.PhaseUI {
+			mark = markOverlay
+		}
+		l := &p.Layers[d.Layer]
+		var pitch [2]float64
+		if bank := e.banks[l.Glyphs]; bank != nil { // otherwise the draw fails
+			pitch = [2]float64{float64(bank.source.Tile[0]) * float64(l.Zoom), float64(bank.source.Tile[1]) * float64(l.Zoom)}
+		}
+		x.layers[d.Layer] = x.tiles.markLayer(p, l, pitch, mark)
+	}
+}
+
+// markScene marks the tiles of the 3D scene, or reports that it may be anywhere.
+func (e *Engine) markScene(x *extent, p *adapter.Plan) bool {
+	if x.dense = p.Skybox; len(p.Draws) > mostBounded || p.Skybox || len(p.Posts) > 0 || p.Resolve.Shader != nil {
+		return false
+	}
 	rotation, eye := splitView(p.Camera.View)
-	toClip, size := p.Camera.Projection.Mul4(rotation), mgl32.Vec2{float32(p.Width), float32(p.Height)}
+	toClip, size, hugged := p.Camera.Projection.Mul4(rotation), mgl32.Vec2{float32(p.Width), float32(p.Height)}, 0
 	for i := range p.Draws {
 		d := &p.Draws[i]
 		if d.Key.Has(adapter.KeyLayer) {
@@ -47,33 +69,48 @@ func (e *Engine) extentOf(p *adapter.Plan) extent {
 		}
 		m := e.meshes[d.Mesh]
 		if m == nil || d.Key.Has(adapter.KeyParticles|adapter.KeyDisplaced) {
-			return extent{}
+			return false
 		}
-		boxes, toScene := []scene.Box{boxOf(m.source, p, d)}, rowsOf(&d.Transform, eye)
-		if len(p.Draws) <= mostHugged && !d.Key.Has(adapter.KeySkinned|adapter.KeyMorphed) {
-			boxes = m.cellBoxes()
+		toScene := rowsOf(&d.Transform, eye)
+		objectToClip := toClip.Mul4(mgl32.Mat4FromRows(toScene[0], toScene[1], toScene[2], mgl32.Vec4{3: 1}))
+		whole, ok := project(boxOf(m.source, p, d), &objectToClip, size)
+		if !ok {
+			x.dense = true // it reaches behind the eye
+			return false
 		}
-		var own area
-		for corner := range 8 * len(boxes) {
-			box, v := &boxes[corner/8], mgl32.Vec4{3: 1}
-			for axis := range 3 {
-				v[axis] = [...]mgl32.Vec3{box.Min, box.Max}[corner>>axis&1][axis]
+		if hugged == mostHugged || whole.Dx()*whole.Dy() < hugFrom || d.Key.Has(adapter.KeySkinned|adapter.KeyMorphed) {
+			x.tiles.mark(whole, markScene)
+			continue
+		}
+		hugged++
+		for _, box := range m.cellBoxes() {
+			cell, ok := project(box, &objectToClip, size)
+			if !ok {
+				cell = whole
 			}
-			clip := toClip.Mul4x1(mgl32.Vec4{toScene[0].Dot(v), toScene[1].Dot(v), toScene[2].Dot(v), 1})
-			x, y := (0.5+0.5*clip[0]/clip[3])*size[0], (0.5-0.5*clip[1]/clip[3])*size[1]
-			if !(clip[3] > 0) || math.IsNaN(float64(x+y)) {
-				return extent{dense: true} // it reaches behind the eye
-			}
-			at := goimage.Pt(int(mgl32.Clamp(x, 0, size[0])), int(mgl32.Clamp(y, 0, size[1])))
-			own = own.Union(area{Min: at, Max: at}.Inset(-extentMargin))
+			x.tiles.mark(cell, markScene)
 		}
-		all, largest = all.Union(own), max(largest, own.Dx()*own.Dy())
 	}
-	dense := 4*largest >= 3*all.Dx()*all.Dy()
-	const tile = shaders.CoverTile
-	// With nothing drawn, one tile stands in, since the zero area is the whole.
-	all = goimage.Rect(all.Min.X/tile*tile, all.Min.Y/tile*tile, alignUp(max(all.Max.X, 1), tile), alignUp(max(all.Max.Y, 1), tile))
-	return extent{all.Intersect(goimage.Rect(0, 0, p.Width, p.Height)), dense}
+	x.dense = true
+	return true
+}
+
+// project returns the pixels that a box may touch, or false if it is not wholly before the eye.
+func project(box scene.Box, toClip *mgl32.Mat4, size mgl32.Vec2) (area, bool) {
+	low, high := size, mgl32.Vec2{}
+	for corner := range 8 {
+		v := mgl32.Vec4{3: 1}
+		for axis := range 3 {
+			v[axis] = [...]mgl32.Vec3{box.Min, box.Max}[corner>>axis&1][axis]
+		}
+		clip := toClip.Mul4x1(v)
+		x, y := (0.5+0.5*clip[0]/clip[3])*size[0], (0.5-0.5*clip[1]/clip[3])*size[1]
+		if !(clip[3] > 0) || math.IsNaN(float64(x+y)) {
+			return area{}, false
+		}
+		low, high = mgl32.Vec2{min(low[0], x), min(low[1], y)}, mgl32.Vec2{max(high[0], x), max(high[1], y)}
+	}
+	return goimage.Rect(int(max(low[0], 0)), int(max(low[1], 0)), int(min(high[0], size[0]))+1, int(min(high[1], size[1]))+1).Inset(-extentMargin), true
 }
 
 // boxOf returns the bounds of a draw's mesh as posed, in the space that its Transform starts from.
@@ -88,32 +125,41 @@ func boxOf(m *scene.Mesh, p *adapter.Plan, d *adapter.Draw) scene.Box {
 	return m.Bounds(weights)
 }
 
-// cellBoxes returns the boxes of a mesh's vertices in each cell of a grid. Their
-// hull holds the mesh, and is far smaller on screen than its one box.
+// cellBoxes returns the boxes of the primitives that start in each cell of a grid.
+// Together they hold the mesh, and are far smaller on screen than its one box.
 func (m *mesh) cellBoxes() []scene.Box {
-	const side = 4
+	const side = 8
 	if m.cells != nil {
 		return m.cells
 	}
-	all := m.source.Bounds(nil)
-	m.cells = slices.Repeat([]scene.Box{scene.EmptyBox()}, side*side*side)
+	s := m.source
+	all, corners, count := s.Bounds(nil), map[scene.Topology]int{scene.Points: 1, scene.Lines: 2}[s.Topology], len(s.Indices)
+	if corners = cmp.Or(corners, 3); count == 0 {
+		count = len(s.Positions)
+	}
 	var scale mgl32.Vec3
 	for axis, length := range all.Max.Sub(all.Min) {
 		scale[axis] = side / max(length, 1e-30)
 	}
-	for _, v := range m.source.Positions {
-		cell := 0
-		for axis := range 3 {
-			cell = side*cell + min(max(int((v[axis]-all.Min[axis])*scale[axis]), 0), side-1)
+	cells := slices.Repeat([]scene.Box{scene.EmptyBox()}, side*side*side)
+	var box *scene.Box
+	for i := range count {
+		index := i
+		if len(s.Indices) > 0 {
+			index = int(s.Indices[i])
 		}
-		m.cells[cell] = m.cells[cell].Union(scene.Box{Min: v, Max: v})
+		v := s.Positions[index]
+		if i%corners == 0 {
+			cell := 0
+			for axis := range 3 {
+				cell = side*cell + min(max(int((v[axis]-all.Min[axis])*scale[axis]), 0), side-1)
+			}
+			box = &cells[cell]
+		}
+		for axis, at := range v {
+			box.Min[axis], box.Max[axis] = min(box.Min[axis], at), max(box.Max[axis], at)
+		}
 	}
-	m.cells = slices.DeleteFunc(m.cells, scene.Box.Empty)
+	m.cells = slices.Clone(slices.DeleteFunc(cells, scene.Box.Empty))
 	return m.cells
-}
-
-// showsOnlyScene reports whether every pixel outside the extent is the background.
-func (f *frame) showsOnlyScene() bool {
-	draws := f.plan.Draws
-	return f.extent.area != area{} && (len(draws) == 0 || draws[0].Phase != adapter.PhaseTerrain && draws[len(draws)-1].Phase != adapter.PhaseUI)
 }

@@ -30,7 +30,7 @@ func TestBoundingPassesByTheExtentChangesNoPixel(t *testing.T) {
 		for frame := range 12 {
 			move := &scene.Update{ID: 1, Props: scene.Props{Position: &mgl32.Vec3{6*random.Float32() - 3, 4*random.Float32() - 2, random.Float32()}}}
 			got, want := bounded.Shoot(move, &scene.Cut{}), whole.Shoot(move, &scene.Cut{})
-			if a := e.latest.extent.area; !a.Empty() && a.Dx() < 101 {
+			if e.latest.tiles.bounds(e.latest.scene).Dx() < 101 {
 				small++
 			}
 			for b := range o.Buffers.All() {

@@ -27,13 +27,15 @@ type pass struct {
 	resolve target
 	// tile, unless 0, is the side in pixels that each texel written stands for.
 	tile int
-	// within bounds what is drawn, in texels. With cropped, nothing outside it is cleared or resolved either.
+	// within, unless empty, bounds what is drawn, in texels. With cropped, nothing outside it is cleared or resolved either.
 	within  area
 	cropped bool
 
 	// With a program, the pass runs it for each pixel, in this mode besides the frame's.
 	program *program
 	mode    shaders.Mode
+	// parts, if any, are the only pixels that it runs for.
+	parts []part
 	// user, if it has a Shader, is run in the place of a program.
 	user adapter.Pass
 	// Without either, it draws a view's batches from one phase to another, inclusive.
@@ -43,6 +45,12 @@ type pass struct {
 	stages []stage
 	// casts has it draw, in place of all that, the shadow view that has the number of its depth's layer.
 	casts bool
+}
+
+// part is where a pass runs its program with some more bits of mode.
+type part struct {
+	areas areas
+	mode  shaders.Mode
 }
 
 type inputs [shaders.InputCount]target
@@ -64,12 +72,13 @@ type frame struct {
 	kinds  kinds // of the draws
 	// shadows holds the depth of each shadow view, if there are any.
 	shadows target
-	extent  extent
+	extent
+	parts [5]part // room for the passes': the scene's, then those of the composite
 }
 
-// build lists the passes of a plan. Each step adds none if the plan has no use for it.
-func (f *frame) build(p *adapter.Plan, mode shaders.Mode, extent extent) {
-	*f = frame{plan: p, extent: extent, mode: mode | frameMode(p), draws: frameBuffers(p), passes: f.passes[:0]}
+// build lists the passes of a plan, once its extent is known. Each step adds none if the plan has no use for it.
+func (f *frame) build(p *adapter.Plan, mode shaders.Mode) {
+	*f = frame{plan: p, extent: f.extent, mode: mode | frameMode(p), draws: frameBuffers(p), passes: f.passes[:0]}
 	for _, b := range p.Batches {
 		key := p.Draws[b.First].Key
 		if f.kinds |= kindOf(key); key.Has(adapter.KeyBlend | keyTransmission) {
@@ -195,8 +204,8 @@ func (f *frame) addMultisample() {
 	if f.multisamples() {
 		p := pass{name: "multisample", depth: output{target: targetZSamples, load: vk.Clear}, resolve: targetScene}
 		p.writes[adapter.Color] = f.onto(targetSceneSamples)
-		if f.showsOnlyScene() && f.kinds&glass == 0 { // then nothing reads outside the extent
-			p.within, p.cropped = f.extent.area, true
+		if len(f.plan.Posts) == 0 && f.kinds&glass == 0 { // then only the scene's tiles are read
+			p.within, p.cropped = f.tiles.bounds(f.scene), true
 		}
 		f.addMeshes(p, true)
 	}
@@ -211,6 +220,9 @@ func (f *frame) addLayers(name string, phase adapter.Phase, color target) {
 	p := pass{name: name, view: f.plan.Main(), from: phase, to: phase}
 	if f.write(&p, adapter.Buffers(adapter.Motion, adapter.ID)); f.composites() {
 		p.writes[adapter.Color] = f.onto(color)
+	}
+	if phase == adapter.PhaseUI { // the other buffers have been cleared, and only these tiles are read
+		p.within, p.cropped = f.tiles.bounds(f.tiles.gather(markOverlay, 0, 0)), true
 	}
 	if p.writes != [vk.MaxColors]output{} {
 		f.add(p)
@@ -227,19 +239,33 @@ func (f *frame) addComposite() {
 	if p.reads[shaders.InputPost] = f.addPosts(p.reads[shaders.InputScene]); len(f.plan.Posts) > 0 {
 		p.mode = shaders.ModePost
 	}
-	if !f.composites() || f.draws&colorBuffers == 0 {
+	if !f.composites() || f.draws&colorBuffers == 0 || f.taaComposites() {
 		return
 	}
 	f.readIfDrawn(&p, shaders.InputBackdrop, targetBackdrop, shaders.ModeBackdrop)
-	f.readIfDrawn(&p, shaders.InputOverlay, targetOverlay, shaders.ModeOverlay)
-	for b := range (colorBuffers & f.draws).All() {
-		p.writes[b] = output{target: targetOf(b), load: vk.Overwrite}
+	if f.writes(targetOverlay) {
+		p.reads[shaders.InputOverlay] = targetOverlay
 	}
-	if f.showsOnlyScene() {
-		p.within = f.extent.area
-		f.clearToBackground(&p)
+	// Each tile reads only what may be in it. The backdrop has no part of its own, to keep the pipelines few.
+	p.parts = f.parts[1:]
+	for i, want := range [...]marks{markScene, 0, markScene | markOverlay, markOverlay} {
+		p.parts[i] = part{areas: f.tiles.gather(markScene|markBackdrop|markOverlay, markScene|markOverlay, want)}
+		if want&markScene == 0 {
+			p.parts[i].mode |= shaders.ModeBare
+		}
+		if want&markOverlay != 0 {
+			p.parts[i].mode |= shaders.ModeOverlay
+		}
 	}
+	f.write(&p, colorBuffers)
+	f.clearToBackground(&p)
 	f.add(p)
+}
+
+// inScene returns the parts of a pass that runs only where the 3D scene may be.
+func (f *frame) inScene() []part {
+	f.parts[0] = part{areas: f.scene}
+	return f.parts[:1]
 }
 
 func (f *frame) clearToBackground(p *pass) {

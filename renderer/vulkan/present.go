@@ -135,12 +135,12 @@ func (r *recorder) presentPass(p *screen.Picture, im *screenImage) error {
 	r.commands.BeginPass(r.renderPasses[r.pass], im.framebuffer, vk.Extents{Width: r.plan.Width, Height: r.plan.Height}, nil)
 
 	bindBatch(r, len(r.plan.Batches), r.fit(p))
-	if err := r.drawScreen(program, key, set); err != nil {
+	if err := r.drawScreen(program, key, set, everywhere); err != nil {
 		return err
 	}
 	for i, b := range r.plan.Batches {
 		d := &r.plan.Draws[b.First]
-		if err := r.drawCells(i, d, r.display.banks[r.plan.Layers[d.Layer].Glyphs]); err != nil {
+		if err := r.drawCells(i, d, r.display.banks[r.plan.Layers[d.Layer].Glyphs], everywhere); err != nil {
 			return err
 		}
 	}

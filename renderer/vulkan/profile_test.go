@@ -13,7 +13,7 @@ func TestProfileNamesThePassesThatRan(t *testing.T) {
 	for aa, want := range map[adapter.AA][]string{
 		adapter.AANone: {"scene", "readback"},
 		adapter.AAMSAA: {"multisample", "composite", "readback"},
-		adapter.AATAA:  {"scene", "taa", "composite", "readback"}, // one object fills its extent, so no tile is sought
+		adapter.AATAA:  {"scene", "taa", "readback"}, // one object fills its extent, so no tile is sought
 	} {
 		o := rt.Options(64, 64, adapter.Color)
 		o.AA, o.Profile = aa, true

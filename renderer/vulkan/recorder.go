@@ -129,14 +129,27 @@ func (r *recorder) run(index int) error {
 		return r.drawCasters(p.depth.part.Layer)
 	case p.program == nil:
 		return r.drawBatches(p)
-	case !p.depth.target.exists():
-		return r.drawScreen(p.program, pipelineKey{mode: p.mode}, reads)
+	case p.parts == nil:
+		return r.drawPart(p, part{areas: everywhere}, reads)
+	}
+	for _, part := range p.parts {
+		if err := r.drawPart(p, part, reads); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *recorder) drawPart(p *pass, part part, reads drawSet) error {
+	mode := p.mode | part.mode
+	if !p.depth.target.exists() {
+		return r.drawScreen(p.program, pipelineKey{mode: mode}, reads, part.areas)
 	}
 	// With a depth buffer, the bare variant comes first; see shaders/history.glsl.
-	if err := r.drawScreen(p.program, pipelineKey{key: adapter.KeyDepthWrite, mode: p.mode | shaders.ModeBare}, reads); err != nil {
+	if err := r.drawScreen(p.program, pipelineKey{key: adapter.KeyDepthWrite, mode: mode | shaders.ModeBare}, reads, part.areas); err != nil {
 		return err
 	}
-	return r.drawScreen(p.program, pipelineKey{key: adapter.KeyDepthRead, mode: p.mode}, reads)
+	return r.drawScreen(p.program, pipelineKey{key: adapter.KeyDepthRead, mode: mode}, reads, part.areas)
 }
 
 // readyInputs readies the targets that a pass reads, and returns a set of them.
@@ -224,14 +237,19 @@ func (r *recorder) bind(p *program, k pipelineKey, set drawSet) error {
 	return err
 }
 
-// drawScreen runs a program once for each pixel.
-func (r *recorder) drawScreen(p *program, k pipelineKey, reads drawSet) error {
+// drawScreen runs a program once for each pixel of some areas.
+func (r *recorder) drawScreen(p *program, k pipelineKey, reads drawSet, where areas) error {
+	if where.count == 0 {
+		return nil
+	}
 	err := r.bind(p, k, reads)
 	if err == nil {
-		r.commands.Draw(3, 0, 1)
+		r.drawAreas(where)
 	}
 	return err
 }
+
+func (r *recorder) drawAreas(where areas) { r.commands.Draw(6, where.first, where.count) }
 
 // drawBatches runs the stages of a pass that have something to draw, and somewhere to draw it.
 func (r *recorder) drawBatches(p *pass) error {

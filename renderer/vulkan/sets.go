@@ -75,7 +75,7 @@ type drawSet struct {
 var frameBindings = [shaders.BindCount]vk.DescriptorType{
 	shaders.BindFrame: vk.Uniform, shaders.BindBatch: vk.DynamicUniform, shaders.BindPoses: vk.Storage, shaders.BindEnvironment: vk.SampledTexture,
 	shaders.BindBehind: vk.SampledTexture, shaders.BindGlassDepth: vk.SampledTexture,
-	shaders.BindShadowViews: vk.Storage, shaders.BindShadowMaps: vk.SampledTexture,
+	shaders.BindAreas: vk.Storage, shaders.BindShadowViews: vk.Storage, shaders.BindShadowMaps: vk.SampledTexture,
 }
 
 // shapeOf returns the shape for some bindings. It depends only on how many of each kind there are.

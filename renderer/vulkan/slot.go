@@ -27,7 +27,7 @@ type slot struct {
 
 	// data holds the plan as shaders read it: the frame's block, a block for each
 	// batch, one to spare and one for each shadow view and pass, an instance for each draw and
-	// then each caster, the shadow views, the particles, and the poses.
+	// then each caster, the shadow views, the areas, the particles, and the poses.
 	data      *buffer
 	instances span
 	particles span
@@ -54,6 +54,7 @@ func (r *recorder) fill() error {
 	frame, blocks := section(sizeOf[shaders.Frame]()), section((len(p.Batches)+1+len(p.ShadowMaps.Views)+len(r.passes))*blockAlignment)
 	r.instances = section((len(p.Draws) + len(p.ShadowMaps.Casters)) * sizeOf[shaders.Instance]())
 	shadowViews := section(len(p.ShadowMaps.Views) * sizeOf[shaders.ShadowView]())
+	areas := section((1 + len(r.tiles.areas)) * sizeOf[[4]int32]())
 	r.particles = section(len(p.Particles) * sizeOf[adapter.Particle]())
 	jointBytes := len(p.Joints) * sizeOf[shaders.Rows]()
 	r.firstCell = jointBytes/4 + len(p.Weights)
@@ -70,6 +71,7 @@ func (r *recorder) fill() error {
 		shaders.BindFrame:       {Buffer: r.data.handle, Offset: frame.offset, Size: frame.size},
 		shaders.BindBatch:       {Buffer: r.data.handle, Offset: blocks.offset, Size: blockAlignment},
 		shaders.BindPoses:       {Buffer: r.data.handle, Offset: poses.offset, Size: poses.size},
+		shaders.BindAreas:       {Buffer: r.data.handle, Offset: areas.offset, Size: areas.size},
 		shaders.BindEnvironment: cmp.Or(r.environment.radiance, r.blank),
 		shaders.BindBehind:      r.blank, shaders.BindGlassDepth: r.blank,
 		shaders.BindShadowViews: {Buffer: r.data.handle, Offset: shadowViews.offset, Size: shadowViews.size},
@@ -80,6 +82,11 @@ func (r *recorder) fill() error {
 	setFrame(block, p)
 	writeShadowViews(viewAs[shaders.ShadowView](r.data.bytes[shadowViews.offset:]), block, p)
 	block.Irradiance = r.environment.irradiance
+	corners := viewAs[[4]int32](r.data.bytes[areas.offset:])
+	corners[0] = [4]int32{0, 0, int32(p.Width), int32(p.Height)}
+	for i, a := range r.tiles.areas {
+		corners[1+i] = [4]int32{int32(a.Min.X), int32(a.Min.Y), int32(a.Max.X), int32(a.Max.Y)}
+	}
 
 	_, eye := splitView(p.Camera.View)
 	_, previousEye := splitView(p.Camera.PreviousView)

@@ -1,8 +1,6 @@
 package vulkan
 
 import (
-	goimage "image"
-
 	"github.com/go-gl/mathgl/mgl32"
 
 	"rendercap/adapter"
@@ -70,7 +68,7 @@ func (f *frame) addSky() {
 	}
 	p := pass{name: "sky", program: skyProgram}
 	if !f.plan.Buffers.Has(adapter.Motion) && !f.plan.Export {
-		p.within = f.extent.area // only TAA reads it
+		p.parts = f.inScene() // only TAA reads it
 	}
 	p.writes[adapter.Motion] = output{target: targetMotion, load: vk.Overwrite}
 	f.add(p)
@@ -93,7 +91,7 @@ func (f *frame) addTAA() {
 		return
 	}
 	p := f.temporalPass("taa", taaProgram)
-	if f.extent.dense && !f.plan.Export {
+	if f.dense && !f.plan.Export {
 		p.depth, p.reads[shaders.InputCover] = output{}, target{}
 	} else {
 		f.addCover()
@@ -102,19 +100,28 @@ func (f *frame) addTAA() {
 	// Outside the extent is what taa.frag makes of empty sky at rest.
 	const skyLevel = 99.6
 	frames := min(f.plan.History.Length+1, shaders.RestingFrames)
-	p.within = f.extent.area
+	p.parts = f.inScene()
+	if f.taaComposites() {
+		f.write(&p, colorBuffers)
+		f.clearToBackground(&p)
+	}
 	p.writes[shaders.OutResolved] = output{target: targetResolved, load: vk.Clear}
 	p.writes[shaders.OutTrace] = output{target: targetTrace, load: vk.Clear, clear: mgl32.Vec4{0, 0, skyLevel, float32(frames)}}
 	f.add(p)
 }
 
+// taaComposites reports whether TAA writes the colour buffers itself, since nothing is to be added to its result.
+func (f *frame) taaComposites() bool {
+	p := f.plan
+	return p.AA == adapter.AATAA && p.Resolve.Shader == nil && len(p.Layers)+len(p.Posts) == 0
+}
+
 func (f *frame) addCover() {
-	const tile = shaders.CoverTile
-	p := pass{name: "cover", program: coverProgram, tile: tile, reads: inputs{
+	p := pass{name: "cover", program: coverProgram, tile: tileSide, reads: inputs{
 		shaders.InputScene: targetScene, shaders.InputPreviousCover: f.past(targetPreviousCover, targetScene),
 	}}
 	p.writes[0] = output{target: targetCover, load: vk.Clear}
-	p.within = area{Min: f.extent.area.Min.Div(tile), Max: f.extent.area.Max.Add(goimage.Pt(tile-1, tile-1)).Div(tile)}
+	p.within = f.tiles.touched(f.tiles.bounds(f.scene))
 	f.add(p)
 }
 

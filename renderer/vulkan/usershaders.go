@@ -117,5 +117,5 @@ func (r *recorder) drawUser(index int, reads drawSet) error {
 	var block shaders.Effect
 	copy(viewAs[float32](bytesOf(block.Params[:])), user.Params)
 	bindBatch(r, len(r.plan.Batches)+1+len(r.plan.ShadowMaps.Views)+index, block)
-	return r.drawScreen(r.programs[user.Asset], pipelineKey{}, reads)
+	return r.drawScreen(r.programs[user.Asset], pipelineKey{}, reads, everywhere)
 }
