@@ -28,10 +28,10 @@ vec4 orSky(vec4 normal) { return vec4(unit(normal.xyz, vec3(0, 0, 1)), 0); }
 
 void main() {
     ivec2 here = ivec2(gl_FragCoord.xy);
-    vec2 motion = texelFetch(motionImage, here, 0).xy, before = vec2(here) + motion;
+    vec2 motion = fetch(motionImage, here).xy, before = vec2(here) + motion;
     ivec2 nearest = ivec2(round(before));
     if (BARE && any(bvec2(covers(coverImage, here), covers(previousCoverImage, nearest)))) discard;
-    vec4 behind = BACKDROP ? over(texelFetch(backdropImage, here, 0), constants.background) : constants.background;
+    vec4 behind = BACKDROP ? over(fetch(backdropImage, here), constants.background) : constants.background;
     vec4 current = finite(fetchScene(sceneImage, here));
     outColor = finite(over(current, behind));
     outHistoryColor = finite(over(constants.history == HISTORY_NONE ? current : catmullRom(historyImage, before), behind));

@@ -1,6 +1,5 @@
 // Reading the frame before. Positions are in pixels, with centres on integers.
-
-vec4 fetch(sampler2D image, ivec2 at) { return texelFetch(image, clamp(at, ivec2(0), textureSize(image, 0) - 1), 0); }
+#include "fetch.glsl"
 
 // Most of a frame is often empty. So a costly screen pass is drawn twice: BARE,
 // where every read of the scene folds to a constant, discarding the pixels of the

@@ -1,6 +1,7 @@
 #version 450
 #include "common.glsl"
 #include "relay_screen.glsl"
+#include "fetch.glsl"
 #include "display.glsl"
 #include "environment.glsl"
 
@@ -20,6 +21,6 @@ void main() {
     } else {
         radiance = environmentRadiance(direction, 0.0);
     }
-    float shown = BACKDROP ? 1.0 - texelFetch(backdropImage, ivec2(gl_FragCoord.xy), 0).a : 1.0;
+    float shown = BACKDROP ? 1.0 - fetch(backdropImage, ivec2(gl_FragCoord.xy)).a : 1.0;
     outScene = vec4(toHalf(constants.environment.w * constants.environment.z * radiance), 1) * shown;
 }

@@ -154,6 +154,10 @@ func (r *recorder) drawPart(p *pass, part part, reads drawSet) error {
 
 // readyInputs readies the targets that a pass reads, and returns a set of them.
 func (r *recorder) readyInputs(reads *inputs) (set drawSet, err error) {
+	nearest, err := r.sampler(vk.SamplerInfo{U: vk.Clamp, V: vk.Clamp})
+	if err != nil {
+		return set, err
+	}
 	var list [shaders.InputCount]vk.Descriptor
 	for i, t := range reads {
 		if t == skyboxMap {
@@ -167,7 +171,7 @@ func (r *recorder) readyInputs(reads *inputs) (set drawSet, err error) {
 			return set, err
 		}
 		im.ready(r.commands, vk.Sampled)
-		list[i] = vk.Descriptor{View: im.view, Sampler: r.blank.Sampler}
+		list[i] = vk.Descriptor{View: im.view, Sampler: nearest}
 	}
 	if r.inputSet == len(r.inputs) {
 		r.inputs = append(r.inputs, drawSet{})

@@ -209,10 +209,11 @@ func (d *Device) CreateSampler(info SamplerInfo) (Sampler, error) {
 		magFilter: C.VkFilter(truth(info.LinearMag)), minFilter: C.VkFilter(truth(info.LinearMin)),
 		mipmapMode:   C.VkSamplerMipmapMode(truth(info.LinearMip)),
 		addressModeU: C.VkSamplerAddressMode(info.U), addressModeV: C.VkSamplerAddressMode(info.V),
-		maxLod: 0.25, // level 0 only, yet minified and magnified are told apart
 	})
 	if info.Mipmaps {
 		c.maxLod = 1000 // VK_LOD_CLAMP_NONE
+	} else if info.LinearMag != info.LinearMin {
+		c.maxLod = 0.25 // level 0 only, yet minified and magnified are told apart
 	}
 	if n := min(info.Anisotropy, d.maxAnisotropy); n > 1 {
 		c.anisotropyEnable, c.maxAnisotropy = C.VK_TRUE, C.float(n)
