@@ -97,6 +97,7 @@ const bool FLOOR = (MODE & 0x400000u) != 0u;
 #define STILL_FRAMES 32
 #define RESTING_FRAMES 12
 #define MOVING_FRAMES 7
+#define EMPTY_LEVEL 128
 #define MAX_PARAMS 32
 #define MAX_LIGHTS 240
 const bool BLEND = (KEY & (1u << 0)) != 0u;
@@ -219,6 +220,7 @@ layout(set = SET_FRAME, binding = BIND_FRAME) uniform Frame {
     layout(offset = 428) uint history;
     layout(offset = 432) vec4[9] irradiance;
     layout(offset = 576) Light[240] lights;
+    layout(offset = 15936) float historyLength;
 } frame;
 
 layout(set = SET_FRAME, binding = BIND_BATCH) uniform Caster {

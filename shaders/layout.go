@@ -157,6 +157,9 @@ const (
 	MovingFrames  = 7
 )
 
+// EmptyLevel stands in an OutTrace for the depth of a pixel that has nothing in it or beside it.
+const EmptyLevel = 128
+
 // MaxParams is how many numbers a user's shader can be given.
 const MaxParams = 32
 
@@ -212,6 +215,7 @@ type Frame struct {
 	History           uint32
 	Irradiance        [9]mgl32.Vec4 // of the environment map; see ibl.Light
 	Lights            [MaxLights]Light
+	HistoryLength     float32 // frames back to the last reset
 }
 
 // Layer is the block of an adapter.Layer.

@@ -29,6 +29,6 @@ Constants readConstants() {
 Harmonics readHarmonics() { return Harmonics(vec3[](TERMS(0), TERMS(3), TERMS(6))); }
 
 #ifndef RELAYS
-Constants constants = RELAY ? vConstants : readConstants();
-Harmonics harmonics = RELAY ? vHarmonics : readHarmonics();
+Constants constants = RELAY && !CASTER ? vConstants : readConstants();
+Harmonics harmonics = RELAY && !CASTER ? vHarmonics : readHarmonics();
 #endif

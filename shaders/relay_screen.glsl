@@ -11,6 +11,7 @@ struct Constants {
     vec2 jitter;
     vec2 planes;
     uint history;
+    float historyLength;
 };
 
 layout(location = 0) RELAYED Constants constants;
@@ -18,5 +19,5 @@ layout(location = 0) RELAYED Constants constants;
 Constants readConstants() {
     mat4 sky = frame.skyToPrevious;
     return Constants(frame.background, frame.displayBackground, vec4(frame.environment, frame.exposure), mat3(frame.toEye),
-                     mat3(sky[0].xyw, sky[1].xyw, sky[2].xyw), frame.size, frame.jitter, frame.planes, frame.history);
+                     mat3(sky[0].xyw, sky[1].xyw, sky[2].xyw), frame.size, frame.jitter, frame.planes, frame.history, frame.historyLength);
 }

@@ -72,7 +72,9 @@ void main() {
     vec4 clipped = toRGB(centre + clamp(toYCoCg(history) - centre, max(mean - reach, low), min(mean + reach, high)));
 
     bool still = constants.history == HISTORY_STILL;
-    float frames = min(trace.w + 1.0, still ? float(STILL_FRAMES) : mix(float(RESTING_FRAMES), float(MOVING_FRAMES), speed));
+    // The engine clears the tiles that it knows to be empty, so a count kept in one would depend on what it knows.
+    float count = !still && trace.z == float(EMPTY_LEVEL) ? constants.historyLength : trace.w;
+    float frames = min(count + 1.0, still ? float(STILL_FRAMES) : mix(float(RESTING_FRAMES), float(MOVING_FRAMES), speed));
     // What has just come to rest starts afresh, or it would keep its resampling blur.
     bool dropped = still ? length(trace.xy) > 0.75 : outside || uncovered;
     if (constants.history == HISTORY_NONE || dropped) frames = 1.0;
@@ -80,5 +82,6 @@ void main() {
     vec4 resolved = vec4(toHalf(blend.rgb), toHalf(vec3(min(blend.a, 1.0))).x);
     outResolved = resolved;
     composite(resolved, vec4(0), vec4(0), vec4(0)); // its outputs are attached if there is nothing to add
-    outTrace = vec4(clamp(motion, -HALF_MAX, HALF_MAX), level, frames);
+    bool empty = depth == SKY && squares + abs(centre) + resolved == vec4(0);
+    outTrace = vec4(clamp(motion, -HALF_MAX, HALF_MAX), empty ? float(EMPTY_LEVEL) : level, frames);
 }

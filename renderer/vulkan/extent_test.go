@@ -15,7 +15,7 @@ import (
 // Many draws turn the extent off, so hidden ones give the same frames without it.
 func TestBoundingPassesByTheExtentChangesNoPixel(t *testing.T) {
 	for _, aa := range []adapter.AA{adapter.AANone, adapter.AAMSAA, adapter.AATAA} {
-		o := rt.Options(101, 75, adapter.Color, adapter.HDR)
+		o := rt.Options(301, 175, adapter.Color, adapter.HDR)
 		o.AA, o.Background = aa, mgl32.Vec4{0.02, 0.3, 0.7, 0.9}
 		e := New()
 		bounded, whole, random, small := rt.New(t, e, o), rt.New(t, New(), o), rand.New(rand.NewPCG(1, 2)), 0
@@ -27,10 +27,17 @@ func TestBoundingPassesByTheExtentChangesNoPixel(t *testing.T) {
 			ghosts = append(ghosts, rt.Spawn(scene.ObjectID(10+i), 3, 4, origin, 0.01))
 		}
 		whole.Do(ghosts...)
-		for frame := range 12 {
+		for frame := range 24 {
 			move := &scene.Update{ID: 1, Props: scene.Props{Position: &mgl32.Vec3{6*random.Float32() - 3, 4*random.Float32() - 2, random.Float32()}}}
-			got, want := bounded.Shoot(move, &scene.Cut{}), whole.Shoot(move, &scene.Cut{})
-			if e.latest.tiles.bounds(e.latest.scene).Dx() < 101 {
+			turn := &scene.Update{ID: 1, Props: scene.Props{Rotation: &mgl32.Vec4{0.6, 0.8, 0, float32(frame) / 4}, Scale: &mgl32.Vec3{2, 2, 2}}}
+			ops := []scene.Op{move, turn}
+			if frame%8 > 4 { // at rest
+				ops = nil
+			} else if frame > 16 {
+				ops = append(ops, &scene.SetCamera{Target: &mgl32.Vec3{float32(frame%3) / 4, 0, 0}})
+			}
+			got, want := bounded.Shoot(ops...), whole.Shoot(ops...)
+			if e.latest.tiles.bounds(e.latest.scene).Dx() < 301 {
 				small++
 			}
 			for b := range o.Buffers.All() {

@@ -31,6 +31,9 @@ type pass struct {
 	within  area
 	cropped bool
 
+	// wipes is where colour 0 is emptied first, in place of a clear.
+	wipes areas
+
 	// With a program, the pass runs it for each pixel, in this mode besides the frame's.
 	program *program
 	mode    shaders.Mode
@@ -46,6 +49,8 @@ type pass struct {
 	// casts has it draw, in place of all that, the shadow view that has the number of its depth's layer.
 	casts bool
 }
+
+func (p *pass) wipe(where areas) { p.wipes, p.writes[adapter.Color].load = where, vk.Overwrite }
 
 // part is where a pass runs its program with some more bits of mode.
 type part struct {
@@ -73,7 +78,7 @@ type frame struct {
 	// shadows holds the depth of each shadow view, if there are any.
 	shadows target
 	extent
-	parts [5]part // room for the passes': the scene's, then those of the composite
+	parts [8]part // room for the passes': the scene's, then those of the composite
 }
 
 // build lists the passes of a plan, once its extent is known. Each step adds none if the plan has no use for it.
@@ -87,13 +92,13 @@ func (f *frame) build(p *adapter.Plan, mode shaders.Mode) {
 	}
 	f.addShadows()
 	f.addSky()
-	f.addLayers("backdrop", adapter.PhaseTerrain, targetBackdrop)
+	f.addLayers("backdrop", adapter.PhaseTerrain, targetBackdrop, markBackdrop)
 	f.addSkybox()
 	f.addScene()
 	f.addMultisample()
 	f.addTAA()
 	f.addExport()
-	f.addLayers("overlay", adapter.PhaseUI, targetOverlay)
+	f.addLayers("overlay", adapter.PhaseUI, targetOverlay, markOverlay)
 	f.addComposite()
 }
 
@@ -180,6 +185,12 @@ func (f *frame) composites() bool {
 	return f.mode&shaders.ModeDirect == 0 && f.draws&colorBuffers != 0 || f.plan.AA == adapter.AATAA || len(f.plan.Posts) > 0
 }
 
+// readByTiles reports whether no pass reads the scene and the backdrop whole.
+func (f *frame) readByTiles() bool {
+	p := f.plan
+	return f.kinds&glass == 0 && len(p.Posts) == 0 && !p.Skybox && !p.Temporal
+}
+
 func (f *frame) multisamples() bool { return f.plan.AA == adapter.AAMSAA && f.composites() }
 
 func (f *frame) addScene() {
@@ -192,7 +203,9 @@ func (f *frame) addScene() {
 			return
 		}
 	case f.composites():
-		p.writes[adapter.Color] = f.onto(targetScene)
+		if p.writes[adapter.Color] = f.onto(targetScene); f.readByTiles() && f.plan.AA != adapter.AATAA {
+			p.wipe(f.scene)
+		}
 	default:
 		f.write(&p, colorBuffers)
 		f.clearToBackground(&p)
@@ -204,7 +217,7 @@ func (f *frame) addMultisample() {
 	if f.multisamples() {
 		p := pass{name: "multisample", depth: output{target: targetZSamples, load: vk.Clear}, resolve: targetScene}
 		p.writes[adapter.Color] = f.onto(targetSceneSamples)
-		if len(f.plan.Posts) == 0 && f.kinds&glass == 0 { // then only the scene's tiles are read
+		if f.readByTiles() {
 			p.within, p.cropped = f.tiles.bounds(f.scene), true
 		}
 		f.addMeshes(p, true)
@@ -212,7 +225,7 @@ func (f *frame) addMultisample() {
 }
 
 // addLayers draws the layers of the first or the last phase.
-func (f *frame) addLayers(name string, phase adapter.Phase, color target) {
+func (f *frame) addLayers(name string, phase adapter.Phase, color target, mark marks) {
 	draws := f.plan.Draws
 	if len(draws) == 0 || draws[0].Phase != phase && draws[len(draws)-1].Phase != phase {
 		return
@@ -221,15 +234,18 @@ func (f *frame) addLayers(name string, phase adapter.Phase, color target) {
 	if f.write(&p, adapter.Buffers(adapter.Motion, adapter.ID)); f.composites() {
 		p.writes[adapter.Color] = f.onto(color)
 	}
-	if phase == adapter.PhaseUI { // the other buffers have been cleared, and only these tiles are read
-		p.within, p.cropped = f.tiles.bounds(f.tiles.gather(markOverlay, 0, 0)), true
+	if f.composites() && (mark == markOverlay || f.readByTiles()) {
+		p.wipe(f.tiles.gather(mark, 0, 0))
 	}
 	if p.writes != [vk.MaxColors]output{} {
 		f.add(p)
 	}
 }
 
-var compositeProgram = builtIn("screen.vert", "composite.frag", nil)
+var (
+	compositeProgram = builtIn("screen.vert", "composite.frag", nil)
+	wipeProgram      = builtIn("screen.vert", "wipe.frag", nil)
+)
 
 func (f *frame) addComposite() {
 	p := pass{name: "composite", program: compositeProgram}
@@ -242,20 +258,17 @@ func (f *frame) addComposite() {
 	if !f.composites() || f.draws&colorBuffers == 0 || f.taaComposites() {
 		return
 	}
-	f.readIfDrawn(&p, shaders.InputBackdrop, targetBackdrop, shaders.ModeBackdrop)
+	if f.writes(targetBackdrop) {
+		p.reads[shaders.InputBackdrop] = targetBackdrop
+	}
 	if f.writes(targetOverlay) {
 		p.reads[shaders.InputOverlay] = targetOverlay
 	}
-	// Each tile reads only what may be in it. The backdrop has no part of its own, to keep the pipelines few.
-	p.parts = f.parts[1:]
-	for i, want := range [...]marks{markScene, 0, markScene | markOverlay, markOverlay} {
-		p.parts[i] = part{areas: f.tiles.gather(markScene|markBackdrop|markOverlay, markScene|markOverlay, want)}
-		if want&markScene == 0 {
-			p.parts[i].mode |= shaders.ModeBare
-		}
-		if want&markOverlay != 0 {
-			p.parts[i].mode |= shaders.ModeOverlay
-		}
+	// Each tile reads only what may be in it.
+	const all = markScene | markBackdrop | markOverlay
+	p.parts = f.parts[1:1]
+	for want := marks(1); want <= all; want++ {
+		p.parts = append(p.parts, part{f.tiles.gather(want, all, want), want.mode()})
 	}
 	f.write(&p, colorBuffers)
 	f.clearToBackground(&p)

@@ -2,6 +2,7 @@ package vulkan
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -32,18 +33,31 @@ func bound(layers ...scene.LayerData) []scene.Op {
 }
 
 func TestTilesHaveNoSeamAndNoBleed(t *testing.T) {
-	o := rt.Options(29, 23, adapter.Color, adapter.ID)
+	testTiles(t, 29, 23, 2, []int32{0, 4, 2, 5, -1, 1}, []uint8{0, 1, 2, 4, 0, 7})
+}
+
+// Only the parts of the frame that have cells are drawn.
+func TestSparseTilesLoseNoPixel(t *testing.T) {
+	tiles := slices.Repeat([]int32{-1}, 19*13)
+	for i, at := range []int{0, 18, 45, 121, 122, 200, 246} {
+		tiles[at] = int32(i % 6)
+	}
+	testTiles(t, 117, 83, 19, tiles, make([]uint8, len(tiles)))
+}
+
+func testTiles(t *testing.T, width, height, columns int, tiles []int32, flips []uint8) {
+	t.Helper()
+	o, rows := rt.Options(width, height, adapter.Color, adapter.ID), len(tiles)/columns
 	o.Tonemap, o.Exposure = adapter.TonemapNeutral, 2 // layers take neither
 	r := rt.New(t, New(), o)
-	tiles, flips := []int32{0, 4, 2, 5, -1, 1}, []uint8{0, 1, 2, 4, 0, 7}
-	r.Do(bound(scene.LayerData{Glyphs: 100, Columns: 2, Tiles: tiles, Flips: flips, LayerProps: scene.LayerProps{ID: new(scene.ObjectID(9))}})...)
+	r.Do(bound(scene.LayerData{Glyphs: 100, Columns: columns, Tiles: tiles, Flips: flips, LayerProps: scene.LayerProps{ID: new(scene.ObjectID(9))}})...)
 	for step := range 3 * 2 * 32 {
 		zoom, wrap := []float32{1, 1.075, 3}[step%3], step/3%2 == 1
 		scroll := mgl32.Vec2{float32(step/6-20) / 16 / zoom, float32(step/6)/16/zoom - 2}
 		if wrap {
 			scroll[0] -= 8000
 		}
-		s := r.Shoot(&scene.UpdateLayer{Asset: 200, LayerProps: scene.LayerProps{Zoom: &zoom, Wrap: &wrap, Scroll: &scroll}})
+		s := r.Shoot(&scene.UpdateLayer{Asset: 200, LayerProps: scene.LayerProps{Zoom: &zoom, Wrap: &wrap, Scroll: &scroll, Front: new(step%4 == 0)}})
 		texel := func(pixel, axis, size int) int {
 			at := int(math.Floor((float64(pixel)+0.5+1.0/512)/float64(zoom) + float64(scroll[axis])))
 			if wrap {
@@ -51,18 +65,18 @@ func TestTilesHaveNoSeamAndNoBleed(t *testing.T) {
 			}
 			return at
 		}
-		for i := range 29 * 23 {
-			u, v := texel(i%29, 0, 8), texel(i/29, 1, 12)
+		for i := range width * height {
+			u, v := texel(i%width, 0, 4*columns), texel(i/width, 1, 4*rows)
 			want, id := [4]byte{0, 0, 0, 255}, scene.ObjectID(0)
-			if cell := v/4*2 + u/4; u >= 0 && u < 8 && v >= 0 && v < 12 && tiles[cell] >= 0 {
+			if cell := v/4*columns + u/4; u >= 0 && u < 4*columns && v >= 0 && v < 4*rows && tiles[cell] >= 0 {
 				x, y := u%4^3*int(flips[cell]&1), v%4^3*int(flips[cell]>>1&1)
 				if flips[cell]&4 != 0 {
 					x, y = y, x
 				}
 				want, id = coded(int(tiles[cell]), x, y), 9
 			}
-			if got := s.Color(i%29, i/29); got != want || s.ID(i%29, i/29) != id {
-				t.Fatalf("zoom %v, wrap %v, scroll %v: pixel %d,%d is %v, want %v with id %d", zoom, wrap, scroll, i%29, i/29, got, want, id)
+			if got := s.Color(i%width, i/width); got != want || s.ID(i%width, i/width) != id {
+				t.Fatalf("zoom %v, wrap %v, scroll %v: pixel %d,%d is %v, want %v with id %d", zoom, wrap, scroll, i%width, i/width, got, want, id)
 			}
 		}
 	}

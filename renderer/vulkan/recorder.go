@@ -122,6 +122,9 @@ func (r *recorder) run(index int) error {
 		return err
 	}
 	defer r.commands.EndPass()
+	if err := r.drawScreen(wipeProgram, pipelineKey{spares: ^adapter.Buffers(adapter.Color)}, drawSet{}, p.wipes); err != nil {
+		return err
+	}
 	switch {
 	case p.user.Shader != nil:
 		return r.drawUser(index, reads)

@@ -98,7 +98,6 @@ func (f *frame) addTAA() {
 	}
 	p.reads[shaders.InputTrace] = f.past(targetPreviousTrace, targetScene)
 	// Outside the extent is what taa.frag makes of empty sky at rest.
-	const skyLevel = 99.6
 	frames := min(f.plan.History.Length+1, shaders.RestingFrames)
 	p.parts = f.inScene()
 	if f.taaComposites() {
@@ -106,7 +105,7 @@ func (f *frame) addTAA() {
 		f.clearToBackground(&p)
 	}
 	p.writes[shaders.OutResolved] = output{target: targetResolved, load: vk.Clear}
-	p.writes[shaders.OutTrace] = output{target: targetTrace, load: vk.Clear, clear: mgl32.Vec4{0, 0, skyLevel, float32(frames)}}
+	p.writes[shaders.OutTrace] = output{target: targetTrace, load: vk.Clear, clear: mgl32.Vec4{0, 0, shaders.EmptyLevel, float32(frames)}}
 	f.add(p)
 }
 

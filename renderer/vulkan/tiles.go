@@ -22,6 +22,20 @@ const (
 	markLayer // the one that is being planned
 )
 
+// mode has a screen pass read only what is marked.
+func (m marks) mode() (mode shaders.Mode) {
+	if m&markScene == 0 {
+		mode |= shaders.ModeBare
+	}
+	if m&markBackdrop != 0 {
+		mode |= shaders.ModeBackdrop
+	}
+	if m&markOverlay != 0 {
+		mode |= shaders.ModeOverlay
+	}
+	return mode
+}
+
 const tileSide = shaders.CoverTile
 
 // tiles holds the marks of each tile of a frame, and the rectangles that have been made of them.
@@ -30,6 +44,7 @@ type tiles struct {
 	frame   area
 	columns int
 	marks   []marks
+	used    marks // in any tile
 	areas   []area
 	open    []int // scratch for gather
 }
@@ -45,6 +60,7 @@ func (t *tiles) reset(width, height int) {
 	count := t.columns * alignUp(height, tileSide) / tileSide
 	t.marks = slices.Grow(t.marks[:0], count)[:count]
 	clear(t.marks)
+	t.used = 0
 }
 
 // touched returns the tiles that have a pixel of an area.
@@ -57,6 +73,7 @@ func (t *tiles) touched(a area) goimage.Rectangle {
 
 func (t *tiles) mark(a area, m marks) {
 	r := t.touched(a)
+	t.used |= m
 	for y := r.Min.Y; y < r.Max.Y; y++ {
 		row := t.marks[y*t.columns:][r.Min.X:r.Max.X]
 		for x := range row {
@@ -68,6 +85,9 @@ func (t *tiles) mark(a area, m marks) {
 // gather makes rectangles of the tiles that have one of some marks, and, of those in mask, exactly want.
 func (t *tiles) gather(some, mask, want marks) areas {
 	first := len(t.areas)
+	if t.used&some == 0 || t.used&want != want {
+		return areas{1 + first, 0}
+	}
 	t.open = slices.Grow(t.open[:0], t.columns)[:t.columns] // the last rectangle to start in each column, plus 1
 	clear(t.open)
 	for y := 0; y*t.columns < len(t.marks); y++ {
@@ -119,6 +139,7 @@ func (t *tiles) markLayer(p *adapter.Plan, l *adapter.Layer, pitch [2]float64, m
 		return max(int(math.Floor((start+0.25)/pitch[axis])), 0), max(int(math.Floor((start+tileSide-0.25)/pitch[axis])), 0)
 	}
 	r := t.touched(bounds)
+	t.used |= m | markLayer
 	for x := r.Min.X; x < r.Max.X; x++ {
 		left, right := cells(x, 0)
 		for y := r.Min.Y; y < r.Max.Y; y++ {

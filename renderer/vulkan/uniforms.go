@@ -65,6 +65,7 @@ func setFrame(b *shaders.Frame, p *adapter.Plan) {
 	b.SkyToPrevious = b.PreviousToClip.Mul4(rotation.Transpose()).Mul4(unproject)
 	b.ToEye = eyeRays(c, &rotation, b.Size)
 	b.Planes, b.History = mgl32.Vec2{c.Near, c.Far}, historyOf(p.History)
+	b.HistoryLength = float32(p.History.Length)
 	b.Eye, b.Times = eye.Vec4(1), mgl32.Vec4{float32(p.Time), float32(p.PreviousTime)}
 	b.LightCount = uint32(len(p.Lights))
 	for i := range p.Lights {

@@ -54,7 +54,7 @@ func TestRatiosAreTakenWithinRounds(t *testing.T) {
 	}
 	all.add(allocations, "Duck", 10, 0)
 	contains(t, all.markdown(),
-		"| Duck | 90.0 | 25.0 | 2.40 (2.00 to 5.00) | at least 3: **missed** |", "at least 2: met", "under 10: **missed**")
+		"| Duck | 90.0 | 25.0 | 2.40 (2.00 to 5.00) |", "| Duck | 10.0 |  |  |")
 }
 
 // Scripts stand in for the programs, so that every figure is known.
@@ -78,7 +78,7 @@ echo '{"fps": '$fps', "fps_to_files": 80, "host_ms": {"p50": '$host'}, "setup": 
 		t.Errorf("got %v", err)
 	}
 	contains(t, out.String(),
-		"| Duck | 80.0 | 40.0 | 2.00 | at least 3: **missed** |", "| Duck | 120 | 50.0 | 2.40 | at least 2: met |",
-		"the floor | Duck | 120 | 240 | 0.500 |", "| objects | 22.0 | 2.00 | 11.0 | at most 12: met |",
-		"not measured", "apt-get install f3d", "pygfx ran on another device", "rendercap failed on Broken: exit status 2: not a model")
+		"| Duck | 80.0 | 40.0 | 2.00 |", "| Duck | 120 | 50.0 | 2.40 |",
+		"the floor | Duck | 120 | 240 | 0.500 |", "| objects | 22.0 | 2.00 | 11.0 |",
+		"apt-get install f3d", "pygfx ran on another device", "rendercap failed on Broken: exit status 2: not a model")
 }

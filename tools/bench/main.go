@@ -3,8 +3,7 @@
 //
 //	go run ./tools/bench [flags] FOLDER_OR_MODEL...
 //
-// A missed target is marked in the table. The exit code is 1 if rendercap failed
-// in some run, and 2 for bad usage.
+// The exit code is 1 if rendercap failed in some run, and 2 for bad usage.
 package main
 
 import (

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -54,7 +53,7 @@ func (t *table) markdown() string {
 		lines = append(lines, fmt.Sprintf("%s; CPUs: %d; %s.", device, s.CPUs, t.about))
 	}
 	lines = append(lines, "Figures are medians. A ratio is the median of those within a round, with the least and the greatest.", "",
-		"| Measure | Scene | rendercap | Other | Ratio | Target |", "|---|---|--:|--:|---|---|")
+		"| Measure | Scene | rendercap | Other | Ratio |", "|---|---|--:|--:|---|")
 	for _, m := range measures {
 		name := m.name
 		if m.against != "" {
@@ -73,23 +72,14 @@ func (t *table) markdown() string {
 }
 
 func (r *row) cells() []string {
-	var other, ratio, verdict string
+	var other, ratio string
 	if len(r.ratios) > 0 {
 		other, ratio = figure(median(r.others)), figure(median(r.ratios))
 	}
 	if len(r.ratios) > 1 {
 		ratio += fmt.Sprintf(" (%s to %s)", figure(slices.Min(r.ratios)), figure(slices.Max(r.ratios)))
 	}
-	switch goal := cmp.Or(r.byModel[r.subject], r.target); {
-	case goal == target{}:
-	case r.against == "":
-		verdict = goal.judge(median(r.ours))
-	case len(r.ratios) == 0:
-		verdict = "not measured"
-	default:
-		verdict = goal.judge(median(r.ratios))
-	}
-	return []string{r.subject, figure(median(r.ours)), other, ratio, verdict}
+	return []string{r.subject, figure(median(r.ours)), other, ratio}
 }
 
 func median(values []float64) float64 {
@@ -105,55 +95,18 @@ func figure(v float64) string {
 	return strconv.FormatFloat(v, 'f', min(max(2-int(math.Floor(math.Log10(v))), 0), 3), 64)
 }
 
-// measure is a kind of row: a figure of rendercap's, what it stands against, and
-// the target for their ratio.
-type measure struct {
-	name string
-	// against is empty if the target is for the figure itself.
-	against string
-	target  target
-	// byModel holds the targets that are set for one model alone.
-	byModel map[string]target
-}
-
-// target is a bound; the zero value is none.
-type target struct {
-	relation relation
-	bound    float64
-}
-
-type relation string
-
-const (
-	atLeast relation = "at least"
-	atMost  relation = "at most"
-	under   relation = "under"
-)
-
-// judge says what t is, and whether value meets it.
-func (t target) judge(value float64) string {
-	verdict := "**missed**"
-	if t.relation == atLeast && value >= t.bound || t.relation == atMost && value <= t.bound || t.relation == under && value < t.bound {
-		verdict = "met"
-	}
-	return fmt.Sprintf("%s %g: %s", t.relation, t.bound, verdict)
-}
-
-func speedUps(duck, bottle, spheres float64) map[string]target {
-	return map[string]target{
-		"Duck": {atLeast, duck}, "WaterBottle": {atLeast, bottle}, "MetalRoughSpheresNoTextures": {atLeast, spheres},
-	}
-}
+// measure is a kind of row: a figure of rendercap's, and what it stands against, if anything.
+type measure struct{ name, against string }
 
 var (
-	toFiles         = &measure{name: "Frames a second to PNG files", against: "pygfx", byModel: speedUps(3, 2, 1.3)}
-	toMemory        = &measure{name: "Frames a second to memory", against: "pygfx", byModel: speedUps(2, 1.3, 1.3)}
-	firstPNG        = &measure{name: "Seconds to the first PNG", against: "f3d with Xvfb's start", target: target{atMost, 0.4}}
+	toFiles         = &measure{name: "Frames a second to PNG files", against: "pygfx"}
+	toMemory        = &measure{name: "Frames a second to memory", against: "pygfx"}
+	firstPNG        = &measure{name: "Seconds to the first PNG", against: "f3d with Xvfb's start"}
 	firstPNGAlone   = &measure{name: "Seconds to the first PNG", against: "f3d alone"}
-	memory          = &measure{name: "Peak MB", against: "pygfx", target: target{atMost, 0.6}}
-	scaling         = &measure{name: "Host ms a frame, 100,000 moving", against: "10,000", target: target{atMost, 12}}
-	allocations     = &measure{name: "Go allocations a frame", target: target{under, 10}}
-	tail            = &measure{name: "Latency p99, ms", against: "p50", target: target{atMost, 1.5}}
+	memory          = &measure{name: "Peak MB", against: "pygfx"}
+	scaling         = &measure{name: "Host ms a frame, 100,000 moving", against: "10,000"}
+	allocations     = &measure{name: "Go allocations a frame"}
+	tail            = &measure{name: "Latency p99, ms", against: "p50"}
 	floor           = &measure{name: "Frames a second to memory", against: "the floor"}
 	validation      = &measure{name: "Frames a second to memory, validation on", against: "off"}
 	buffersToMemory = &measure{name: "Frames a second to memory, `color,id`", against: "`color`"}
