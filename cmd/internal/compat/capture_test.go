@@ -2,10 +2,12 @@ package compat
 
 import (
 	"bytes"
-	"encoding/binary"
+	"fmt"
 	"iter"
+	"maps"
 	"math"
 	"os"
+	"slices"
 	"testing"
 
 	"github.com/go-json-experiment/json"
@@ -16,10 +18,18 @@ import (
 	"rendercap/capture/check"
 	"rendercap/capture/diff"
 	"rendercap/cmd/internal/bench"
+	"rendercap/cmd/internal/inspect"
 	"rendercap/internal/testkit"
 )
 
-const v1 = "testdata/v1/"
+const v1, v2 = "testdata/v1/", "testdata/v2/"
+
+// captures has the number of frames in each.
+var captures = map[string]int{
+	v1 + "capture": 2, v1 + "baselines/first-frame": 1,
+	v2 + "scenario-bundle": 2, v2 + "model-bundle": 1, v2 + "program": 2, v2 + "imported": 2,
+	v2 + "baselines/bundle": 1, v2 + "baselines/shots": 2,
+}
 
 // leaves yields each string, number, boolean and null of a JSON value, by its pointer.
 func leaves(t *testing.T, text []byte) iter.Seq2[jsontext.Pointer, string] {
@@ -65,27 +75,53 @@ func mustHold[T any](t *testing.T, file string, read ...T) {
 	}
 }
 
-func openCapture(t *testing.T) *capture.Reader {
-	r, err := capture.Open(v1 + "capture")
+func openCapture(t *testing.T, dir string) *capture.Reader {
+	r, err := capture.Open(dir)
 	testkit.Must(t, err)
 	t.Cleanup(func() { testkit.Must(t, r.Close()) })
 	return r
 }
 
 func TestEveryValueOfACaptureIsRead(t *testing.T) {
-	r := openCapture(t)
-	mustHold(t, v1+"capture/run.json", &r.Run)
-	var deltas []*capture.Delta
-	for d, err := range r.Deltas() {
-		testkit.Must(t, err)
-		deltas = append(deltas, d)
+	for dir, frames := range captures {
+		r := openCapture(t, dir)
+		if len(r.Frames) != frames {
+			t.Errorf("%s: has the frames %v, want %d", dir, r.Frames, frames)
+		}
+		mustHold(t, dir+"/run.json", &r.Run)
+		var deltas []*capture.Delta
+		for d, err := range r.Deltas() {
+			testkit.Must(t, err)
+			deltas = append(deltas, d)
+		}
+		mustHold(t, dir+"/deltas.jsonl", deltas...)
+		for _, frame := range r.Frames {
+			record, err := r.Record(frame)
+			testkit.Must(t, err)
+			mustHold(t, fmt.Sprintf("%s/frames/%06d.json", dir, frame), record)
+			mustDecode(t, r, record)
+		}
 	}
-	mustHold(t, v1+"capture/deltas.jsonl", deltas...)
+}
 
-	for frame, stem := range []string{v1 + "capture/frames/000000", v1 + "capture/frames/000001"} {
-		record, err := r.Record(frame)
+// mustDecode checks each image that the run asked for against the hash in a record.
+func mustDecode(t *testing.T, r *capture.Reader, record *capture.Record) {
+	t.Helper()
+	for b := range adapter.AllBuffers.All() {
+		if !slices.Contains(r.Run.Settings.Buffers, b.String()) {
+			continue
+		}
+		m, err := r.Image(record, b)
 		testkit.Must(t, err)
-		mustHold(t, stem+".json", record)
+		if a, _ := record.Artifact(b); m.SHA256() != a.SHA256 {
+			t.Errorf("%s of %s does not decode to the pixels that were hashed", a.Path, r.Run.Settings.Input)
+		}
+	}
+}
+
+func TestEveryValueOfTheOtherKindsIsRead(t *testing.T) {
+	r := openCapture(t, v1+"capture")
+	for frame, stem := range []string{v1 + "capture/frames/000000", v1 + "capture/frames/000001"} {
 		trace, err := r.Trace(frame)
 		testkit.Must(t, err)
 		mustHold(t, stem+".frame-trace.json", trace)
@@ -98,51 +134,77 @@ func TestEveryValueOfACaptureIsRead(t *testing.T) {
 	}
 }
 
-func TestACapturesImagesShowItsScene(t *testing.T) {
-	r := openCapture(t)
-	record, err := r.Record(1)
-	testkit.Must(t, err)
-	centre := map[adapter.Buffer][]byte{}
-	for b := range adapter.Buffers(adapter.Color, adapter.HDR, adapter.Depth, adapter.Normal, adapter.Motion, adapter.ID).All() {
-		m, err := r.Image(record, b)
+func TestInspectTellsWhatACaptureShows(t *testing.T) {
+	type buffers = map[string][]inspect.Sample
+	for _, c := range []struct {
+		dir    string
+		frame  int
+		pixel  [2]int
+		object string
+		want   buffers
+	}{
+		// The green quad lies 5 m before the camera.
+		{v1 + "capture", 1, [2]int{12, 8}, "quad", buffers{"id": {7}, "depth": {5}, "color": {0, 255, 0, 255}}},
+		// Its shader puts a parameter in blue. The position has the jitter of TAA.
+		{v2 + "scenario-bundle", 1, [2]int{12, 8}, "quad", buffers{"id": {7}, "albedo": {0, 1, 0.5}, "position": {0.194, -0.086, 0}}},
+		{v2 + "model-bundle", 0, [2]int{12, 8}, "panel", buffers{"id": {1}}},
+		{v2 + "imported", 1002, [2]int{2, 0}, "wheel", buffers{"id": {13}, "depth": {1}, "color": {255, 128, 0, 255}}},
+	} {
+		report, err := inspect.Path(c.dir, inspect.Options{Frame: &c.frame, Pixel: &c.pixel})
 		testkit.Must(t, err)
-		if a, _ := record.Artifact(b); m.SHA256() != a.SHA256 {
-			t.Errorf("%s no longer decodes to the pixels that were hashed", a.Path)
+		if p := report.Frame.Picked; p == nil || p.Object.Name != c.object {
+			t.Errorf("%s: picked %+v, want %q", c.dir, p, c.object)
 		}
-		centre[b] = m.Pixels[(8*24+12)*len(m.Pixels)/(24*16):]
-	}
-	// The green quad, object 7, lies 5 m before the camera.
-	id := binary.LittleEndian.Uint32(centre[adapter.ID])
-	depth := float64(math.Float32frombits(binary.LittleEndian.Uint32(centre[adapter.Depth])))
-	if color := [4]byte(centre[adapter.Color]); id != 7 || math.Abs(depth-5) > 1e-3 || color != [4]byte{0, 255, 0, 255} {
-		t.Errorf("the centre has id %d, depth %g and colour %v", id, depth, color)
+		near := func(a, b inspect.Sample) bool { return math.Abs(float64(a-b)) < 1e-3 }
+		for name, want := range c.want {
+			if got := report.Frame.Pixel.Buffers[name]; !slices.EqualFunc(got, want, near) {
+				t.Errorf("%s: %s is %v, want %v", c.dir, name, got, want)
+			}
+		}
 	}
 }
 
-func TestACaptureAndItsExportPassCheckAndDiff(t *testing.T) {
-	for _, path := range []string{"capture", "capture/engine_native", "baselines/first-frame"} {
-		report, err := check.Path(v1+path, check.Options{})
+func TestAProgramsCaptureHasItsDraw(t *testing.T) {
+	report, err := inspect.Path(v2+"program", inspect.Options{})
+	testkit.Must(t, err)
+	p := report.Frame.Program
+	if p == nil || len(p.Commands) != 1 || len(p.Pipelines) != 1 {
+		t.Fatalf("got %+v, want one draw", p)
+	}
+	// A cube has 12 triangles.
+	if c := p.Commands[0]; c.Counts["vertices"] != 36 || c.Pipeline != p.Pipelines[0].Key || p.Pipelines[0].State["raster.cull"] != "back" {
+		t.Errorf("got %+v", p)
+	}
+}
+
+func TestEveryCapturePassesCheckAndDiff(t *testing.T) {
+	for _, path := range append(slices.Collect(maps.Keys(captures)), v1+"capture/engine_native") {
+		report, err := check.Path(path, check.Options{})
 		testkit.Must(t, err)
 		if !report.OK(false) {
 			t.Errorf("%s: %s", path, report.Objection(false))
 		}
 	}
-	report, err := diff.Compare(t.Context(), v1+"capture", v1+"capture", diff.Options{})
-	testkit.Must(t, err)
-	if report.Verdict != diff.Identical || report.FramesCompared != 2 {
-		t.Error(report.Summary)
+	for dir, frames := range captures {
+		report, err := diff.Compare(t.Context(), dir, dir, diff.Options{})
+		testkit.Must(t, err)
+		if report.Verdict != diff.Identical || report.FramesCompared != frames {
+			t.Errorf("%s: %s", dir, report.Summary)
+		}
 	}
 }
 
 func TestABenchBaselineIsReadWhole(t *testing.T) {
-	base, err := bench.ReadReport(v1 + "bench.json")
-	testkit.Must(t, err)
-	mustHold(t, v1+"bench.json", base)
+	for _, path := range []string{v1 + "bench.json", v2 + "bench.json"} {
+		base, err := bench.ReadReport(path)
+		testkit.Must(t, err)
+		mustHold(t, path, base)
 
-	slower := *base
-	slower.FPS /= 2
-	testkit.Must(t, slower.Compare(base, 10))
-	if c := slower.Baseline.Changes[0]; c.Figure != "fps" || c.Percent != -50 {
-		t.Errorf("half the speed gave %+v", c)
+		slower := *base
+		slower.FPS /= 2
+		testkit.Must(t, slower.Compare(base, 10))
+		if c := slower.Baseline.Changes[0]; c.Figure != "fps" || c.Percent != -50 {
+			t.Errorf("%s: half the speed gave %+v", path, c)
+		}
 	}
 }

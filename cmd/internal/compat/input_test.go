@@ -5,6 +5,8 @@ import (
 	"io"
 	"os"
 	"reflect"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -83,14 +85,25 @@ func TestATileFileHoldsWhatItWasMadeFrom(t *testing.T) {
 	}
 }
 
-// The baseline has no pixels. It holds the scene's hash, the draws and the
-// pipeline keys, so a change to any of them would fail every user's baselines.
-func TestASuiteStillMatchesItsBaseline(t *testing.T) {
-	s, err := suite.Load(v1+"suite.json", "", "")
+// The rendered baselines have no pixels. They hold the scene's hash, the draws and
+// the pipeline keys, so a change to any of them would fail every user's baselines.
+func TestASuiteStillMatchesItsBaselines(t *testing.T) {
+	for dir, cases := range map[string][]string{v1: {"first-frame"}, v2: {"bundle", "shots"}} {
+		s, err := suite.Load(dir+"suite.json", "", "")
+		testkit.Must(t, err)
+		report, err := s.Run(t.Context(), suite.Options{Output: t.TempDir(), Cases: cases, Machine: job.Settings{Adapter: new("null")}})
+		testkit.Must(t, err)
+		if len(report.Cases) != len(cases) || slices.ContainsFunc(report.Cases, func(r suite.Result) bool { return r.Status != suite.Passed }) {
+			t.Errorf("%s: got %v", dir, report.Cases)
+		}
+	}
+}
+
+func TestASuitesCommandIsReadAsOne(t *testing.T) {
+	s, err := suite.Load(v2+"suite.json", "", "")
 	testkit.Must(t, err)
-	report, err := s.Run(t.Context(), suite.Options{Output: t.TempDir(), Machine: job.Settings{Adapter: new("null")}})
-	testkit.Must(t, err)
-	if len(report.Cases) != 1 || report.Cases[0].Status != suite.Passed {
-		t.Errorf("got %v", report.Cases)
+	_, err = s.Run(t.Context(), suite.Options{Output: t.TempDir(), Cases: []string{"vkcube"}})
+	if err == nil || !strings.Contains(err.Error(), "--allow-commands") {
+		t.Errorf("got %v, want a refusal of the command", err)
 	}
 }
