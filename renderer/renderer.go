@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"log/slog"
 	"maps"
 	"runtime"
 	"time"
@@ -159,12 +158,10 @@ func (r *Renderer) Close() ([]adapter.Message, error) {
 }
 
 // fail returns err and, unless it is nil, refuses all further work. A glyph
-// miss is given its frame and logged.
+// miss is given its frame.
 func (r *Renderer) fail(err error) error {
 	if miss, ok := errors.AsType[*scene.GlyphMiss](err); ok {
 		miss.Frame = r.frame
-		slog.Error("a glyph bank is not resident", "phase", miss.Phase, "frame", miss.Frame,
-			"scene", miss.Scene, "layer", miss.Layer, "missing", miss.Missing, "resident", miss.Resident)
 	}
 	if r.refusal == nil {
 		r.refusal = err

@@ -5,7 +5,6 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"unicode"
 
 	"rendercap/internal/jsonx"
 	"rendercap/internal/words"
@@ -40,18 +39,10 @@ func (r *Report) WriteText(w io.Writer) error {
 		}
 	}
 	for i, line := range lines {
-		lines[i] = strings.Map(printable, line)
+		lines[i] = words.Printable(line)
 	}
 	_, err := io.WriteString(w, strings.Join(lines, "\n")+"\n")
 	return err
-}
-
-// printable keeps a name from a scene from steering a terminal.
-func printable(r rune) rune {
-	if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
-		return unicode.ReplacementChar
-	}
-	return r
 }
 
 // details lists what the summary has not said.

@@ -14,6 +14,7 @@ import (
 	"rendercap/cmd/internal/bisect"
 	"rendercap/cmd/internal/job"
 	"rendercap/internal/outfile"
+	"rendercap/internal/words"
 )
 
 // notForBisect lists the rendering flags that are for a capture's files.
@@ -73,7 +74,7 @@ func runBisect(cmd *cobra.Command, args []string, options bisect.Options, output
 	options.Progress = func(replays, changes int) {
 		if time.Since(last) >= interval {
 			last = time.Now()
-			slog.Info("bisecting", "replays", replays, "changes_left", changes)
+			slog.Info(fmt.Sprintf("still bisecting: %s left after %s", words.Count(changes, "change"), words.Count(replays, "replay")))
 		}
 	}
 	report, err := bisect.Run(cmd.Context(), args[0], args[1], options)

@@ -1,7 +1,10 @@
 package main
 
 import (
+	"fmt"
+	"io"
 	"os"
+	"sync"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
@@ -12,11 +15,17 @@ import (
 // be drawn is no reason to fail a run, so its errors are dropped.
 type progress struct{ bar *progressbar.ProgressBar }
 
+// terminal guards the last line of standard error, which the bar and the log share.
+var terminal struct {
+	sync.Mutex
+	bar *progressbar.ProgressBar // nil if none is shown
+}
+
 func newProgress(total int, unit string) progress {
 	if total < 2 || !term.IsTerminal(int(os.Stderr.Fd())) {
 		return progress{}
 	}
-	return progress{progressbar.NewOptions(total,
+	return showProgress(progressbar.NewOptions(total,
 		progressbar.OptionSetWriter(os.Stderr),
 		progressbar.OptionShowCount(),
 		progressbar.OptionShowIts(),
@@ -24,12 +33,32 @@ func newProgress(total int, unit string) progress {
 		progressbar.OptionSetWidth(24),
 		progressbar.OptionThrottle(100*time.Millisecond),
 		progressbar.OptionClearOnFinish(),
-	)}
+	))
+}
+
+func showProgress(bar *progressbar.ProgressBar) progress {
+	terminal.Lock()
+	defer terminal.Unlock()
+	terminal.bar = bar
+	return progress{bar}
+}
+
+// printOverProgress prints a line in place of the bar, whose next step draws it below.
+func printOverProgress(w io.Writer, line string) error {
+	terminal.Lock()
+	defer terminal.Unlock()
+	if terminal.bar != nil {
+		_ = terminal.bar.Clear()
+	}
+	_, err := fmt.Fprintln(w, line)
+	return err
 }
 
 // step counts one unit. It is safe for concurrent use.
 func (p progress) step() {
 	if p.bar != nil {
+		terminal.Lock()
+		defer terminal.Unlock()
 		_ = p.bar.Add(1)
 	}
 }
@@ -37,6 +66,9 @@ func (p progress) step() {
 // clear takes the bar off the screen.
 func (p progress) clear() {
 	if p.bar != nil {
+		terminal.Lock()
+		defer terminal.Unlock()
 		_ = p.bar.Clear()
+		terminal.bar = nil
 	}
 }

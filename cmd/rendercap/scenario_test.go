@@ -103,8 +103,8 @@ func TestAGlyphMissIsFatal(t *testing.T) {
 			out, want := newFolder(t), c.want
 			want.Phase, want.Frame = phase, 4
 			p := out.capture(t, scenarioFile(t, redQuad, textLayer, `{"frame": 4, "ops": [`+c.ops+`]}`), "--frames", "9")
-			mustContain(t, p.exits(exitGlyphMiss).stderr.String(),
-				fmt.Sprintf("phase=%s frame=4 scene=%d layer=%d missing=%d resident=", phase, want.Scene, want.Layer, want.Missing))
+			p.fails(exitGlyphMiss, fmt.Sprintf("glyph bank %d is not resident at %s: frame 4, scene %d, layer %d; resident: %d in slot 3",
+				want.Missing, phase, want.Scene, want.Layer, want.Resident[0].Asset))
 			run := out.run(t)
 			if run.Complete || run.Cause == "" || !reflect.DeepEqual(run.GlyphMiss, &want) || !reflect.DeepEqual(run.Frames, []int{0, 1, 2, 3}) {
 				t.Errorf("run.json has complete %v, cause %q, miss %+v and frames %v", run.Complete, run.Cause, run.GlyphMiss, run.Frames)

@@ -1,10 +1,22 @@
-// Package words puts numbers into the program's messages.
+// Package words puts numbers and names into the program's messages.
 package words
 
 import (
 	"strconv"
 	"strings"
+	"unicode"
 )
+
+// Printable replaces each character with which a name from a file could start
+// a line or steer a terminal, and each byte that is not UTF-8, with U+FFFD.
+func Printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control) {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}
 
 // Count returns n and a noun that is plural unless n is 1.
 func Count(n int, noun string) string { return strconv.Itoa(n) + " " + plural(n, noun) }

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"image"
 	"io"
-	"log/slog"
 	"slices"
 	"strings"
 	"time"
@@ -242,7 +241,7 @@ func (b *browser) values(side int) []string {
 
 func (b *browser) note(messages []adapter.Message) {
 	for _, m := range messages {
-		slog.Warn("validation", "severity", m.Severity, "id", m.ID, "text", m.Text)
+		job.LogValidation(m)
 		if m.Severity == adapter.SeverityError {
 			b.errors++
 		} else {

@@ -30,19 +30,19 @@ func inspectProgram(r *capture.Reader, record *capture.Record, o Options) (*Fram
 }
 
 func (p *page) program(g *capture.Program) {
-	p.line(0, "%s, presented as %s", words.Count(len(g.Commands), "command"), plain(g.Format))
+	p.line(0, "%s, presented as %s", words.Count(len(g.Commands), "command"), words.Printable(g.Format))
 	for i, c := range g.Commands {
-		p.line(1, "#%d %s%s: %s; pipeline %s%s", i, plain(c.Kind), quoted(c.Label), pairs(c.Counts, "%d"), plain(c.Pipeline), quoted(c.PipelineName))
+		p.line(1, "#%d %s%s: %s; pipeline %s%s", i, words.Printable(c.Kind), quoted(c.Label), pairs(c.Counts, "%d"), words.Printable(c.Pipeline), quoted(c.PipelineName))
 	}
 	p.line(0, "%s", words.Count(len(g.Pipelines), "pipeline"))
 	for _, pipeline := range g.Pipelines {
-		p.line(1, "%s: %s", plain(pipeline.Key), pairs(pipeline.Shaders, "%.8s"))
+		p.line(1, "%s: %s", words.Printable(pipeline.Key), pairs(pipeline.Shaders, "%.8s"))
 		if len(pipeline.State) > 0 {
 			p.line(2, "%s", pairs(pipeline.State, "%s"))
 		}
 	}
 	for _, text := range g.Unseen {
-		p.line(0, "not recorded: %s", plain(text))
+		p.line(0, "not recorded: %s", words.Printable(text))
 	}
 }
 
@@ -52,5 +52,5 @@ func pairs[T int64 | string](values map[string]T, verb string) string {
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		parts = append(parts, name+" "+fmt.Sprintf(verb, values[name]))
 	}
-	return plain(strings.Join(parts, ", "))
+	return words.Printable(strings.Join(parts, ", "))
 }

@@ -34,20 +34,10 @@ func (r *Report) WriteText(w io.Writer) error {
 		p.frame(r.Frame)
 	}
 	for _, warning := range r.Warnings {
-		p.line(0, "warning: %s", plain(warning))
+		p.line(0, "warning: %s", words.Printable(warning))
 	}
 	_, err := io.WriteString(w, p.String())
 	return err
-}
-
-// plain keeps a file's text from steering the terminal.
-func plain(text string) string {
-	return strings.Map(func(r rune) rune {
-		if strconv.IsGraphic(r) {
-			return r
-		}
-		return '\ufffd'
-	}, text)
 }
 
 func (p *page) index(assets []Asset) {
@@ -148,7 +138,7 @@ func (p *page) picked(k *Picked) {
 	}
 	if d := k.Draw; d != nil {
 		p.line(1, "draw %d: %s, pipeline key %d, indices %d to %d, transform %.5g",
-			d.ID, plain(d.Phase), d.PipelineKey, d.Range.Start, d.Range.Start+d.Range.Count-1, d.Transform)
+			d.ID, words.Printable(d.Phase), d.PipelineKey, d.Range.Start, d.Range.Start+d.Range.Count-1, d.Transform)
 	} else {
 		p.line(1, "not drawn")
 	}
@@ -196,7 +186,7 @@ func (a *Asset) title() string {
 func (s *State) values() string {
 	var parts []string
 	for _, name := range slices.Sorted(maps.Keys(s.Fields)) {
-		parts = append(parts, name+" "+plain(string(s.Fields[name])))
+		parts = append(parts, name+" "+words.Printable(string(s.Fields[name])))
 	}
 	return strings.Join(parts, ", ")
 }
@@ -213,7 +203,7 @@ func (s *State) past() (text string) {
 
 func (c *Change) String() string {
 	const most = 6
-	what := plain(c.Kind)
+	what := words.Printable(c.Kind)
 	if c.Fields != nil {
 		what += " of " + strings.Join(c.Fields[:min(most, len(c.Fields))], ", ")
 	}

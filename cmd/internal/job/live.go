@@ -3,6 +3,7 @@ package job
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"log/slog"
 	"path/filepath"
 
@@ -111,10 +112,15 @@ func (r *Run) feed() error {
 	}
 }
 
+// LogValidation logs one message of the validation layer, or of an adapter.
+func LogValidation(m adapter.Message) {
+	slog.Warn(fmt.Sprintf("validation reports the %s %s: %s", m.Severity, m.ID, m.Text))
+}
+
 // Note logs and counts validation messages, since most frames have no record to hold them.
 func (r *Run) Note(messages []adapter.Message) {
 	for _, m := range messages {
-		slog.Warn("validation", "severity", m.Severity, "id", m.ID, "text", m.Text)
+		LogValidation(m)
 		if m.Severity == adapter.SeverityError {
 			r.validationErrors++
 		} else {

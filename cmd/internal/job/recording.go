@@ -137,7 +137,7 @@ func (r *recording) close(frames int, cause error) (err error) {
 	switch failed := err != nil || cause != nil && !errors.Is(cause, context.Canceled); {
 	case r.replaces == "":
 	case failed:
-		slog.Warn("the run failed, so the old file is kept", "old", r.replaces, "recording", r.file.Name())
+		slog.Warn(fmt.Sprintf("the run failed, so the old %s is kept, and the new recording is in %s", r.replaces, r.file.Name()))
 	default:
 		return recordError(r.file.Commit())
 	}

@@ -50,7 +50,7 @@ func (o Options) makeVideo(ctx context.Context) error {
 		return nil
 	}
 	if o.keepsVideo() {
-		slog.Warn("the video exists, and is left as it is", "file", o.Video)
+		slog.Warn("the video " + o.Video + " exists, and is left as it is")
 		return nil
 	}
 	err := video.Encode(ctx, o.Dir, o.Video)

@@ -2,7 +2,6 @@ package sandbox
 
 import (
 	"errors"
-	"log/slog"
 	"time"
 
 	"rendercap/adapter"
@@ -43,9 +42,10 @@ func (s *sandbox) frame() error {
 	took := time.Since(began)
 	s.hud.AddFrame(took)
 	if t := s.result.Timings; took > slowFrame {
-		s.slow.add(took, slog.Int("frame", s.result.Plan.Frame), millis("took", took), millis("deltas", applied.Sub(began)),
-			millis("pose", drawn.Sub(applied)-t.Plan-t.Submit-t.Wait), millis("plan", t.Plan), millis("submit", t.Submit),
-			millis("device", t.Wait), millis("present", took-drawn.Sub(began)))
+		s.slow.add(slowTimes{
+			frame: s.result.Plan.Frame, whole: took, deltas: applied.Sub(began), pose: drawn.Sub(applied) - t.Plan - t.Submit - t.Wait,
+			plan: t.Plan, submit: t.Submit, device: t.Wait, present: took - drawn.Sub(began),
+		})
 	}
 	return err
 }

@@ -192,11 +192,11 @@ func TestSlowFramesAreSummedUp(t *testing.T) {
 	r.press("period").press("period").draw(2)
 	r.press("escape").resume()
 	lines := strings.Split(strings.TrimSpace(log.String()), "\n")
-	if len(lines) != 2 || !strings.Contains(lines[0], "count=1") || !strings.Contains(lines[1], "count=2") {
+	if len(lines) != 2 || !strings.Contains(lines[0], "1 slow frame:") || !strings.Contains(lines[1], "2 slow frames,") {
 		t.Fatalf("want a line for the first frame, and one for the others: %s", log)
 	}
-	_, present, _ := strings.Cut(lines[1], " worst.present=")
-	if took, err := time.ParseDuration(present); err != nil || took < slowFrame {
+	_, present, _ := strings.Cut(lines[1], " presenting ")
+	if took, err := time.ParseDuration(strings.TrimRight(present, `)"`) + "ms"); err != nil || took < slowFrame {
 		t.Errorf("the log does not blame presenting: %s", log)
 	}
 }

@@ -1,8 +1,11 @@
 package sandbox
 
 import (
+	"fmt"
 	"log/slog"
 	"time"
+
+	"rendercap/internal/words"
 )
 
 const (
@@ -12,19 +15,31 @@ const (
 	slowInterval = 30 * time.Second
 )
 
+// slowTimes is where one frame's time went.
+type slowTimes struct {
+	frame                                              int
+	whole, deltas, pose, plan, submit, device, present time.Duration
+}
+
+func (t slowTimes) String() string {
+	return fmt.Sprintf("frame %d took %d ms (deltas %d, posing %d, planning %d, submitting %d, the device %d, presenting %d)",
+		t.frame, t.whole.Milliseconds(), t.deltas.Milliseconds(), t.pose.Milliseconds(), t.plan.Milliseconds(),
+		t.submit.Milliseconds(), t.device.Milliseconds(), t.present.Milliseconds())
+}
+
 // slowFrames sums up the frames that took too long.
 type slowFrames struct {
-	count        int
-	total, worst time.Duration
-	parts        []slog.Attr // of the worst
-	logged       time.Time
+	count  int
+	total  time.Duration
+	worst  slowTimes
+	logged time.Time
 }
 
 // add counts a slow frame. The first is logged at once.
-func (f *slowFrames) add(took time.Duration, parts ...slog.Attr) {
-	f.count, f.total = f.count+1, f.total+took
-	if took > f.worst {
-		f.worst, f.parts = took, parts
+func (f *slowFrames) add(t slowTimes) {
+	f.count, f.total = f.count+1, f.total+t.whole
+	if t.whole > f.worst.whole {
+		f.worst = t
 	}
 	if time.Since(f.logged) > slowInterval {
 		f.flush()
@@ -33,12 +48,13 @@ func (f *slowFrames) add(took time.Duration, parts ...slog.Attr) {
 
 // flush logs those since the last line.
 func (f *slowFrames) flush() {
-	if f.count > 0 {
-		slog.Warn("slow frames", "count", f.count, millis("mean", f.total/time.Duration(f.count)), slog.GroupAttrs("worst", f.parts...))
-		*f = slowFrames{logged: time.Now()}
+	if f.count == 0 {
+		return
 	}
-}
-
-func millis(name string, d time.Duration) slog.Attr {
-	return slog.Duration(name, d.Round(time.Millisecond))
+	text := words.Count(f.count, "slow frame")
+	if f.count > 1 {
+		text += fmt.Sprintf(", of %d ms on average", f.total.Milliseconds()/int64(f.count))
+	}
+	slog.Warn(text + ": " + f.worst.String())
+	*f = slowFrames{logged: time.Now()}
 }

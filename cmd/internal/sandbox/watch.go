@@ -110,7 +110,7 @@ func (w *watch) changed() bool {
 	}
 	for dir := range folders {
 		if err := w.folders.Add(dir); err != nil && !os.IsNotExist(err) {
-			slog.Warn("a folder is not watched; R reads it again", "folder", dir, "error", err)
+			slog.Warn(dir + " cannot be watched, so press R after you change a file there: " + err.Error())
 		}
 	}
 	return len(w.files.Changed()) > 0

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"crypto/subtle"
 	"errors"
+	"fmt"
 	"net/http"
 	"path"
 	"slices"
@@ -20,12 +21,19 @@ import (
 	"rendercap/renderer/wire"
 )
 
+// refusalCauses words each code for the log. A refusal's own message may quote the hello, and so a token.
+var refusalCauses = map[string]string{
+	wire.ErrorBadMessage:   "it did not begin with a hello",
+	wire.ErrorUnauthorized: "its token is missing or wrong",
+	wire.ErrorBusy:         "another peer is connected",
+}
+
 // admit takes a request through the guards in turn: origin, hello, token, seat.
 // Each peer has its own goroutine, so a slow one keeps nobody out.
 func (l *Listener) admit(w http.ResponseWriter, r *http.Request) {
-	log := l.options.Log.With("from", r.RemoteAddr)
+	logRefusal := func(cause string) { l.options.Log.Warn(fmt.Sprintf("refused a peer at %s: %s", r.RemoteAddr, cause)) }
 	if !l.allowsOrigin(r.Header.Get("Origin")) {
-		log.Warn("refused a peer", "cause", "origin")
+		logRefusal("its web page's origin is not allowed; see --allow-origin")
 		http.Error(w, "this origin is not allowed; see --allow-origin", http.StatusForbidden)
 		return
 	}
@@ -40,7 +48,7 @@ func (l *Listener) admit(w http.ResponseWriter, r *http.Request) {
 		refusal = l.awaitSeat()
 	}
 	if refusal != nil {
-		log.Warn("refused a peer", "cause", refusal.Code)
+		logRefusal(refusalCauses[refusal.Code] + " (" + refusal.Code + ")")
 		l.turnAway(socket, refusal)
 		return
 	}

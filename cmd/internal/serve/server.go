@@ -104,7 +104,7 @@ func Peers(ctx context.Context, l *Listener, o Options) error {
 		case ctx.Err() != nil: // which a viewer's end brings too
 			return s.close(nil)
 		case errors.As(err, new(*peerError)):
-			slog.Warn("a peer was dropped", "cause", err)
+			slog.Warn("a peer was dropped: " + err.Error())
 		case err != nil:
 			return s.close(err)
 		}

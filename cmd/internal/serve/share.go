@@ -91,7 +91,7 @@ func (h *sharing) inHost(sharer adapter.Sharer) (file *os.File, err error) {
 		return file, err
 	}
 	if h.device, err = sharer.ImportMemory(h.pages); err != nil {
-		slog.Info("shared frames are copied", "cause", err)
+		slog.Info("shared frames are copied, since the device cannot write them itself: " + err.Error())
 	}
 	return file, nil
 }
