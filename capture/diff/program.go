@@ -4,11 +4,10 @@ import (
 	"bytes"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-
 	"rendercap/capture"
 	"rendercap/capture/diff/internal/jsondiff"
 	"rendercap/capture/diff/internal/program"
+	"rendercap/internal/jsonx"
 )
 
 // comparePrograms compares what another program submitted in two frames.
@@ -25,7 +24,7 @@ func (e *evidence) comparePrograms(a, b jsondiff.Object) {
 		return
 	}
 	var p, q capture.Program
-	for i, err := range []error{json.Unmarshal(x, &p), json.Unmarshal(y, &q)} {
+	for i, err := range []error{jsonx.Decode(x, &p), jsonx.Decode(y, &q)} {
 		if err != nil {
 			e.find(LayerCommands, Different, "unreadable", "the commands in %c are unreadable: %v", "AB"[i], err)
 			return

@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"rendercap/internal/jsonx"
 	"rendercap/scene"
 )
 
@@ -78,25 +79,17 @@ func upcoming(dec *jsontext.Decoder) []byte {
 
 func hasNull(data []byte) bool { return bytes.Contains(data, []byte("null")) }
 
-// checkNulls refuses a null, which would be read as zero or as absent, except
-// at the nullKeys of an object nested opDepth deep. Many encoders write NaN so.
+// checkNulls refuses a null, except at the nullKeys of an object nested opDepth deep.
 func checkNulls(data []byte, opDepth int) error {
 	if !hasNull(data) {
 		return nil
 	}
-	dec := jsontext.NewDecoder(bytes.NewBuffer(data))
-	for {
-		token, err := dec.ReadToken()
-		if err != nil {
-			return nil //nolint:nilerr // the end, or a fault that decoding reports
-		}
-		if token.Kind() != 'n' {
-			continue
-		}
-		if p := dec.StackPointer(); dec.StackDepth() != opDepth || !slices.Contains(nullKeys, p.LastToken()) {
+	for p, depth := range jsonx.Nulls(data) {
+		if depth != opDepth || !slices.Contains(nullKeys, p.LastToken()) {
 			return at(string(p), errors.New("null is not allowed here"))
 		}
 	}
+	return nil
 }
 
 // clearNulls makes op clear the assets that are null in its text.

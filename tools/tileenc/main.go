@@ -34,7 +34,10 @@ func run(args []string) error {
 	}
 	var ts scene.TileScene
 	if err := jsonx.Strict(text, &ts); err != nil {
-		return fmt.Errorf("%s:%w", in, err)
+		return jsonx.In(in, err)
+	}
+	for p := range jsonx.Nulls(text) {
+		return jsonx.In(in, jsonx.At(text, string(p), "null is not allowed here"))
 	}
 	if err := validate(&ts); err != nil {
 		return fmt.Errorf("%s: %w", in, err)

@@ -53,10 +53,11 @@ func TestEncodes(t *testing.T) {
 
 func TestBadInputLeavesTheOutputAlone(t *testing.T) {
 	for want, text := range map[string]string{
-		"in.json:2:":          strings.Replace(sample, "zoom", "zom", 1),
-		"ends too soon":       sample[:40],
-		"layer 0":             strings.Replace(sample, `"zoom": 2`, `"zoom": -2`, 1),
-		`"layers" is missing`: "{}",
+		"in.json:2:":              strings.Replace(sample, "zoom", "zom", 1),
+		"ends too soon":           sample[:40],
+		"layer 0":                 strings.Replace(sample, `"zoom": 2`, `"zoom": -2`, 1),
+		"/layers/0/tiles/1: null": `{"layers": [{"glyphs": 1, "columns": 2, "tiles": [1, null]}]}`,
+		`"layers" is missing`:     "{}",
 	} {
 		data, err := encode(t, text)
 		if err == nil || !strings.Contains(err.Error(), want) || string(data) != "old" {

@@ -10,8 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"rendercap/internal/jsonx"
 )
 
 // Object is a JSON object whose members are not yet decoded.
@@ -19,7 +20,7 @@ type Object map[string]jsontext.Value
 
 // As decodes v. It returns zero if v is absent or of another type.
 func As[T any](v jsontext.Value) (out T) {
-	if len(v) == 0 || json.Unmarshal(v, &out) != nil {
+	if len(v) == 0 || jsonx.Decode(v, &out) != nil {
 		var zero T
 		return zero
 	}

@@ -28,3 +28,11 @@ func TestCompare(t *testing.T) {
 		}
 	}
 }
+
+func TestAsTakesAnySpellingOfAWholeNumber(t *testing.T) {
+	for text, want := range map[string][2]int{`[7,20]`: {7, 20}, `[7.0,2e1]`: {7, 20}, `[7.0,0.5]`: {}, `"7"`: {}} {
+		if got := As[[2]int]([]byte(text)); got != want {
+			t.Errorf("%s: got %v, want %v", text, got, want)
+		}
+	}
+}
