@@ -2,10 +2,14 @@ package adapter
 
 import (
 	"cmp"
+	"encoding/binary"
 	"fmt"
 	"iter"
+	"math"
 	"slices"
 	"strings"
+
+	"rendercap/internal/codec/half"
 )
 
 // Buffer names one image of a frame. Pixels are little-endian and tightly
@@ -72,6 +76,19 @@ const (
 
 // Bytes returns the size of a sample.
 func (s Sample) Bytes() int { return [...]int{1, 2, 4, 4}[s] }
+
+// Value returns the sample with which data begins. A byte's is from 0 to 255.
+func (s Sample) Value(data []byte) float64 {
+	switch s {
+	case SampleByte:
+		return float64(data[0])
+	case SampleHalf:
+		return float64(half.ToFloat32(binary.LittleEndian.Uint16(data)))
+	case SampleFloat:
+		return float64(math.Float32frombits(binary.LittleEndian.Uint32(data)))
+	}
+	return float64(binary.LittleEndian.Uint32(data))
+}
 
 // FileFormat is the extension of a buffer's file, without the dot.
 type FileFormat string

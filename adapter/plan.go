@@ -234,8 +234,6 @@ type Effect struct {
 	Instance int
 	// Time is the emitter's age, in seconds.
 	Time float64
-	// PreviousTime is that of the frame before, or Time after a reset.
-	PreviousTime float64
 	// Events lists the kinds of the ops that reached it, in order.
 	Events []string
 	// Emitted counts the particles born, and RandomCalls the numbers drawn for them.

@@ -45,16 +45,6 @@ type ProgramTimes struct {
 	Present float64 `json:"present" doc:"The wall-clock time since the present before, less that of handing the frame over."`
 }
 
-// Pipeline returns the pipeline that has a key, or nil.
-func (p *Program) Pipeline(key string) *Pipeline {
-	for i := range p.Pipelines {
-		if p.Pipelines[i].Key == key {
-			return &p.Pipelines[i]
-		}
-	}
-	return nil
-}
-
 // Class returns "dispatch" or "draw".
 func (c *Command) Class() string {
 	if strings.HasPrefix(c.Kind, "dispatch") {

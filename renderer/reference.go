@@ -12,10 +12,7 @@ import (
 	"rendercap/internal/codec/half"
 )
 
-const (
-	referencePixelBytes = 4 * 4 // the mean's three channels, and the variance
-	maxHalf             = 65504
-)
+const referencePixelBytes = 4 * 4 // the mean's three channels, and the variance
 
 // sampler draws references in an engine slot of its own.
 type sampler struct {
@@ -117,12 +114,12 @@ func accumulate(ref *adapter.Reference, hdr []byte) {
 // finite returns v within the range of a half-float, or 0 for NaN.
 func finite(v float32) float32 {
 	switch {
-	case v > maxHalf:
-		return maxHalf
-	case v >= -maxHalf:
+	case v > half.Max:
+		return half.Max
+	case v >= -half.Max:
 		return v
 	case v < 0:
-		return -maxHalf
+		return -half.Max
 	}
 	return 0
 }

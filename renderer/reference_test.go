@@ -10,6 +10,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"rendercap/adapter"
+	"rendercap/internal/codec/half"
 	"rendercap/internal/testkit"
 )
 
@@ -70,7 +71,7 @@ func TestReferenceIsTheMeanAndVarianceOfItsSamples(t *testing.T) {
 func TestReferenceStaysFinite(t *testing.T) {
 	ref := adapter.Reference{Mean: make([]float32, 3), Variance: make([]float32, 1)}
 	accumulate(&ref, []byte{0, 0x7c, 0, 0xfc, 0, 0x7e, 0, 0}) // +Inf, -Inf, NaN
-	if !slices.Equal(ref.Mean, []float32{maxHalf, -maxHalf, 0}) || ref.Variance[0] != 0 {
+	if !slices.Equal(ref.Mean, []float32{half.Max, -half.Max, 0}) || ref.Variance[0] != 0 {
 		t.Errorf("got %+v", ref)
 	}
 }

@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
+
+	"rendercap/internal/floats"
 )
 
 // ChannelPath is the property that a channel drives.
@@ -86,7 +88,7 @@ func (c *Channel) check() error {
 		return fmt.Errorf("node is %d; want an index from 0", c.Node)
 	case len(c.Values) != want:
 		return fmt.Errorf("it has %d values; %d keyframes of %s need %d", len(c.Values), len(c.Times), c.Path, want)
-	case !finite(c.Values):
+	case !floats.Finite(c.Values):
 		return errors.New("values must be finite")
 	}
 	for i, t := range c.Times {

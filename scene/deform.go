@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
+
+	"rendercap/internal/floats"
 )
 
 // Influences gives each vertex four joints, as indices in a [Skin], and their
@@ -87,7 +89,7 @@ func (k *Skin) seal() error {
 			return errors.New("a skin needs joints, each an object id")
 		case len(k.InverseBind) != 0 && len(k.InverseBind) != len(k.Joints):
 			return fmt.Errorf("%d inverse bind matrices for %d joints", len(k.InverseBind), len(k.Joints))
-		case slices.ContainsFunc(k.InverseBind, func(m mgl32.Mat4) bool { return !finite(m[:]) }):
+		case slices.ContainsFunc(k.InverseBind, func(m mgl32.Mat4) bool { return !floats.Finite(m[:]) }):
 			return errors.New("inverse bind matrices must be finite")
 		}
 		return nil

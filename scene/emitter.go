@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"rendercap/internal/floats"
 	"rendercap/internal/limit"
 )
 
@@ -97,7 +98,7 @@ func (e *Emitter) check() error {
 		return errors.New("rate must be from 0 to 1000000 particles a second")
 	case !(e.Lifetime > 0 && e.Lifetime <= 1e6):
 		return errors.New("lifetime must be above 0 and at most 1000000 seconds")
-	case !finite(e.Velocity[:]) || !finite(e.Gravity[:]):
+	case !floats.Finite(e.Velocity[:]) || !floats.Finite(e.Gravity[:]):
 		return errors.New("velocity and gravity must be finite")
 	case !(e.Spread >= 0 && e.Spread <= 180):
 		return errors.New("spread must be from 0 to 180 degrees")

@@ -5,6 +5,8 @@ import (
 	"fmt"
 
 	"github.com/go-gl/mathgl/mgl32"
+
+	"rendercap/internal/floats"
 )
 
 // FirstLayerID is the id of a tile scene's first layer, unless it sets one.
@@ -72,7 +74,7 @@ func (p *LayerProps) set(l *Layer) error {
 		return errors.New("a layer needs a glyph bank")
 	case l.ID == 0:
 		return errors.New("a layer's id must be above 0")
-	case !finite(l.Position[:]) || !finite(l.Scroll[:]):
+	case !floats.Finite(l.Position[:]) || !floats.Finite(l.Scroll[:]):
 		return errors.New("position and scroll must be finite")
 	case !nonNegative(l.Zoom, 1/l.Zoom):
 		return errors.New("zoom must be finite and above 0")

@@ -6,6 +6,8 @@ import (
 	"fmt"
 
 	"github.com/go-gl/mathgl/mgl32"
+
+	"rendercap/internal/floats"
 )
 
 // AlphaMode says what a material's alpha does.
@@ -228,7 +230,7 @@ func (m *Map) check() error {
 		return nil
 	case m.UV != 0 && m.UV != 1:
 		return fmt.Errorf("uv is %d; there are sets 0 and 1", m.UV)
-	case !finite([]float32{m.Rotation, m.Offset[0], m.Offset[1]}) || m.Scale != nil && !finite(m.Scale[:]):
+	case !floats.Finite([]float32{m.Rotation, m.Offset[0], m.Offset[1]}) || m.Scale != nil && !floats.Finite(m.Scale[:]):
 		return errors.New("a map's scale, rotation and offset must be finite")
 	}
 	return cmp.Or(

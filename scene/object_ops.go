@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"rendercap/internal/floats"
 	"rendercap/internal/limit"
 )
 
@@ -201,7 +202,7 @@ func (p *Props) setPose(o *Object) error {
 		return errors.New("give matrix, or position, rotation and scale, but not both")
 	case p.Matrix != nil:
 		m := p.Matrix
-		if !finite(m[:]) || m.Row(3) != (mgl32.Vec4{0, 0, 0, 1}) {
+		if !floats.Finite(m[:]) || m.Row(3) != (mgl32.Vec4{0, 0, 0, 1}) {
 			return errors.New("matrix must be finite, column-major and affine")
 		}
 		o.Matrix = m
@@ -211,7 +212,7 @@ func (p *Props) setPose(o *Object) error {
 		assign(&o.Position, p.Position)
 		assign(&o.Rotation, p.Rotation)
 		assign(&o.Scale, p.Scale)
-		if !finite(o.Position[:]) || !finite(o.Scale[:]) {
+		if !floats.Finite(o.Position[:]) || !floats.Finite(o.Scale[:]) {
 			return errors.New("position and scale must be finite")
 		}
 		if !rotates(o.Rotation) {
@@ -219,7 +220,7 @@ func (p *Props) setPose(o *Object) error {
 		}
 	}
 	if p.Weights != nil {
-		if !finite(p.Weights) {
+		if !floats.Finite(p.Weights) {
 			return errors.New("weights must be finite")
 		}
 		o.Weights = p.Weights

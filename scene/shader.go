@@ -7,6 +7,7 @@ import (
 	"iter"
 	"strings"
 
+	"rendercap/internal/floats"
 	"rendercap/shaders"
 )
 
@@ -92,7 +93,7 @@ func (s *Shader) seal() error {
 }
 
 func checkParams(params []float32) error {
-	if len(params) > shaders.MaxParams || !finite(params) {
+	if len(params) > shaders.MaxParams || !floats.Finite(params) {
 		return fmt.Errorf("params must be at most %d finite numbers", shaders.MaxParams)
 	}
 	return nil

@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/go-gl/mathgl/mgl32"
+
+	"rendercap/internal/floats"
 )
 
 // assign copies an optional value.
@@ -16,18 +18,9 @@ func assign[T any](field, value *T) {
 	}
 }
 
-func finite(values []float32) bool {
-	for _, v := range values {
-		if v*0 != 0 {
-			return false
-		}
-	}
-	return true
-}
-
 // nonNegative reports whether every value is finite and at least 0.
 func nonNegative(values ...float32) bool {
-	return finite(values) && !slices.ContainsFunc(values, func(v float32) bool { return v < 0 })
+	return floats.Finite(values) && !slices.ContainsFunc(values, func(v float32) bool { return v < 0 })
 }
 
 // unit reports whether every value is from 0 to 1.

@@ -8,12 +8,10 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"rendercap/adapter"
+	"rendercap/internal/codec/half"
 	"rendercap/internal/srgb"
 	"rendercap/scene"
 )
-
-// maxLight is the brightest that a surface gets, as in a half float.
-const maxLight = 65504
 
 // canvas is a frame being drawn. Its images run across, then down.
 type canvas struct {
@@ -55,7 +53,7 @@ func zeroed[T any](old []T, n int) []T {
 func (c *canvas) exposed(color mgl32.Vec4) mgl32.Vec4 {
 	for i, v := range color[:3] {
 		if color[i] = 0; v > 0 {
-			color[i] = min(v*c.gain, maxLight)
+			color[i] = min(v*c.gain, half.Max)
 		}
 	}
 	return color

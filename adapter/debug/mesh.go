@@ -7,6 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"rendercap/adapter"
+	"rendercap/internal/floats"
 	"rendercap/scene"
 )
 
@@ -60,7 +61,7 @@ func (e *Engine) drawPrimitives(r rasteriser, mesh *scene.Mesh, count int) {
 // place morphs, skins and projects a mesh's positions. Doubles keep a scene
 // that is far from the origin steady.
 func place(vertices []vertex, p *adapter.Plan, d *adapter.Draw, mesh *scene.Mesh) {
-	toView, toClip := widen(&p.Camera.View).Mul4(widen(&d.Transform)), widen(&p.Camera.Projection)
+	toView, toClip := floats.WidenMatrix(&p.Camera.View).Mul4(floats.WidenMatrix(&d.Transform)), floats.WidenMatrix(&p.Camera.Projection)
 	for i, position := range mesh.Positions {
 		for t := range mesh.Targets {
 			if offsets := mesh.Targets[t].Positions; len(offsets) > 0 && d.Key.Has(adapter.KeyMorphed) {
@@ -83,7 +84,7 @@ func skin(at mgl64.Vec4, sets []scene.Influences, i int, joints []mgl32.Mat4) mg
 		for k, weight := range set.Weights[i] {
 			// A joint without weight may be out of range.
 			if weight > 0 {
-				sum = sum.Add(widen(&joints[set.Joints[i][k]]).Mul4x1(at).Mul(float64(weight)))
+				sum = sum.Add(floats.WidenMatrix(&joints[set.Joints[i][k]]).Mul4x1(at).Mul(float64(weight)))
 			}
 		}
 	}
@@ -92,13 +93,6 @@ func skin(at mgl64.Vec4, sets []scene.Influences, i int, joints []mgl32.Mat4) mg
 
 func point(p mgl32.Vec3) mgl64.Vec4 {
 	return mgl64.Vec4{float64(p[0]), float64(p[1]), float64(p[2]), 1}
-}
-
-func widen(m *mgl32.Mat4) (wide mgl64.Mat4) {
-	for i, v := range m {
-		wide[i] = float64(v)
-	}
-	return wide
 }
 
 // morphSurface returns a mesh that has the texture coordinates and colours of a pose.
@@ -181,7 +175,7 @@ func (s *surface) shade(f fragment) bool {
 // drawParticles draws soft discs, which write their emitter's id and no depth.
 func (e *Engine) drawParticles(p *adapter.Plan, d *adapter.Draw, now stage) {
 	c := &e.canvas
-	toView, toClip := widen(&p.Camera.View), widen(&p.Camera.Projection)
+	toView, toClip := floats.WidenMatrix(&p.Camera.View), floats.WidenMatrix(&p.Camera.Projection)
 	var color mgl32.Vec4
 	r := rasteriser{c, d.Key, func(f fragment) bool {
 		coverage := 1 - f.uv.LenSqr()

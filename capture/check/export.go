@@ -2,13 +2,13 @@ package check
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
 	"rendercap/capture/check/internal/export"
 	"rendercap/capture/enginenative"
 	"rendercap/internal/assetfs"
+	"rendercap/internal/floats"
 )
 
 const noBuffers = "no buffer could be read"
@@ -158,8 +158,8 @@ func historyLinesUp(e *exported, t *tally) {
 }
 
 func measureRegime(e *exported, _ *tally) {
-	if e.Color == nil || e.HistoryColor == nil || !finiteSamples(e.Color.Data) || !finiteSamples(e.HistoryColor.Data) ||
-		e.Reference != nil && !finiteSamples(e.Reference.Data) {
+	if e.Color == nil || e.HistoryColor == nil || !floats.Finite(e.Color.Data) || !floats.Finite(e.HistoryColor.Data) ||
+		e.Reference != nil && !floats.Finite(e.Reference.Data) {
 		return
 	}
 	r := e.Regime()
@@ -196,10 +196,6 @@ func (e *exported) each(t *tally, name string, m *export.Image, ok func(pixel []
 	}
 }
 
-func finiteSamples(samples []float32) bool {
-	return !slices.ContainsFunc(samples, func(v float32) bool { return math.IsNaN(float64(v)) || math.IsInf(float64(v), 0) })
-}
-
 // says reports whether a normalization string has the words that turn on one of
 // the consumer's checks.
 func says(text *string, words string) bool { return text != nil && strings.Contains(*text, words) }
@@ -211,24 +207,24 @@ func colorInRange(e *exported, t *tally) {
 }
 
 func colorIsFinite(e *exported, t *tally) {
-	e.each(t, "current_color", e.Color, finiteSamples)
-	e.each(t, "history_color", e.HistoryColor, finiteSamples)
+	e.each(t, "current_color", e.Color, floats.Finite)
+	e.each(t, "history_color", e.HistoryColor, floats.Finite)
 	if e.Reference != nil {
-		e.each(t, "the reference", e.Reference, finiteSamples)
+		e.each(t, "the reference", e.Reference, floats.Finite)
 	}
 	for _, m := range e.Scaled {
 		if m != nil {
-			e.each(t, "the scaled reference", m, finiteSamples)
+			e.each(t, "the scaled reference", m, floats.Finite)
 		}
 	}
 	if e.Variance != nil {
-		e.each(t, "optional_variance", e.Variance, finiteSamples)
+		e.each(t, "optional_variance", e.Variance, floats.Finite)
 	}
 }
 
 func depthIsFinite(e *exported, t *tally) {
-	e.each(t, "current_depth", e.Depth, finiteSamples)
-	e.each(t, "history_depth", e.HistoryDepth, finiteSamples)
+	e.each(t, "current_depth", e.Depth, floats.Finite)
+	e.each(t, "history_depth", e.HistoryDepth, floats.Finite)
 }
 
 func motionInRange(e *exported, t *tally) {
@@ -241,7 +237,7 @@ func motionInRange(e *exported, t *tally) {
 func normalsHaveLength(e *exported, t *tally) {
 	if says(e.manifest.Normalization.Normals, "unit") {
 		e.each(t, "current_normals", e.Normals, func(n []float32) bool {
-			return finiteSamples(n) && n[0]*n[0]+n[1]*n[1]+n[2]*n[2] > 1e-12
+			return floats.Finite(n) && n[0]*n[0]+n[1]*n[1]+n[2]*n[2] > 1e-12
 		})
 	}
 }

@@ -3,13 +3,13 @@ package diff
 import (
 	"bytes"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"rendercap/adapter"
 	"rendercap/capture/diff/internal/jsondiff"
+	"rendercap/internal/rise"
 	"rendercap/scene"
 )
 
@@ -164,25 +164,7 @@ func keyChange(a, b adapter.PipelineKey) string {
 // outOfOrder returns the fewest draws without which both sides have one order:
 // those outside a longest run whose twins ascend.
 func outOfOrder(draws []*draw) []*draw {
-	var ends []int // ends[n] is the draw that best ends a run of n+1
-	previous := make([]int, len(draws))
-	for i, d := range draws {
-		n, _ := slices.BinarySearchFunc(ends, d.twin, func(end, twin int) int { return draws[end].twin - twin })
-		if previous[i] = -1; n > 0 {
-			previous[i] = ends[n-1]
-		}
-		if n == len(ends) {
-			ends = append(ends, i)
-		}
-		ends[n] = i
-	}
-	rest := slices.Clone(draws)
-	if len(ends) > 0 {
-		for i := ends[len(ends)-1]; i >= 0; i = previous[i] {
-			rest[i] = nil
-		}
-	}
-	return slices.DeleteFunc(rest, func(d *draw) bool { return d == nil })
+	return without(draws, rise.Longest(draws, func(d *draw) int { return d.twin }))
 }
 
 // noteBlended notes the objects that are drawn, and which of them let light through.

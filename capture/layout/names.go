@@ -107,13 +107,13 @@ func IsRun(data []byte) bool {
 // The name is relative to the capture's folder, with slashes.
 func Owns(name string) bool {
 	name = strings.TrimSuffix(name, Partial)
-	_, ofFrame := FrameOfPath(name)
+	_, ofFrame := frameOfPath(name)
 	return ofFrame || name == RunPath || name == DeltasPath || name == ManifestPath || inBundle(name)
 }
 
-// FrameOfPath is [FrameOf] for a name relative to the capture's folder. It also
+// frameOfPath is [FrameOf] for a name relative to the capture's folder. It also
 // knows the files of the export.
-func FrameOfPath(name string) (frame int, ok bool) {
+func frameOfPath(name string) (frame int, ok bool) {
 	dir, file := path.Dir(name), path.Base(name)
 	if dir == FramesDir {
 		return FrameOf(file)

@@ -21,6 +21,7 @@ import (
 	"rendercap/adapter"
 	"rendercap/capture"
 	"rendercap/capture/layout"
+	"rendercap/internal/testkit"
 	"rendercap/scene"
 )
 
@@ -29,13 +30,6 @@ func must[T any](v T, err error) T {
 		panic(err)
 	}
 	return v
-}
-
-func check(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 func equal[T any](t *testing.T, what string, got, want T) {
@@ -57,12 +51,12 @@ func contents(dir, name string) []byte { return must(os.ReadFile(filepath.Join(d
 
 func plant(t *testing.T, dir, name string, data []byte) {
 	t.Helper()
-	check(t, os.WriteFile(filepath.Join(dir, name), data, 0o666))
+	testkit.Must(t, os.WriteFile(filepath.Join(dir, name), data, 0o666))
 }
 
 func open(t *testing.T, dir string) *capture.Reader {
 	r := must(capture.Open(dir))
-	t.Cleanup(func() { check(t, r.Close()) })
+	t.Cleanup(func() { testkit.Must(t, r.Close()) })
 	return r
 }
 
@@ -115,10 +109,10 @@ func TestPixelsRoundTripAndMatchTheirHashes(t *testing.T) {
 	dir := record(t, capture.Run{}, results...)
 	r := open(t, dir)
 	equal(t, "frames", [][]int{r.Frames, r.Run.Frames}, [][]int{frames, frames})
-	check(t, validate("run", contents(dir, "run.json")))
+	testkit.Must(t, validate("run", contents(dir, "run.json")))
 	for _, res := range results {
 		rec := must(r.Record(res.Plan.Frame))
-		check(t, validate("render-frame", contents(dir, fmt.Sprintf("frames/%06d.json", rec.FrameID))))
+		testkit.Must(t, validate("render-frame", contents(dir, fmt.Sprintf("frames/%06d.json", rec.FrameID))))
 		for b, want := range res.Frame.Pixels {
 			b := adapter.Buffer(b)
 			if spec := b.Spec(); len(spec.Channels) == 3 {
@@ -141,7 +135,7 @@ func TestRecordDescribesThePlan(t *testing.T) {
 	res := result(0)
 	res.Plan.Buffers = 0
 	dir := record(t, capture.Run{Settings: capture.Settings{Input: "Duck.glb"}}, res)
-	check(t, validate("render-frame", contents(dir, "frames/000000.json")))
+	testkit.Must(t, validate("render-frame", contents(dir, "frames/000000.json")))
 	r := must(open(t, dir).Record(0))
 	equal(t, "draw", r.Draws[0], capture.Draw{
 		ID: math.MaxUint64, Phase: "Opaque", ObjectID: 9, Mesh: 1<<32 - 1, Material: 1 << 31, PipelineKey: 45,
@@ -190,10 +184,10 @@ func TestRunThatEndsEarly(t *testing.T) {
 	}}))
 	res := result(0)
 	res.Frame.Messages = warning
-	check(t, w.Frame(res))
+	testkit.Must(t, w.Frame(res))
 	live := open(t, dir)
 	equal(t, "while running", []any{live.Run.Complete, live.Frames}, []any{false, []int{0}})
-	check(t, validate("run", contents(dir, "run.json")))
+	testkit.Must(t, validate("run", contents(dir, "run.json")))
 
 	_, cause := os.Open(dir + "/my files/gone.png")
 	summary := must(w.Close(End{Shutdown: []adapter.Message{{Severity: "error"}}, Err: cause}))
@@ -222,9 +216,9 @@ func TestFailedFrameLeavesNoFiles(t *testing.T) {
 	dir := t.TempDir()
 	w := must(Create(dir, Options{}))
 	blocker := filepath.Join(dir, "frames/000000.json.partial")
-	check(t, os.Mkdir(blocker, 0o777))
+	testkit.Must(t, os.Mkdir(blocker, 0o777))
 	refused(t, w.Frame(result(0)), "cannot write "+dir+"/frames/000000.json: is a directory", true)
-	check(t, os.Remove(blocker))
+	testkit.Must(t, os.Remove(blocker))
 
 	short, infinite := result(1), result(2)
 	short.Frame.Pixels[adapter.ID] = nil
@@ -282,13 +276,13 @@ func TestDeltaLog(t *testing.T) {
 			r, _ := errors.AsType[*scene.Rejection](err)
 			rejected = &adapter.Rejected{Rejection: *r, Expected: d.Expect != ""}
 		}
-		check(t, w.Delta(i, d, s.Version(), rejected))
+		testkit.Must(t, w.Delta(i, d, s.Version(), rejected))
 	}
 	equal(t, "unexpected", must(w.Close(End{Err: errors.New("stopped")})).UnexpectedRejections, 1)
 
 	text := contents(dir, layout.DeltasPath)
 	for line := range bytes.Lines(text) {
-		check(t, validate("delta", line))
+		testkit.Must(t, validate("delta", line))
 	}
 	for _, want := range []string{
 		`{"op":"mesh","sha256":"` + mesh.Digest().String() + `","asset":-1,"measures":{"vertices":`, `"roughness":0.5`,
@@ -322,7 +316,7 @@ func TestReaderRefusesDamage(t *testing.T) {
 	rec := must(r.Record(0))
 	plant(t, dir, "frames/cut.png", contents(dir, "frames/000000.color.png")[:99])
 	plant(t, dir, "../outside.png", contents(dir, "frames/000000.color.png"))
-	check(t, os.Symlink("../../outside.png", dir+"/frames/link.png"))
+	testkit.Must(t, os.Symlink("../../outside.png", dir+"/frames/link.png"))
 	for path, words := range map[string]string{
 		"../../outside.png": "leads out", dir + "/../outside.png": "leads out", "link.png": "escapes",
 		"cut.png": "cut.png: ", "gone.png": "no such file", ".": "not a regular file", "000000.color.png": "record says 1x21",
@@ -360,7 +354,7 @@ func BenchmarkFrame(b *testing.B) {
 	b.SetBytes(int64(len(pixels)))
 	b.ReportAllocs()
 	for b.Loop() {
-		check(b, w.Frame(res))
+		testkit.Must(b, w.Frame(res))
 		res.Plan.Frame++
 	}
 	must(w.Close(End{}))

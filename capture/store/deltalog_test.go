@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"rendercap/internal/testkit"
 	"rendercap/scene"
 )
 
@@ -15,7 +16,7 @@ func TestTheLogKeepsLayersAndGroupsButNoPixels(t *testing.T) {
 		&scene.SetTileScene{Asset: 2, TileScene: &scene.TileScene{Layers: []scene.LayerData{{Glyphs: 1, Columns: 2, Tiles: []int32{1, -1}}}}},
 		&scene.Group{Name: "model", ID: 9, File: "/home/user/duck.glb", Ops: []scene.Op{&scene.SetMesh{Asset: 3, Mesh: cube}}},
 	}}, 1, nil))
-	check(t, validate("delta", line))
+	testkit.Must(t, validate("delta", line))
 	for _, want := range []string{
 		`{"op":"glyph_bank","sha256":"` + bank.Digest().String() + `","asset":1,"slot":3,"width":2,"height":1,"tile":[1,1]}`,
 		`"layers":[{"glyphs":1,"columns":2,"tiles":[1,-1]`,

@@ -16,6 +16,7 @@ import (
 	"rendercap/adapter"
 	"rendercap/capture"
 	"rendercap/capture/layout"
+	"rendercap/internal/testkit"
 	"rendercap/scene"
 )
 
@@ -87,7 +88,7 @@ func BenchmarkRecord(b *testing.B) {
 	})
 	b.Run("reflected", func(b *testing.B) {
 		for b.Loop() {
-			check(b, json.MarshalWrite(io.Discard, r, layout.Encoding))
+			testkit.Must(b, json.MarshalWrite(io.Discard, r, layout.Encoding))
 		}
 	})
 }

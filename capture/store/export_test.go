@@ -21,6 +21,7 @@ import (
 	"rendercap/internal/codec/exr"
 	"rendercap/internal/codec/half"
 	"rendercap/internal/jsonx"
+	"rendercap/internal/testkit"
 )
 
 var exportRun = capture.Run{Settings: capture.Settings{Input: "duck.glb", Export: enginenative.Name}}
@@ -65,7 +66,7 @@ func smallExport(frame int) *adapter.Result {
 
 func exportLabels(t *testing.T, dir string) (labels []string) {
 	var m enginenative.Manifest
-	check(t, jsonx.Strict(contents(dir, layout.ManifestPath), &m))
+	testkit.Must(t, jsonx.Strict(contents(dir, layout.ManifestPath), &m))
 	for _, c := range m.Captures {
 		labels = append(labels, c.Label)
 	}
@@ -80,7 +81,7 @@ func TestOtherToolsReadTheExport(t *testing.T) {
 			Buffers map[string]enginenative.Entry `json:"buffers"`
 		} `json:"captures"`
 	}
-	check(t, jsonx.Unmarshal(contents(dir, "manifest.json"), &m))
+	testkit.Must(t, jsonx.Unmarshal(contents(dir, "manifest.json"), &m))
 	var keys []string
 	args := []string{"--dumpdata"}
 	for key, c := range map[string]struct{ format, bits string }{
@@ -155,7 +156,7 @@ func TestExportDocumentsSuitTheConsumer(t *testing.T) {
 func TestManifestListsWholeFramesOfAnInterruptedRun(t *testing.T) {
 	dir := t.TempDir()
 	w := must(Create(dir, Options{Run: exportRun}))
-	check(t, w.Frame(smallExport(1)))
+	testkit.Must(t, w.Frame(smallExport(1)))
 	equal(t, "while running", exportLabels(t, dir), []string{"000001"})
 
 	nan, infinite, short, unrecordable := smallExport(2), smallExport(2), smallExport(2), smallExport(2)
@@ -178,7 +179,7 @@ func TestOverwriteRemovesOnlyTheExport(t *testing.T) {
 	plant(t, dir, "engine_native/000001/current_color.exr.partial", nil)
 	plant(t, dir, "engine_native/000002/mine.txt", nil)
 	w := must(Create(dir, Options{Run: exportRun, Overwrite: true}))
-	check(t, w.Frame(result(0)))
+	testkit.Must(t, w.Frame(result(0)))
 	must(w.Close(End{}))
 	export := filepath.Join(dir, "engine_native")
 	equal(t, "folders", must(filepath.Glob(export+"/*")), []string{export + "/000002"})

@@ -16,6 +16,7 @@ import (
 	"rendercap/adapter"
 	"rendercap/capture"
 	"rendercap/capture/layout"
+	"rendercap/internal/testkit"
 	"rendercap/scene"
 )
 
@@ -55,7 +56,7 @@ func TestKindsRoundTrip(t *testing.T) {
 	equal(t, "records of a still frame", len(must(r.Poses(0)))+len(must(r.Effects(0))), 0)
 	for _, kind := range layout.OptionalKinds {
 		for line := range bytes.Lines(contents(dir, layout.KindPath(1, kind))) {
-			check(t, validate(kind, line))
+			testkit.Must(t, validate(kind, line))
 			if validate(layout.KindRenderFrame, line) == nil {
 				t.Errorf("a %s passes for a render-frame", kind)
 			}
@@ -113,7 +114,7 @@ func TestClipsAndEnvironmentsAppearWithoutTheirBulk(t *testing.T) {
 	line := must(appendLogLine(nil, 0, &scene.Delta{Ops: []scene.Op{
 		&scene.SetClip{Asset: 1, Clip: clip}, &scene.SetEnvironment{Intensity: new(float32(2)), EnvironmentMap: sky},
 	}}, 1, nil))
-	check(t, validate("delta", line))
+	testkit.Must(t, validate("delta", line))
 	want := fmt.Sprintf(`[{"op":"clip","sha256":"%s","asset":1,"name":"walk","duration":0,"channels":[{"object":1,"path":"scale","sha256":"%s","essence":"%.16[2]s"}]},`+
 		`{"op":"environment","sha256":"%s","intensity":2}]`, clip.Digest(), (&scene.Clip{Channels: clip.Channels}).Digest(), sky.Digest())
 	if !strings.Contains(string(line), want) {

@@ -2,8 +2,6 @@ package store
 
 import (
 	"bytes"
-	"flag"
-	"os"
 	"reflect"
 	"testing"
 
@@ -13,9 +11,8 @@ import (
 	"rendercap/capture/layout"
 	"rendercap/docs/schema"
 	"rendercap/internal/schemagen"
+	"rendercap/internal/testkit"
 )
-
-var update = flag.Bool("update", false, "rewrite the schemas in docs/schema")
 
 func TestSchemasAreCurrent(t *testing.T) {
 	for name, typ := range map[string]reflect.Type{
@@ -28,13 +25,7 @@ func TestSchemasAreCurrent(t *testing.T) {
 		if kind := root.Properties["capture_kind"]; kind != nil {
 			kind.Enum = []string{name}
 		}
-		want := must(g.Document("rendercap "+name, root))
-		name += ".schema.json"
-		if *update {
-			check(t, os.WriteFile("../../docs/schema/"+name, want, 0o666))
-		} else if !bytes.Equal(must(schema.Files.ReadFile(name)), want) {
-			t.Errorf("%s is stale; run: go test ./capture/store -run Schemas -update", name)
-		}
+		testkit.Generated(t, "docs/schema/"+name+".schema.json", must(g.Document("rendercap "+name, root)))
 	}
 }
 

@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"rendercap/adapter"
 	"rendercap/capture"
 	"rendercap/capture/store"
 	"rendercap/cmd/internal/program"
@@ -42,13 +41,8 @@ The program needs no change, but it needs a display; xvfb-run gives it one.`,
 	flags.SetInterspersed(false)
 	flags.StringVarP(&dir, "output", "o", "", "write the capture to `DIR`, which must be new or empty")
 	flags.BoolVar(&overwrite, "overwrite", false, "replace the capture that DIR holds")
-	flags.IntVar(&options.Frames, "frames", 0, fmt.Sprintf("end the program after `N` frames (default: all until it exits, at most %d)", program.DefaultFrames))
-	flags.IntVar(&options.Skip, "skip", 0, "let `N` frames pass before the first one taken")
-	flags.BoolVar(&options.FixedClock, "fixed-clock", false, "step the program's clock by 1/fps at each present")
-	flags.Float64Var(&options.FPS, "fps", 60, "the fixed clock's `RATE`")
+	options.Bind(flags)
 	flags.BoolVar(&twice, "determinism", false, "run twice, and name the first frame that differs")
-	flags.StringVar((*string)(&options.Validation), "validation", string(adapter.ValidationAuto), "Khronos validation's `MODE`: auto, on or off")
-	flags.DurationVar(&options.Timeout, "timeout", program.DefaultTimeout, "end a program that presents nothing for this `TIME`")
 	return cmd
 }
 

@@ -59,7 +59,8 @@ func NewDecoder(r io.Reader) *jsontext.Decoder {
 	return jsontext.NewDecoder(text)
 }
 
-// WriteIndented writes a report that people read too, and nothing if v cannot be encoded.
+// WriteIndented writes a report that people read too, with U+FFFD for any byte of
+// a text that is not UTF-8. It writes nothing if v cannot be encoded.
 func WriteIndented(w io.Writer, v any) error {
 	data, err := json.Marshal(v, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
 	if err == nil {
@@ -232,10 +233,4 @@ func place(data []byte, offset int, pointer, cause string) *Error {
 		Pointer: pointer,
 		Cause:   cause,
 	}
-}
-
-// WriteReport writes v indented, on lines of its own, with U+FFFD for any byte of
-// a text that is not UTF-8.
-func WriteReport(w io.Writer, v any) error {
-	return json.MarshalEncode(jsontext.NewEncoder(w, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true)), v)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"rendercap/adapter"
+	"rendercap/internal/floats"
 	rt "rendercap/renderer/rendertest"
 	"rendercap/scene"
 )
@@ -22,10 +23,6 @@ const (
 	stillTolerance  = 0.001
 )
 
-func toDouble(v mgl32.Vec3) mgl64.Vec3 {
-	return mgl64.Vec3{float64(v[0]), float64(v[1]), float64(v[2])}
-}
-
 // lens is a camera worked out from first principles, with none of the plan's matrices.
 type lens struct {
 	eye, right, up, forward mgl64.Vec3 // world space
@@ -34,8 +31,8 @@ type lens struct {
 }
 
 func lensOf(c scene.Camera) lens {
-	l := lens{eye: toDouble(c.Eye), forward: toDouble(c.Target).Sub(toDouble(c.Eye)).Normalize(), orthographic: c.Height > 0}
-	l.right = l.forward.Cross(toDouble(c.Up)).Normalize()
+	l := lens{eye: floats.Widen(c.Eye), forward: floats.Widen(c.Target).Sub(floats.Widen(c.Eye)).Normalize(), orthographic: c.Height > 0}
+	l.right = l.forward.Cross(floats.Widen(c.Up)).Normalize()
 	l.up = l.right.Cross(l.forward)
 	l.scale = motionHeight / 2 / math.Tan(mgl64.DegToRad(float64(c.FOV))/2)
 	if l.orthographic {
@@ -78,11 +75,11 @@ func sheetOf(m mgl32.Mat4) (s sheet) {
 func (s sheet) trace(from, along mgl64.Vec3, before sheet) (depth float64, was mgl64.Vec3, inside float64) {
 	inside = math.Inf(-1)
 	for i := range len(s) - 2 {
-		a, b, c := toDouble(s[i]), toDouble(s[i+1]), toDouble(s[i+2])
+		a, b, c := floats.Widen(s[i]), floats.Widen(s[i+1]), floats.Widen(s[i+2])
 		u, v, z := mgl64.Mat3FromCols(b.Sub(a), c.Sub(a), along.Mul(-1)).Inv().Mul3x1(from.Sub(a)).Elem()
 		if least := min(u, v, 1-u-v); least > inside {
 			depth, inside = z, least
-			was = toDouble(before[i]).Mul(1 - u - v).Add(toDouble(before[i+1]).Mul(u)).Add(toDouble(before[i+2]).Mul(v))
+			was = floats.Widen(before[i]).Mul(1 - u - v).Add(floats.Widen(before[i+1]).Mul(u)).Add(floats.Widen(before[i+2]).Mul(v))
 		}
 	}
 	return depth, was, inside

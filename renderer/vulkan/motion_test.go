@@ -8,6 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"rendercap/adapter"
+	"rendercap/internal/floats"
 	rt "rendercap/renderer/rendertest"
 	"rendercap/scene"
 )
@@ -223,7 +224,7 @@ func (s *movie) depthGivesMotion() {
 		at, z := samplePoint(shot, x, y), -shot.Float(adapter.Depth, x, y, 0)
 		w := c.Projection.At(3, 2)*z + c.Projection.At(3, 3)
 		view := mgl32.Vec3{float32(2*at[0]/motionWidth-1) * w / c.Projection.At(0, 0), float32(1-2*at[1]/motionHeight) * w / c.Projection.At(1, 1), z}
-		was := toDouble(mgl32.TransformCoordinate(view, toPrevious))
+		was := floats.Widen(mgl32.TransformCoordinate(view, toPrevious))
 		s.wantMotion(shot, x, y, mgl64.Vec2{(1 + was[0]) * motionWidth / 2, (1 - was[1]) * motionHeight / 2}.Sub(at))
 	}
 }

@@ -5,11 +5,10 @@ import (
 	"bytes"
 	"errors"
 
+	"rendercap/internal/codec/exr"
 	"rendercap/internal/codec/rgbe"
 	"rendercap/scene"
 )
-
-const exrMagic = "\x76\x2f\x31\x01"
 
 var errFormat = errors.New("an environment must be a Radiance .hdr or an OpenEXR image")
 
@@ -18,7 +17,7 @@ func Size(data []byte) (width, height int, err error) {
 	switch {
 	case bytes.HasPrefix(data, []byte(rgbe.Magic)):
 		return rgbe.Size(data)
-	case bytes.HasPrefix(data, []byte(exrMagic)):
+	case bytes.HasPrefix(data, []byte(exr.Magic)):
 		c, err := findColor(data)
 		return c.width, c.height, err
 	}
@@ -35,7 +34,7 @@ func Decode(data []byte) (*scene.EnvironmentMap, error) {
 			return nil, err
 		}
 		return &scene.EnvironmentMap{Width: m.Width, Height: m.Height, Pixels: m.Pixels}, nil
-	case bytes.HasPrefix(data, []byte(exrMagic)):
+	case bytes.HasPrefix(data, []byte(exr.Magic)):
 		return decodeEXR(data)
 	}
 	return nil, errFormat

@@ -7,12 +7,9 @@ import (
 	"strings"
 
 	"rendercap/internal/codec/exr"
+	"rendercap/internal/codec/half"
 	"rendercap/scene"
 )
-
-// largestHalf is the least that an infinite sample stands for: a sun is most
-// often infinite because it did not fit in a half.
-const largestHalf = 65504
 
 // color is a layer of an EXR file that could be the picture.
 type color struct {
@@ -110,9 +107,10 @@ func decodeEXR(data []byte) (*scene.EnvironmentMap, error) {
 
 // clampRadiance makes NaN and negative samples 0; resampling and colour
 // conversion leave them in many real maps. An infinite sample becomes as bright
-// as any other, and at least largestHalf.
+// as any other, and at least the largest half: a sun is most often infinite because
+// it did not fit in one.
 func clampRadiance(samples []float32) {
-	ceiling := float32(largestHalf)
+	ceiling := float32(half.Max)
 	for _, v := range samples {
 		if v > ceiling && v <= math.MaxFloat32 {
 			ceiling = v

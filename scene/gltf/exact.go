@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
+	"rendercap/internal/floats"
 	"rendercap/internal/jsonx"
 )
 
@@ -43,25 +44,14 @@ func (m *Model) local(o *object) (local mgl64.Mat4) {
 		exact = m.exact[o.id]
 	}
 	if o.matrix != nil {
-		local = or(exact.Matrix, widenMatrix(*o.matrix))
+		local = or(exact.Matrix, floats.WidenMatrix(o.matrix))
 		local.SetRow(3, mgl64.Vec4{0, 0, 0, 1})
 		return local
 	}
 	rough := or(o.rotation, mgl32.Vec4{0, 0, 0, 1})
-	q := or(exact.Rotation, widen(rough.Vec3()).Vec4(float64(rough[3])))
-	scale := or(exact.Scale, widen(or(o.scale, mgl32.Vec3{1, 1, 1})))
+	q := or(exact.Rotation, floats.Widen(rough.Vec3()).Vec4(float64(rough[3])))
+	scale := or(exact.Scale, floats.Widen(or(o.scale, mgl32.Vec3{1, 1, 1})))
 	local = mgl64.Quat{W: q[3], V: q.Vec3()}.Scale(1 / q.Len()).Mat4().Mul4(mgl64.Scale3D(scale.Elem()))
-	local.SetCol(3, or(exact.Translation, widen(or(o.position, mgl32.Vec3{}))).Vec4(1))
+	local.SetCol(3, or(exact.Translation, floats.Widen(or(o.position, mgl32.Vec3{}))).Vec4(1))
 	return local
-}
-
-func widen(v mgl32.Vec3) mgl64.Vec3 { return mgl64.Vec3{float64(v[0]), float64(v[1]), float64(v[2])} }
-
-func narrow(v mgl64.Vec3) mgl32.Vec3 { return mgl32.Vec3{float32(v[0]), float32(v[1]), float32(v[2])} }
-
-func widenMatrix(m mgl32.Mat4) (wide mgl64.Mat4) {
-	for i, v := range m {
-		wide[i] = float64(v)
-	}
-	return wide
 }

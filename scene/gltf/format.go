@@ -35,7 +35,7 @@ type format struct {
 }
 
 var (
-	floats           = []component{float}
+	floatComponents  = []component{float}
 	fractions        = []component{float, unsignedByte, unsignedShort}
 	signedFractions  = []component{float, signedByte, unsignedByte, signedShort, unsignedShort}
 	signedComponents = []component{signedByte, signedShort}
@@ -44,9 +44,9 @@ var (
 
 	scalar, vec2, vec3, vec4 = []string{"SCALAR"}, []string{"VEC2"}, []string{"VEC3"}, []string{"VEC4"}
 
-	positionFormat    = format{vec3, floats, false, limit.Vertices, smallComponents, smallComponents}
-	normalFormat      = format{vec3, floats, false, limit.Vertices, signedComponents, nil}
-	tangentFormat     = format{vec4, floats, false, limit.Vertices, signedComponents, nil}
+	positionFormat    = format{vec3, floatComponents, false, limit.Vertices, smallComponents, smallComponents}
+	normalFormat      = format{vec3, floatComponents, false, limit.Vertices, signedComponents, nil}
+	tangentFormat     = format{vec4, floatComponents, false, limit.Vertices, signedComponents, nil}
 	uvFormat          = format{vec2, fractions, true, limit.Vertices, smallComponents, smallComponents}
 	colorFormat       = format{types: []string{"VEC3", "VEC4"}, components: fractions, normalized: true, count: limit.Vertices}
 	uvOffsetFormat    = format{vec2, signedFractions, true, limit.Vertices, smallComponents, smallComponents}
@@ -55,12 +55,12 @@ var (
 	weightFormat      = format{types: vec4, components: fractions, normalized: true, count: limit.Vertices}
 	indexFormat       = format{types: scalar, components: indexComponents, count: limit.Indices}
 
-	matrixFormat           = format{types: []string{"MAT4"}, components: floats, count: limit.Objects}
-	instanceVectorFormat   = format{types: vec3, components: floats, count: limit.Objects}
+	matrixFormat           = format{types: []string{"MAT4"}, components: floatComponents, count: limit.Objects}
+	instanceVectorFormat   = format{types: vec3, components: floatComponents, count: limit.Objects}
 	instanceRotationFormat = format{types: vec4, components: signedFractions, normalized: true, count: limit.Objects}
 
-	keyTimeFormat     = format{types: scalar, components: floats, count: limit.KeyValues}
-	keyVectorFormat   = format{types: vec3, components: floats, count: limit.KeyValues}
+	keyTimeFormat     = format{types: scalar, components: floatComponents, count: limit.KeyValues}
+	keyVectorFormat   = format{types: vec3, components: floatComponents, count: limit.KeyValues}
 	keyRotationFormat = format{types: vec4, components: signedFractions, normalized: true, count: limit.KeyValues}
 	keyWeightFormat   = format{types: scalar, components: signedFractions, normalized: true, count: limit.KeyValues}
 )

@@ -69,7 +69,7 @@ func Load(path string, o Options) (*Model, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s:%w", path, err)
+		return nil, jsonx.In(path, err)
 	}
 	l.model.trace(o)
 	return l.model, nil

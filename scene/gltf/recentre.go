@@ -7,6 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
+	"rendercap/internal/floats"
 	"rendercap/scene"
 )
 
@@ -24,7 +25,7 @@ func (m *Model) Recentre(box scene.Box, playing []int) mgl64.Vec3 {
 	r := recentring{Model: m, frames: make([]frame, m.span), shifts: map[scene.AssetID]mgl32.Vec3{}}
 	r.pose(playing)
 	r.pin()
-	centre := widen(box.Center())
+	centre := floats.Widen(box.Center())
 	reach := max(float64(box.Radius()), 1e-7*centre.Len()) // rounding may have flattened the box
 	origin := r.chooseOrigin(centre, reach)
 	skinShift := r.shiftMeshes()
@@ -34,7 +35,7 @@ func (m *Model) Recentre(box scene.Box, playing []int) mgl64.Vec3 {
 	r.moveClips()
 	r.moveSkins(skinShift)
 
-	m.objects = append(m.objects, object{id: m.span, parent: noParent, name: "file origin", position: new(narrow(origin.Mul(-1)))})
+	m.objects = append(m.objects, object{id: m.span, parent: noParent, name: "file origin", position: new(floats.Narrow(origin.Mul(-1)))})
 	m.span++
 	for i := range m.Cameras {
 		if m.Cameras[i].Parent == 0 {
@@ -87,7 +88,7 @@ func (r *recentring) pose(playing []int) {
 	for _, i := range playing {
 		for _, c := range r.asset(r.clips[i]).(*scene.SetClip).Channels {
 			if c.Path == scene.PathTranslation {
-				r.frames[c.Object].start = new(widen(mgl32.Vec3(keyValues(&c, 3)[0])))
+				r.frames[c.Object].start = new(floats.Widen(mgl32.Vec3(keyValues(&c, 3)[0])))
 			}
 		}
 	}
@@ -141,7 +142,7 @@ func (r *recentring) pin() {
 func (r *recentring) chooseOrigin(centre mgl64.Vec3, reach float64) mgl64.Vec3 {
 	for _, o := range r.objects {
 		if at := r.frames[o.id].world.Col(3).Vec3(); at.Sub(centre).Len() < 4*reach {
-			return widen(narrow(at))
+			return floats.Widen(floats.Narrow(at))
 		}
 	}
 	_, exponent := math.Frexp(2 * reach)
@@ -149,7 +150,7 @@ func (r *recentring) chooseOrigin(centre mgl64.Vec3, reach float64) mgl64.Vec3 {
 	for i := range centre {
 		centre[i] = math.Round(centre[i]/step) * step
 	}
-	return widen(narrow(centre))
+	return floats.Widen(floats.Narrow(centre))
 }
 
 // shiftMeshes centres the meshes whose vertices are remote. Skinned meshes may
@@ -211,7 +212,7 @@ func (r *recentring) move(o *object, origin mgl64.Vec3, reach float64) {
 	f := &r.frames[o.id]
 	switch away := origin.Sub(f.world.Col(3).Vec3()); {
 	case o.part != nil && o.skin == nil:
-		f.anchor = widen(r.shifts[o.part.mesh])
+		f.anchor = floats.Widen(r.shifts[o.part.mesh])
 	case !f.pinned && away.Len() > remoteRadii*reach:
 		f.anchor = f.world.Mat3().Inv().Mul3x1(away) // zero if the space is flat
 	}
@@ -223,7 +224,7 @@ func (r *recentring) move(o *object, origin mgl64.Vec3, reach float64) {
 	if f.moved == (mgl64.Vec3{}) {
 		return
 	}
-	position := narrow(f.local.Col(3).Vec3().Add(f.moved))
+	position := floats.Narrow(f.local.Col(3).Vec3().Add(f.moved))
 	if o.matrix == nil {
 		o.position = &position
 		return
@@ -242,7 +243,7 @@ func (r *recentring) moveClips() {
 				}
 				c.Values = slices.Clone(c.Values)
 				for _, v := range keyValues(c, 3) {
-					*(*mgl32.Vec3)(v) = narrow(widen(mgl32.Vec3(v)).Add(r.frames[c.Object-p.FirstObject].moved))
+					*(*mgl32.Vec3)(v) = floats.Narrow(floats.Widen(mgl32.Vec3(v)).Add(r.frames[c.Object-p.FirstObject].moved))
 				}
 			}
 		})
@@ -261,8 +262,8 @@ func (r *recentring) moveSkins(shift mgl32.Vec3) {
 			binds := slices.Repeat([]mgl32.Mat4{mgl32.Ident4()}, len(op.Joints))
 			copy(binds, op.InverseBind)
 			for i, joint := range op.Joints {
-				at := widenMatrix(binds[i]).Mul4x1(widen(shift).Vec4(1)).Vec3()
-				binds[i].SetCol(3, narrow(at.Sub(r.frames[joint-p.FirstObject].anchor)).Vec4(1))
+				at := floats.WidenMatrix(&binds[i]).Mul4x1(floats.Widen(shift).Vec4(1)).Vec3()
+				binds[i].SetCol(3, floats.Narrow(at.Sub(r.frames[joint-p.FirstObject].anchor)).Vec4(1))
 			}
 			op.InverseBind = binds
 		})

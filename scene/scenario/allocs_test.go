@@ -3,13 +3,17 @@
 
 package scenario_test
 
-import "testing"
+import (
+	"testing"
+
+	"rendercap/internal/testkit"
+)
 
 func TestADeltaOfMovesAllocatesLittle(t *testing.T) {
 	r := repeating(t, updateDelta(1000))
 	if n := testing.AllocsPerRun(10, func() {
 		_, _, err := r.Read()
-		noError(t, err)
+		testkit.Must(t, err)
 	}); n > 6 {
 		t.Errorf("%g allocations for 1000 moves", n)
 	}

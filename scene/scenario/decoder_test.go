@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"rendercap/internal/testkit"
 	"rendercap/scene"
 	"rendercap/scene/scenario"
 	"rendercap/scene/tilefile"
@@ -83,7 +84,7 @@ func TestDefaultsColorsAndNulls(t *testing.T) {
 		{"op": "spawn", "id": 1, "mesh": 3, "material": 2, "skin": null, "name": "null"},
 		{"op": "update", "id": 1, "material": null},
 		{"op": "light", "id": 2, "type": "spot"}`)
-	noError(t, err)
+	testkit.Must(t, err)
 	red := scene.NewMaterial()
 	red.Color, red.Emissive, red.Roughness = mgl32.Vec4{0.5, 0, 0, 1}, mgl32.Vec3{2, 0, 0}, 0
 	if s.Asset(1).Digest() != scene.NewMaterial().Digest() || s.Asset(2).Digest() != red.Digest() {
@@ -102,7 +103,7 @@ func TestDefaultsColorsAndNulls(t *testing.T) {
 
 func TestGlyphOpsDecode(t *testing.T) {
 	tiles, err := tilefile.Encode(&scene.TileScene{Layers: []scene.LayerData{{Glyphs: 1, Columns: 2, Tiles: []int32{0, 1}}}})
-	noError(t, err)
+	testkit.Must(t, err)
 	s, err := applyOps(scenario.Options{Dir: folderWith(t, map[string]string{"a.tiles": string(tiles)})}, `
 		{"op": "font", "asset": 1, "size": 8, "runes": "ab"},
 		{"op": "glyph_bank", "asset": 2, "image": "tiles.png", "tile": [8, 8]},
@@ -113,7 +114,7 @@ func TestGlyphOpsDecode(t *testing.T) {
 		{"op": "bind_scene", "asset": 3},
 		{"op": "layer", "asset": 3, "layer": 0, "color": [1, 0, 0]},
 		{"op": "tiles", "asset": 3, "layer": 0, "at": [1, 0], "tiles": [-1]}`)
-	noError(t, err)
+	testkit.Must(t, err)
 	_, layers := s.Bound()
 	if l := layers[0]; l.Color != (mgl32.Vec4{1, 0, 0, 1}) || !slices.Equal(l.Cells, []scene.Cell{1, 0}) {
 		t.Errorf("layer %+v", l)
@@ -139,8 +140,8 @@ func TestModelPlacement(t *testing.T) {
 		return err
 	}
 	empty := s.Hash()
-	noError(t, apply(`{"op": "model", "id": 2, "file": "m.gltf", "position": [1, 2, 3]}`))
-	noError(t, apply(`{"op": "model", "id": 20000, "file": "m.gltf", "first_id": 50, "first_asset": 60}`))
+	testkit.Must(t, apply(`{"op": "model", "id": 2, "file": "m.gltf", "position": [1, 2, 3]}`))
+	testkit.Must(t, apply(`{"op": "model", "id": 20000, "file": "m.gltf", "first_id": 50, "first_asset": 60}`))
 	if s.World(1_000_200_000).Col(3) != (mgl32.Vec4{1, 2, 3, 1}) || s.Object(50).Parent != 20000 || s.Asset(60) == nil {
 		t.Error("the parts are not where they belong")
 	}
@@ -154,8 +155,8 @@ func TestModelPlacement(t *testing.T) {
 			t.Errorf("%s: got %v, want %s", text, err, want)
 		}
 	}
-	noError(t, apply(`{"op": "remove", "id": 2}`))
-	noError(t, apply(`{"op": "remove", "id": 20000}`))
+	testkit.Must(t, apply(`{"op": "remove", "id": 2}`))
+	testkit.Must(t, apply(`{"op": "remove", "id": 20000}`))
 	if s.Hash() != empty {
 		t.Error("removing the models left something behind")
 	}
@@ -175,7 +176,7 @@ func TestDecoderSurvivesBadMessages(t *testing.T) {
 		}
 	}
 	frame, delta, err := d.Delta([]byte(message))
-	noError(t, err)
+	testkit.Must(t, err)
 	if frame != 2 || delta.Index != 0 || *delta.Base != 0 || delta.Expect != scene.CodeAny || len(delta.Ops) != 2 {
 		t.Errorf("frame %d, %+v", frame, delta)
 	}

@@ -15,7 +15,7 @@ import (
 
 func TestAFontThatTheSceneHasNoRoomForIsNotDrawn(t *testing.T) {
 	width, height, err := font.Size(nil, 100, "")
-	noError(t, err)
+	testkit.Must(t, err)
 	testkit.Lower(t, &limit.SceneGlyphPixels, int64(width*height))
 	s, d := scene.New(), scenario.NewDecoder(scenario.Options{})
 	d.Follow(s)
@@ -34,11 +34,11 @@ func TestAFontThatTheSceneHasNoRoomForIsNotDrawn(t *testing.T) {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
 		_, delta, err := d.Delta([]byte(`{"ops":[` + step.ops + `]}`))
-		noError(t, err)
+		testkit.Must(t, err)
 		_, err = s.Apply(delta)
 		runtime.ReadMemStats(&after)
 		if step.fits {
-			noError(t, err)
+			testkit.Must(t, err)
 			continue
 		}
 		if r, ok := errors.AsType[*scene.Rejection](err); !ok || r.Code != scene.CodeLimit || !strings.Contains(r.Message, limit.SceneGlyphPixels.Name) {
@@ -48,9 +48,9 @@ func TestAFontThatTheSceneHasNoRoomForIsNotDrawn(t *testing.T) {
 			t.Errorf("%s: the refusal took %d bytes", step.ops, n)
 		}
 		text, encodeErr := scenario.EncodeOp(delta.Ops[len(delta.Ops)-1])
-		noError(t, encodeErr)
+		testkit.Must(t, encodeErr)
 		op, decodeErr := d.Op(text)
-		noError(t, decodeErr)
+		testkit.Must(t, decodeErr)
 		if _, again := s.Apply(&scene.Delta{Ops: []scene.Op{op}}); again == nil || !strings.Contains(again.Error(), limit.SceneGlyphPixels.Name) {
 			t.Errorf("%s: its recording gives %v", step.ops, again)
 		}

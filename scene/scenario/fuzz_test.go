@@ -27,8 +27,8 @@ func FuzzScenario(f *testing.F) {
 		s := sceneOf(t, testkit.Mutate(text, edits))
 		var snapshot bytes.Buffer
 		w, err := scenario.NewWriter(&snapshot, scenario.Header{})
-		noError(t, err)
-		noError(t, w.Write(0, &scene.Delta{Ops: s.Snapshot()}))
+		testkit.Must(t, err)
+		testkit.Must(t, w.Write(0, &scene.Delta{Ops: s.Snapshot()}))
 		if sceneOf(t, snapshot.Bytes()).Hash() != s.Hash() {
 			t.Errorf("this snapshot gives another scene:\n%s", &snapshot)
 		}

@@ -16,7 +16,7 @@ func TestADeltaMakesRepeatedContentOnce(t *testing.T) {
 	ops := strings.Repeat(`{"op":"mesh","asset":1,"shape":"sphere"},{"op":"texture","asset":2,"image":"tiles.png"},`, 2)
 	for range 2 {
 		_, delta, err := d.Delta([]byte(`{"ops":[` + ops + `{"op":"cut"}]}`))
-		noError(t, err)
+		testkit.Must(t, err)
 		if delta.Ops[0].(*scene.SetMesh).Mesh != delta.Ops[2].(*scene.SetMesh).Mesh {
 			t.Error("the sphere was made twice")
 		}

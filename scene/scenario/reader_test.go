@@ -19,6 +19,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"rendercap/internal/limit"
+	"rendercap/internal/testkit"
 	"rendercap/scene"
 	"rendercap/scene/scenario"
 )
@@ -43,20 +44,13 @@ const threeFrames = `{"scenario": 1, "size": [320, 180], "frames": 3, "backgroun
 func folderWith(t *testing.T, files map[string]string) string {
 	t.Helper()
 	var atlas bytes.Buffer
-	noError(t, png.Encode(&atlas, image.NewNRGBA(image.Rect(0, 0, 16, 8))))
+	testkit.Must(t, png.Encode(&atlas, image.NewNRGBA(image.Rect(0, 0, 16, 8))))
 	dir := t.TempDir()
-	noError(t, os.WriteFile(filepath.Join(dir, "tiles.png"), atlas.Bytes(), 0o600))
+	testkit.Must(t, os.WriteFile(filepath.Join(dir, "tiles.png"), atlas.Bytes(), 0o600))
 	for name, text := range files {
-		noError(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
+		testkit.Must(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
 	}
 	return dir
-}
-
-func noError(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 // applyAll applies a scenario to an empty scene, up to its first error.
@@ -78,7 +72,7 @@ func applyAll(in io.Reader, o scenario.Options) (*scene.Scene, error) {
 func TestReaderFeedsFrames(t *testing.T) {
 	path := filepath.Join(folderWith(t, map[string]string{"s.json": threeFrames}), "s.json")
 	r, err := scenario.Open(path, scenario.Options{})
-	noError(t, err)
+	testkit.Must(t, err)
 	if h := r.Header; *h.Size != [2]int{320, 180} || *h.Frames != 3 || *h.Tonemap != "none" || h.FPS != nil {
 		t.Errorf("header %+v", h)
 	}
@@ -92,20 +86,20 @@ func TestReaderFeedsFrames(t *testing.T) {
 		},
 	} {
 		d, err := r.Next(frame)
-		noError(t, err)
+		testkit.Must(t, err)
 		_, err = s.Apply(d)
-		noError(t, err)
+		testkit.Must(t, err)
 		if more, err := r.Next(frame); more != nil || err != nil || d.Index != frame || !holds() {
 			t.Errorf("frame %d: index %d, then %v, %v; state holds: %t", frame, d.Index, more, err, holds())
 		}
 	}
-	noError(t, r.Close())
+	testkit.Must(t, r.Close())
 }
 
 func TestReaderIgnoresLayout(t *testing.T) {
 	o := scenario.Options{Dir: folderWith(t, nil)}
 	want, err := applyAll(strings.NewReader(threeFrames), o)
-	noError(t, err)
+	testkit.Must(t, err)
 	for name, text := range map[string]string{
 		"mark":        "\ufeff" + threeFrames,
 		"CRLF":        strings.ReplaceAll(threeFrames, "\n", "\r\n"),
@@ -168,7 +162,7 @@ func TestFramesDefaultAndAreCounted(t *testing.T) {
 	text := bareHeader + `{} {"frame": 4} {"ops": []} {"frame": 9} {}`
 	dir := folderWith(t, map[string]string{"s.json": text, "bare.json": bareHeader})
 	r, err := scenario.NewReader(strings.NewReader(text), "s.json", scenario.Options{})
-	noError(t, err)
+	testkit.Must(t, err)
 	var frames []int
 	for frame, _, err := r.Read(); err == nil; frame, _, err = r.Read() {
 		frames = append(frames, frame)
@@ -185,13 +179,13 @@ func TestFramesDefaultAndAreCounted(t *testing.T) {
 
 func TestOpenReadsFromFiles(t *testing.T) {
 	atlas, err := os.ReadFile(filepath.Join(folderWith(t, nil), "tiles.png"))
-	noError(t, err)
+	testkit.Must(t, err)
 	files := fstest.MapFS{"demo/s.json": {Data: []byte(threeFrames)}, "demo/tiles.png": {Data: atlas}}
 	r, err := scenario.Open("demo/s.json", scenario.Options{Files: files})
-	noError(t, err)
+	testkit.Must(t, err)
 	for range 3 {
 		_, _, err = r.Read()
-		noError(t, err)
+		testkit.Must(t, err)
 	}
 }
 
@@ -210,7 +204,7 @@ func (e *endless) Read(p []byte) (int, error) {
 func repeating(t testing.TB, text string) *scenario.Reader {
 	t.Helper()
 	r, err := scenario.NewReader(io.MultiReader(strings.NewReader(bareHeader), &endless{text: text}), "s.json", scenario.Options{})
-	noError(t, err)
+	testkit.Must(t, err)
 	return r
 }
 
@@ -224,7 +218,7 @@ func TestReaderMemoryIsFlat(t *testing.T) {
 	heapAfter := func(deltas int) int64 {
 		for range deltas {
 			_, _, err := r.Read()
-			noError(t, err)
+			testkit.Must(t, err)
 		}
 		runtime.GC()
 		var stats runtime.MemStats
@@ -258,7 +252,7 @@ func BenchmarkReadUpdates(b *testing.B) {
 	b.ReportAllocs()
 	for b.Loop() {
 		_, _, err := r.Read()
-		noError(b, err)
+		testkit.Must(b, err)
 	}
 	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*ops), "ns/update")
 }

@@ -3,7 +3,6 @@ package scenario
 import (
 	"bytes"
 	"errors"
-	"flag"
 	"io"
 	"os"
 	"path/filepath"
@@ -16,10 +15,9 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"rendercap/internal/schemagen"
+	"rendercap/internal/testkit"
 	"rendercap/scene"
 )
-
-var updateSchema = flag.Bool("update", false, "rewrite docs/schema/scenario.schema.json")
 
 const schemaPath = "../../docs/schema/scenario.schema.json"
 
@@ -92,15 +90,8 @@ func allowLiberties(key string, s *schemagen.Schema) {
 
 func TestSchemaIsCurrent(t *testing.T) {
 	want, err := generateSchema()
-	if err == nil && *updateSchema {
-		err = os.WriteFile(schemaPath, want, 0o666)
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	if !bytes.Equal(fileBytes(t, schemaPath), want) {
-		t.Error("the schema is stale; run: go test ./scene/scenario -run Schema -update")
-	}
+	testkit.Must(t, err)
+	testkit.Generated(t, "docs/schema/scenario.schema.json", want)
 }
 
 func fileBytes(t *testing.T, path string) []byte {

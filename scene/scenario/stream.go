@@ -92,5 +92,5 @@ func (s *stream) place(err error) error {
 		}
 		e.Line += s.line
 	}
-	return fmt.Errorf("%s:%w", s.name, err)
+	return jsonx.In(s.name, err)
 }

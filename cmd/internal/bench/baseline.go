@@ -79,7 +79,7 @@ func ReadReport(path string) (*Report, error) {
 	}
 	r := new(Report)
 	if err := jsonx.Unmarshal(data, r); err != nil {
-		return nil, fmt.Errorf("%s:%w", path, err)
+		return nil, jsonx.In(path, err)
 	}
 	if err := r.check(); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)

@@ -1,11 +1,8 @@
 package bench
 
 import (
-	"bytes"
 	"context"
 	"errors"
-	"flag"
-	"os"
 	"reflect"
 	"testing"
 	"time"
@@ -17,19 +14,11 @@ import (
 	"rendercap/scene"
 )
 
-var updateSchema = flag.Bool("update", false, "rewrite the schema in docs/schema")
-
 func TestSchemaIsCurrent(t *testing.T) {
-	const path = "../../../docs/schema/bench.schema.json"
 	var g schemagen.Generator
 	want, err := g.Document("rendercap bench", g.Object(reflect.TypeFor[Report]()))
 	testkit.Must(t, err)
-	if *updateSchema {
-		testkit.Must(t, os.WriteFile(path, want, 0o666))
-	}
-	if got, err := os.ReadFile(path); err != nil || !bytes.Equal(got, want) {
-		t.Errorf("%s is stale; run: go test ./cmd/internal/bench -run Schema -update", path)
-	}
+	testkit.Generated(t, "docs/schema/bench.schema.json", want)
 }
 
 // hook is a source with no deltas that calls itself once a frame.

@@ -74,7 +74,7 @@ func newProgramReport(frames []capture.ProgramTimes) *ProgramReport {
 }
 
 // WriteJSON writes the report as one JSON object.
-func (r *ProgramReport) WriteJSON(w io.Writer) error { return jsonx.WriteReport(w, r) }
+func (r *ProgramReport) WriteJSON(w io.Writer) error { return jsonx.WriteIndented(w, r) }
 
 // WriteText writes the report for a terminal.
 func (r *ProgramReport) WriteText(w io.Writer) error {

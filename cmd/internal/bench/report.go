@@ -186,4 +186,4 @@ func (r *Report) Verdict() error {
 }
 
 // WriteJSON writes the report as one JSON object.
-func (r *Report) WriteJSON(w io.Writer) error { return jsonx.WriteReport(w, r) }
+func (r *Report) WriteJSON(w io.Writer) error { return jsonx.WriteIndented(w, r) }

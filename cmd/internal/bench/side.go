@@ -37,7 +37,7 @@ func (s Side) Round(ctx context.Context) (*Report, error) {
 		said = strings.TrimPrefix(said[strings.LastIndexByte(said, '\n')+1:], "rendercap: ")
 		failure := fmt.Errorf("a round of %s failed: %s", s.Name, cmp.Or(said, err.Error()))
 		const environmentExit = 4
-		if exit := new(exec.ExitError); errors.As(err, &exit) && exit.ExitCode() == environmentExit {
+		if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == environmentExit {
 			return nil, &adapter.EnvironmentError{Err: failure}
 		}
 		return nil, failure

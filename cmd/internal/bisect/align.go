@@ -2,7 +2,8 @@ package bisect
 
 import (
 	"slices"
-	"sort"
+
+	"rendercap/internal/rise"
 )
 
 // pair is an item of GOOD and its counterpart in BAD. Either may be nil.
@@ -64,29 +65,5 @@ func matches(a, b []string) []match {
 			middle, places[a[i]] = append(middle, match{i, free[0]}), free[1:]
 		}
 	}
-	return slices.Concat(head, longestRise(middle), tail)
-}
-
-// longestRise returns the longest subsequence in which b rises.
-func longestRise(list []match) []match {
-	var ends []int // ends[n] is the lowest last item of a rise of n+1
-	before := make([]int, len(list))
-	for i, m := range list {
-		n := sort.Search(len(ends), func(n int) bool { return list[ends[n]].b > m.b })
-		if n > 0 {
-			before[i] = ends[n-1]
-		}
-		if n == len(ends) {
-			ends = append(ends, i)
-		}
-		ends[n] = i
-	}
-	if len(ends) == 0 {
-		return nil
-	}
-	rise := make([]match, len(ends))
-	for n, i := len(ends)-1, ends[len(ends)-1]; n >= 0; n, i = n-1, before[i] {
-		rise[n] = list[i]
-	}
-	return rise
+	return slices.Concat(head, rise.Longest(middle, func(m match) int { return m.b }), tail)
 }

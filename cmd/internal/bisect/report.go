@@ -109,7 +109,7 @@ type Place struct {
 }
 
 // WriteJSON writes the report as one JSON object.
-func (r *Report) WriteJSON(w io.Writer) error { return jsonx.WriteReport(w, r) }
+func (r *Report) WriteJSON(w io.Writer) error { return jsonx.WriteIndented(w, r) }
 
 // WriteText writes the report for a person.
 func (r *Report) WriteText(w io.Writer) error {

@@ -2,7 +2,6 @@ package conformance
 
 import (
 	"cmp"
-	"encoding/binary"
 	"fmt"
 	"math"
 	"slices"
@@ -10,7 +9,6 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"rendercap/adapter"
-	"rendercap/internal/codec/half"
 	"rendercap/internal/srgb"
 	"rendercap/scene"
 )
@@ -162,16 +160,7 @@ func channels(b adapter.Buffer, pixels []byte, i int) []float64 {
 	spec := b.Spec()
 	values := make([]float64, len(spec.Channels))
 	for c := range values {
-		switch v := pixels[i*b.PixelBytes()+c*spec.Sample.Bytes():]; spec.Sample {
-		case adapter.SampleByte:
-			values[c] = float64(v[0])
-		case adapter.SampleHalf:
-			values[c] = float64(half.ToFloat32(binary.LittleEndian.Uint16(v)))
-		case adapter.SampleFloat:
-			values[c] = float64(math.Float32frombits(binary.LittleEndian.Uint32(v)))
-		case adapter.SampleUint:
-			values[c] = float64(binary.LittleEndian.Uint32(v))
-		}
+		values[c] = spec.Sample.Value(pixels[i*b.PixelBytes()+c*spec.Sample.Bytes():])
 	}
 	return values
 }

@@ -62,7 +62,7 @@ func decodeFile(path, assetRoot string, decode func([]byte) (*picture, error)) (
 	}
 	p, err := decode(data)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, cmp.Or(assetfs.LFSPointer(data), err))
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return p, nil
 }
@@ -76,7 +76,7 @@ func (p *picture) fits(path string, width, height int, own string) error {
 }
 
 func isPNG(data []byte) bool { return bytes.HasPrefix(data, []byte(pngfast.Magic)) }
-func isEXR(data []byte) bool { return bytes.HasPrefix(data, []byte("v/1\x01")) }
+func isEXR(data []byte) bool { return bytes.HasPrefix(data, []byte(exr.Magic)) }
 
 // pngBits returns the bits in a sample of a PNG file that has been decoded.
 func pngBits(data []byte) int { return int(data[24]) }
@@ -142,14 +142,13 @@ func decodeLinear(data []byte) (*picture, error) {
 
 // fromLinear makes the hdr buffer of premultiplied linear RGBA, and a colour buffer that is clamped.
 func fromLinear(width, height int, at func(pixel int) [4]float32) *picture {
-	const largestHalf = 65504
 	hdr, color := make([]byte, 0, 8*width*height), make([]byte, 0, 4*width*height)
 	for i := range width * height {
 		v := at(i)
 		alpha := min(max(v[3], 0), 1)
 		for c, x := range v {
 			if !math.IsInf(float64(x), 0) {
-				x = min(max(x, -largestHalf), largestHalf)
+				x = min(max(x, -half.Max), half.Max)
 			}
 			hdr = binary.LittleEndian.AppendUint16(hdr, half.FromFloat32(x))
 			switch {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"rendercap/internal/floats"
 	"rendercap/renderer"
 	"rendercap/scene"
 	"rendercap/scene/gltf"
@@ -57,7 +58,7 @@ func meshBox(world *scene.Scene, o *scene.Object) scene.Box {
 }
 
 func boundsOf(b scene.Box) *Bounds {
-	if b.Empty() || !finite(b.Min[:]) || !finite(b.Max[:]) {
+	if b.Empty() || !floats.Finite(b.Min[:]) || !floats.Finite(b.Max[:]) {
 		return nil
 	}
 	return &Bounds{b.Min, b.Max}

@@ -8,7 +8,6 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/capture"
-	"rendercap/internal/codec/exr"
 	"rendercap/scene"
 )
 
@@ -43,26 +42,13 @@ func (all images) at(x, y int) (*Pixel, error) {
 		spec := adapter.Buffer(b).Spec()
 		for c := range spec.Channels {
 			offset := ((y*m.Width+x)*len(spec.Channels) + c) * spec.Sample.Bytes()
-			p.Buffers[spec.Name] = append(p.Buffers[spec.Name], sample(m.Pixels[offset:], spec.Sample))
+			p.Buffers[spec.Name] = append(p.Buffers[spec.Name], Sample(spec.Sample.Value(m.Pixels[offset:])))
 		}
 	}
 	if len(p.Buffers) == 0 {
 		return nil, errors.New("the frame was captured without buffers, so it has no pixels")
 	}
 	return p, nil
-}
-
-func sample(data []byte, kind adapter.Sample) Sample {
-	switch kind {
-	case adapter.SampleByte:
-		return Sample(data[0])
-	case adapter.SampleHalf:
-		return Sample((&exr.Plane{Type: exr.Half, Data: data[:2]}).Float32s()[0])
-	case adapter.SampleFloat:
-		return Sample(math.Float32frombits(binary.LittleEndian.Uint32(data)))
-	default:
-		return Sample(binary.LittleEndian.Uint32(data))
-	}
 }
 
 func idAt(ids *capture.Image, i int) scene.ObjectID {

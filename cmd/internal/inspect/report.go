@@ -58,7 +58,7 @@ type Report struct {
 }
 
 // WriteJSON writes the report as one JSON object.
-func (r *Report) WriteJSON(w io.Writer) error { return jsonx.WriteReport(w, r) }
+func (r *Report) WriteJSON(w io.Writer) error { return jsonx.WriteIndented(w, r) }
 
 // Model is a glTF file's default scene, at rest.
 type Model struct {

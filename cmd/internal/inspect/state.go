@@ -7,6 +7,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"rendercap/capture"
+	"rendercap/internal/floats"
 	"rendercap/scene"
 )
 
@@ -45,14 +46,10 @@ func (h *history) object(id scene.ObjectID, draws map[scene.ObjectID]*capture.Dr
 	switch {
 	case out.Drawn && o.Skin == scene.NoAsset: // a skinned draw is placed by its joints
 		out.Transform = &draws[id].Transform
-	case known && finite(world[:]):
+	case known && floats.Finite(world[:]):
 		out.Transform = &world
 	}
 	return out
-}
-
-func finite(numbers []float32) bool {
-	return !slices.ContainsFunc(numbers, func(v float32) bool { return v*0 != 0 })
 }
 
 // objects describes every object, depth first, and siblings by id.

@@ -12,6 +12,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
+	"rendercap/internal/floats"
 	"rendercap/renderer"
 	"rendercap/scene"
 	"rendercap/scene/gltf"
@@ -81,8 +82,7 @@ func pointOr(given *mgl64.Vec3, origin mgl64.Vec3, fallback mgl32.Vec3) mgl32.Ve
 	if given == nil {
 		return fallback
 	}
-	p := given.Sub(origin)
-	return mgl32.Vec3{float32(p[0]), float32(p[1]), float32(p[2])}
+	return floats.Narrow(given.Sub(origin))
 }
 
 // widened returns c, made taller if a frame of that size would cut a pixel or more from each side.

@@ -20,7 +20,7 @@ import (
 func Doctor(ctx context.Context, w io.Writer) error {
 	var report strings.Builder
 	fmt.Fprintf(&report, "rendercap %s\n\nAdapters\n", buildinfo.Version())
-	for _, name := range Adapters() {
+	for _, name := range engineNames() {
 		info := engines[name]().Describe()
 		var capabilities []string
 		for _, c := range info.Capabilities {

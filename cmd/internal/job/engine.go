@@ -13,6 +13,7 @@ import (
 	"rendercap/adapter/native"
 	"rendercap/adapter/null"
 	"rendercap/internal/assetfs"
+	"rendercap/internal/jsonx"
 	"rendercap/renderer/vulkan"
 )
 
@@ -23,8 +24,8 @@ var engines = map[string]func() adapter.Engine{
 	"vulkan": func() adapter.Engine { return vulkan.New() },
 }
 
-// Adapters lists the names of the built-in engines, sorted.
-func Adapters() []string { return slices.Sorted(maps.Keys(engines)) }
+// engineNames lists the names of the built-in engines, sorted.
+func engineNames() []string { return slices.Sorted(maps.Keys(engines)) }
 
 // NewEngine returns the engine that --adapter names, not yet started. A name
 // that has a slash or ends in .so is the path of a library.
@@ -34,7 +35,7 @@ func NewEngine(name string) (adapter.Engine, error) {
 	}
 	create, ok := engines[name]
 	if !ok {
-		return nil, fmt.Errorf("unknown adapter %q; want one of %s, or the path of a library", name, strings.Join(Adapters(), ", "))
+		return nil, fmt.Errorf("unknown adapter %q; want one of %s, or the path of a library", name, strings.Join(engineNames(), ", "))
 	}
 	return create(), nil
 }
@@ -55,7 +56,7 @@ func (c engineChoice) open() (adapter.Engine, error) {
 	}
 	script, err := debug.ParseScript(data)
 	if err != nil {
-		return nil, fmt.Errorf("%s:%w", c.inputScript, err)
+		return nil, jsonx.In(c.inputScript, err)
 	}
 	return debug.New(debug.Options{Input: script}), nil
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"rendercap/capture"
+	"rendercap/internal/floats"
 	"rendercap/scene"
 )
 
@@ -19,7 +20,7 @@ func (c *Content) Departures() []string { return c.staging.departures }
 func (st *staging) frame(set *rehearsal, like *capture.Run) scene.Box {
 	st.automatic = append(st.automatic, capture.ChoiceCamera)
 	if !set.box.Empty() {
-		st.framed = &capture.Bounds{Min: placed(set.box.Min, set.origin), Max: placed(set.box.Max, set.origin)}
+		st.framed = &capture.Bounds{Min: set.origin.Add(floats.Widen(set.box.Min)), Max: set.origin.Add(floats.Widen(set.box.Max))}
 	}
 	own := st.framed
 	if like == nil || like.Framed == nil || own != nil && *own == *like.Framed {
@@ -42,11 +43,6 @@ func (st *staging) expose(set *rehearsal, like *capture.Run) float32 {
 	}
 	st.exposure, st.automatic = &stops, append(st.automatic, capture.ChoiceExposure)
 	return stops
-}
-
-// placed returns a point that is seen from origin in the model's own space.
-func placed(p mgl32.Vec3, origin mgl64.Vec3) mgl64.Vec3 {
-	return origin.Add(mgl64.Vec3{float64(p[0]), float64(p[1]), float64(p[2])})
 }
 
 // formatBounds writes b to about a thousandth of the size of scale, which hides rounding.

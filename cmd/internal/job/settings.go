@@ -141,7 +141,7 @@ var table = []Setting{
 	{"reference", Exporting, "", parsed(whole(1, renderer.MaxReference)), "print TAA's error against an `N`-sample reference, which an export or a peer also gets"},
 	{"reference-scale", Exporting, "", parsed(whole(1, renderer.MaxReferenceScale)), "draw the reference `N` times as wide and as tall as the frame"},
 
-	{"adapter", File | Machine | Trusted, "vulkan", text(Adapters()...), "the `ENGINE` that draws: " + strings.Join(Adapters(), ", ") + " or a library's path"},
+	{"adapter", File | Machine | Trusted, "vulkan", text(engineNames()...), "the `ENGINE` that draws: " + strings.Join(engineNames(), ", ") + " or a library's path"},
 	{"input-script", File, "", text(), "the player input that the debug adapter gives serve, as a JSON `FILE`"},
 	{"device", Machine | Trusted, "", text(), "device `NAME_OR_INDEX`, as doctor lists them (default: the best)"},
 	{"validation", Machine, "auto", oneOf("auto", "on", "off"), "validation `MODE`: auto, on or off"},

@@ -54,7 +54,7 @@ func ReadBindings(path string) (Bindings, error) {
 		err = b.check(data)
 	}
 	if err != nil {
-		return b, fmt.Errorf("%s:%w", path, err)
+		return b, jsonx.In(path, err)
 	}
 	return b, nil
 }

@@ -14,7 +14,6 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/adapter/screen"
-	"rendercap/internal/codec/half"
 )
 
 // Values words a buffer's samples at a pixel, with digits enough to tell any two
@@ -29,15 +28,13 @@ func Values(b adapter.Buffer, m *screen.Image, at image.Point) string {
 }
 
 func sample(data []byte, kind adapter.Sample) string {
-	switch kind {
-	case adapter.SampleByte:
-		return fmt.Sprint(data[0])
+	switch v := kind.Value(data); kind {
 	case adapter.SampleHalf:
-		return number(half.ToFloat32(binary.LittleEndian.Uint16(data)), 5)
+		return number(float32(v), 5)
 	case adapter.SampleFloat:
-		return number(math.Float32frombits(binary.LittleEndian.Uint32(data)), -1)
+		return number(float32(v), -1)
 	default:
-		return fmt.Sprint(binary.LittleEndian.Uint32(data))
+		return fmt.Sprint(uint32(v))
 	}
 }
 

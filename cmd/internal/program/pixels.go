@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"math"
 	"sync"
+
+	"rendercap/internal/srgb"
 )
 
 // format is a swapchain's.
@@ -90,11 +92,7 @@ var halfBytes = sync.OnceValue(func() *[1 << 16]struct{ plain, encoded byte } {
 	const smallestNormal, infinity = 0x0400, 0x7c00 // what lies outside gives 0
 	for half := smallestNormal; half <= infinity; half++ {
 		v := min(math.Ldexp(float64(1024+half&1023), half>>10-25), 1)
-		encoded := 12.92 * v
-		if v > 0.0031308 {
-			encoded = 1.055*math.Pow(v, 1/2.4) - 0.055
-		}
-		table[half].plain, table[half].encoded = byte(v*255+0.5), byte(encoded*255+0.5)
+		table[half].plain, table[half].encoded = byte(v*255+0.5), byte(srgb.Encode(v)*255+0.5)
 	}
 	return table
 })

@@ -105,7 +105,7 @@ func (s *Suite) readRun(dir string) (*capture.Run, error) {
 	}
 	run := new(capture.Run)
 	if err := jsonx.Unmarshal(data, run); err != nil {
-		return nil, fmt.Errorf("%s:%w", path, err)
+		return nil, jsonx.In(path, err)
 	}
 	return run, nil
 }

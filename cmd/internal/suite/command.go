@@ -32,12 +32,7 @@ func (c *fileCase) command(p place, at string) (*program.Options, *fault) {
 	}
 	fs := pflag.NewFlagSet("", pflag.ContinueOnError)
 	fs.SetOutput(io.Discard)
-	fs.IntVar(&o.Frames, "frames", 0, "")
-	fs.IntVar(&o.Skip, "skip", 0, "")
-	fs.BoolVar(&o.FixedClock, "fixed-clock", false, "")
-	fs.Float64Var(&o.FPS, "fps", 0, "")
-	fs.DurationVar(&o.Timeout, "timeout", 0, "")
-	fs.StringVar((*string)(&o.Validation), "validation", "", "")
+	o.Bind(fs)
 	if err = fs.Parse(c.Flags); err == nil && fs.NArg() > 0 {
 		err = fmt.Errorf("%q is neither a flag nor a flag's value", fs.Arg(0))
 	}

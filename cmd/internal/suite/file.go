@@ -4,15 +4,12 @@ package suite
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -23,7 +20,6 @@ import (
 	"rendercap/cmd/internal/program"
 	"rendercap/internal/assetfs"
 	"rendercap/internal/jsonx"
-	"rendercap/scene"
 )
 
 // formatVersion is that of suite files and of reports.
@@ -97,7 +93,7 @@ func Load(path, assetRoot, baselines string) (*Suite, error) {
 		err = jsonx.At(data, "/suite", fmt.Sprintf(`want "suite": %d, the version of suite that this program reads`, formatVersion))
 	}
 	if err = cmp.Or(err, jsonx.Strict(data, &f)); err != nil {
-		return nil, fmt.Errorf("%s:%w", path, err)
+		return nil, jsonx.In(path, err)
 	}
 	canonical, err := json.Marshal(f, json.Deterministic(true))
 	if err != nil {
@@ -105,10 +101,10 @@ func Load(path, assetRoot, baselines string) (*Suite, error) {
 	}
 	s := &Suite{
 		name:   strings.ToValidUTF8(cmp.Or(f.Name, strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))), "\ufffd"),
-		sha256: fmt.Sprintf("%x", sha256.Sum256(canonical)), baselines: baselines, assetRoot: assetRoot,
+		sha256: assetfs.Hash(canonical), baselines: baselines, assetRoot: assetRoot,
 	}
 	if bad := s.fill(&f, place{filepath.Dir(path), assetRoot}); bad != nil {
-		return nil, fmt.Errorf("%s:%w", path, jsonx.At(data, bad.pointer, bad.cause))
+		return nil, jsonx.In(path, jsonx.At(data, bad.pointer, bad.cause))
 	}
 	return s, nil
 }
@@ -231,57 +227,4 @@ func parseFlags(args []string, p place) (s job.Settings, err error) {
 		return s, errors.New("--input-script is for rendercap serve; a case takes no player input")
 	}
 	return s, s.MapFiles(p.resolve)
-}
-
-// tolerance is a layer of diff.Options: a nil field keeps what lies beneath.
-type tolerance struct {
-	Preset string `json:"preset,omitzero" schema:"enum=exact|cross-driver" doc:"Replaces the defaults' tolerance; the other keys then adjust it."`
-	thresholds
-	FLIP    *float64              `json:"flip,omitzero" schema:"min=0 max=1" doc:"Unless 0, the most that the mean FLIP error may be."`
-	Numeric *float64              `json:"numeric,omitzero" schema:"min=0 max=1" doc:"How far numbers in records may differ, relative to the larger or to 1."`
-	Objects map[string]thresholds `json:"objects,omitzero" doc:"By object id: what holds instead for the pixels that show that object."`
-}
-
-type thresholds struct {
-	Color *int     `json:"color,omitzero" schema:"min=0 max=255" doc:"The threshold of a colour channel, in 8-bit steps."`
-	Float *float64 `json:"float,omitzero" schema:"min=0 max=1" doc:"The threshold of a float channel, relative to the larger value or to 1."`
-	Ratio *float64 `json:"ratio,omitzero" schema:"min=0 max=1" doc:"The share of the pixels that may lie beyond the threshold."`
-}
-
-func (t tolerance) over(o diff.Options, at string) (diff.Options, *fault) {
-	if t.Preset != "" {
-		var err error
-		if o, err = diff.Preset(t.Preset); err != nil {
-			return o, &fault{at + "/preset", err.Error()}
-		}
-	}
-	bad := cmp.Or(t.apply(&o.Tolerance, at), set(&o.Tolerance.FLIP, t.FLIP, 1, at+"/flip"), set(&o.Numeric, t.Numeric, 1, at+"/numeric"))
-	objects := map[scene.ObjectID]diff.Tolerance{}
-	maps.Copy(objects, o.Objects)
-	for _, key := range slices.Sorted(maps.Keys(t.Objects)) {
-		id, err := strconv.ParseUint(key, 10, 32)
-		if err != nil || key[0] == '0' {
-			return o, &fault{at + "/objects", fmt.Sprintf("%q is not an object id, a whole number above 0", key)}
-		}
-		var limit diff.Tolerance
-		bad = cmp.Or(bad, t.Objects[key].apply(&limit, at+"/objects/"+key))
-		objects[scene.ObjectID(id)] = limit
-	}
-	o.Objects = objects
-	return o, bad
-}
-
-func (t thresholds) apply(to *diff.Tolerance, at string) *fault {
-	return cmp.Or(set(&to.Color, t.Color, 255, at+"/color"), set(&to.Float, t.Float, 1, at+"/float"), set(&to.Ratio, t.Ratio, 1, at+"/ratio"))
-}
-
-func set[T int | float64](field, given *T, most T, at string) *fault {
-	switch {
-	case given == nil:
-	case *given < 0 || *given > most:
-		return &fault{at, fmt.Sprintf("want a number from 0 to %v", most)}
-	default:
-		*field = *given
-	}
-	return nil
 }

@@ -1,8 +1,6 @@
 package suite
 
 import (
-	"bytes"
-	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -18,8 +16,6 @@ import (
 	"rendercap/internal/schemagen"
 	"rendercap/internal/testkit"
 )
-
-var updateSchemas = flag.Bool("update", false, "rewrite the schemas in docs/schema")
 
 func write(t *testing.T, path, text string) string {
 	t.Helper()
@@ -59,15 +55,9 @@ func TestSchemasAreCurrent(t *testing.T) {
 		"suite":        {&schemagen.Generator{Closed: true, Optional: true}, reflect.TypeFor[file]()},
 		"suite-report": {&schemagen.Generator{Types: map[reflect.Type]schemagen.Schema{reflect.TypeFor[diff.Report](): {Type: "object"}}}, reflect.TypeFor[Report]()},
 	} {
-		path := "../../../docs/schema/" + name + ".schema.json"
 		want, err := c.g.Document("rendercap "+name, c.g.Object(c.root))
 		testkit.Must(t, err)
-		if *updateSchemas {
-			write(t, path, string(want))
-		}
-		if !bytes.Equal([]byte(read(t, path)), want) {
-			t.Errorf("%s is stale; run: go test ./cmd/internal/suite -run Schemas -update", path)
-		}
+		testkit.Generated(t, "docs/schema/"+name+".schema.json", want)
 	}
 }
 

@@ -135,7 +135,7 @@ func readReport(dir string) (*Report, error) {
 	}
 	r := new(Report)
 	if err := jsonx.Unmarshal(data, r); err != nil {
-		return nil, fmt.Errorf("%s:%w", path, err)
+		return nil, jsonx.In(path, err)
 	}
 	if r.Version != formatVersion {
 		return nil, fmt.Errorf("%s: not a suite's report of version %d", path, formatVersion)

@@ -105,4 +105,4 @@ func (r *Report) Err() error {
 }
 
 // WriteJSON writes the report as report.json holds it.
-func (r *Report) WriteJSON(w io.Writer) error { return jsonx.WriteReport(w, r) }
+func (r *Report) WriteJSON(w io.Writer) error { return jsonx.WriteIndented(w, r) }

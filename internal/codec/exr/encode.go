@@ -205,7 +205,7 @@ func appendHeader(file []byte, width, height int, channels []Channel) []byte {
 		text(kind)
 		words(uint32(size))
 	}
-	file = append(file, magic...)
+	file = append(file, Magic...)
 	words(version)
 
 	size := 1

@@ -14,7 +14,8 @@ import (
 
 var le = binary.LittleEndian
 
-const magic = "\x76\x2f\x31\x01"
+// Magic begins every OpenEXR file.
+const Magic = "\x76\x2f\x31\x01"
 
 // Type is how a channel stores a sample. The values are those of the format.
 type Type uint32

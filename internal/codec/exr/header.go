@@ -81,7 +81,7 @@ func (h *header) blame(err error) error {
 
 func readHeaders(c *cursor) (headers []*header, err error) {
 	const tiledFlag, longNamesFlag, deepFlag, multiPartFlag = 0x200, 0x400, 0x800, 0x1000
-	if string(c.take(4)) != magic {
+	if string(c.take(4)) != Magic {
 		return nil, errors.New("not an OpenEXR file")
 	}
 	version := c.unsigned(4)

@@ -3,6 +3,9 @@ package half
 
 import "math"
 
+// Max is the largest finite value.
+const Max = 65504
+
 const (
 	signBit  = 0x8000
 	infinity = 0x7c00

@@ -20,7 +20,6 @@ type Result int64
 // The results of a fault.
 const (
 	Timeout           Result = 2
-	OutOfHostMemory   Result = -1
 	OutOfDeviceMemory Result = -2
 	DeviceLost        Result = -4
 )

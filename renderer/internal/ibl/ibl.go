@@ -18,7 +18,6 @@ const (
 	// finestRough is the last level that is convolved at its own size. Rougher
 	// ones are convolved at that size too, or a sun would snap to a coarse texel.
 	finestRough = 2
-	maxHalf     = 65504
 )
 
 // Light is an environment as a shader reads it.
@@ -53,7 +52,7 @@ func (p *panorama) halves() []byte {
 	out := make([]byte, 0, 8*p.width*p.height)
 	for i := 0; i < len(p.pixels); i += 3 {
 		for _, v := range [4]float32{p.pixels[i], p.pixels[i+1], p.pixels[i+2], 1} {
-			out = binary.LittleEndian.AppendUint16(out, half.FromFloat32(min(v, maxHalf)))
+			out = binary.LittleEndian.AppendUint16(out, half.FromFloat32(min(v, half.Max)))
 		}
 	}
 	return out

@@ -167,7 +167,7 @@ func TestAgreesWithBruteForce(t *testing.T) {
 func TestHugeRadianceIsClamped(t *testing.T) {
 	l := Prefilter(&scene.EnvironmentMap{Width: 1, Height: 1, Pixels: []float32{math.MaxFloat32, 0, 0}})
 	for level := range l.Levels {
-		if r, g, a := l.texel(level, 0, 0), l.texel(level, 0, 1), l.texel(level, 0, 3); r != maxHalf || g != 0 || a != 1 {
+		if r, g, a := l.texel(level, 0, 0), l.texel(level, 0, 1), l.texel(level, 0, 3); r != half.Max || g != 0 || a != 1 {
 			t.Errorf("level %d: red %v, green %v, alpha %v", level, r, g, a)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"rendercap/adapter"
+	"rendercap/internal/floats"
 	"rendercap/scene"
 )
 
@@ -34,19 +35,19 @@ func viewMatrix(c scene.Camera, parent *mgl32.Mat4) mgl32.Mat4 {
 	for i := range 3 {
 		turn.SetCol(i, unitOr(turn.Col(i), mgl64.Ident3().Col(i)))
 	}
-	eye := turn.Mul3x1(widen(c.Eye)).Add(widen(parent.Col(3).Vec3()))
-	back := unitOr(turn.Mul3x1(widen(c.Eye).Sub(widen(c.Target))), mgl64.Vec3{0, 0, 1})
+	eye := turn.Mul3x1(floats.Widen(c.Eye)).Add(floats.Widen(parent.Col(3).Vec3()))
+	back := unitOr(turn.Mul3x1(floats.Widen(c.Eye).Sub(floats.Widen(c.Target))), mgl64.Vec3{0, 0, 1})
 
 	// If up lies along the view, the camera is taken to have pitched there from
 	// facing -z, so that a view from above or below has x to the right.
 	var right mgl64.Vec3
-	for _, up := range [...]mgl64.Vec3{turn.Mul3x1(widen(c.Up)), {0, 0, -back[1]}, {0, 1, 0}} {
+	for _, up := range [...]mgl64.Vec3{turn.Mul3x1(floats.Widen(c.Up)), {0, 0, -back[1]}, {0, 1, 0}} {
 		if right = up.Cross(back); right.Len() > 1e-6*up.Len() {
 			break
 		}
 	}
 	right = right.Normalize()
-	row := func(axis mgl64.Vec3) mgl32.Vec4 { return narrow(axis).Vec4(float32(-axis.Dot(eye))) }
+	row := func(axis mgl64.Vec3) mgl32.Vec4 { return floats.Narrow(axis).Vec4(float32(-axis.Dot(eye))) }
 	return mgl32.Mat4FromRows(row(right), row(back.Cross(right)), row(back), mgl32.Vec4{0, 0, 0, 1})
 }
 

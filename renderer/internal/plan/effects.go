@@ -8,6 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"rendercap/adapter"
+	"rendercap/internal/floats"
 	"rendercap/scene"
 )
 
@@ -93,7 +94,7 @@ func (e *emitter) appendParticles(out []adapter.Particle) []adapter.Particle {
 		t := float32(max(e.age-p.birth/tickRate, 0))
 		life := min(t/s.Lifetime, 1)
 		position, size := p.origin.Add(p.velocity.Mul(t)).Add(p.gravity.Mul(t*t/2)), s.Size+(s.EndSize-s.Size)*life
-		if !finite(position[:]) {
+		if !floats.Finite(position[:]) {
 			continue
 		}
 		if !p.seen {

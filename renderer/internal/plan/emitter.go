@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
+	"rendercap/internal/floats"
 	"rendercap/scene"
 )
 
@@ -68,7 +69,7 @@ func (e *emitter) advance(time float64, settings *scene.Emitter, world *mgl32.Ma
 		e.start = time - e.age
 	}
 	e.time = time
-	age, origin, turn := min(max(time-e.start, e.age), maxAge), widen(world.Col(3).Vec3()), axes(world)
+	age, origin, turn := min(max(time-e.start, e.age), maxAge), floats.Widen(world.Col(3).Vec3()), axes(world)
 	tick := math.Floor(age*tickRate + slack)
 	var burst uint64
 	if old := e.settings; old != nil {
@@ -119,14 +120,14 @@ func (e *emitter) expire(tick float64) {
 
 // release adds a particle whose direction is uniform over the emitter's cone.
 func (e *emitter) release(birth float64, origin mgl64.Vec3, turn *mgl64.Mat3) {
-	velocity := widen(e.settings.Velocity)
+	velocity := floats.Widen(e.settings.Velocity)
 	axis := unitOr(velocity, mgl64.Vec3{0, 1, 0})
 	u := unitOr(mgl64.Vec3{axis[1], -axis[0], 0}, mgl64.Vec3{1, 0, 0})
 	cos := 1 - e.random(1)*(1-math.Cos(mgl64.DegToRad(float64(e.settings.Spread))))
 	y, x := math.Sincos(2 * math.Pi * e.random(2))
 	side := u.Mul(x).Add(axis.Cross(u).Mul(y)).Mul(math.Sqrt(max(1-cos*cos, 0)))
 	velocity = turn.Mul3x1(axis.Mul(cos).Add(side).Mul(velocity.Len()))
-	e.alive = append(e.alive, particle{birth: birth, origin: narrow(origin), velocity: narrow(velocity), gravity: e.settings.Gravity})
+	e.alive = append(e.alive, particle{birth: birth, origin: floats.Narrow(origin), velocity: floats.Narrow(velocity), gravity: e.settings.Gravity})
 	e.born++
 }
 

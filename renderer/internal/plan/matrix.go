@@ -1,10 +1,10 @@
 package plan
 
 import (
-	"math"
-
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
+
+	"rendercap/internal/floats"
 )
 
 // mulAffine returns a·b, taking the last row of each to be 0, 0, 0, 1.
@@ -38,29 +38,14 @@ func mostlyMirror(joints []mgl32.Mat4) bool {
 	return 2*n > len(joints)
 }
 
-// finite relies on a carry: adding one to an exponent overflows into the sign
-// bit only for infinities and NaNs.
-func finite(values []float32) bool {
-	const exponent, one = 0xff << 23, 1 << 23
-	var bits uint32
-	for _, v := range values {
-		bits |= math.Float32bits(v)&exponent + one
-	}
-	return bits>>31 == 0
-}
-
 func allFinite(matrices []mgl32.Mat4) bool {
 	for i := range matrices {
-		if !finite(matrices[i][:]) {
+		if !floats.Finite(matrices[i][:]) {
 			return false
 		}
 	}
 	return true
 }
-
-func widen(v mgl32.Vec3) mgl64.Vec3 { return mgl64.Vec3{float64(v[0]), float64(v[1]), float64(v[2])} }
-
-func narrow(v mgl64.Vec3) mgl32.Vec3 { return mgl32.Vec3{float32(v[0]), float32(v[1]), float32(v[2])} }
 
 // unitOr returns v at unit length, or fallback if v has no direction.
 func unitOr(v, fallback mgl64.Vec3) mgl64.Vec3 {
@@ -72,5 +57,5 @@ func unitOr(v, fallback mgl64.Vec3) mgl64.Vec3 {
 
 // axes returns the first three columns of m.
 func axes(m *mgl32.Mat4) mgl64.Mat3 {
-	return mgl64.Mat3FromCols(widen(m.Col(0).Vec3()), widen(m.Col(1).Vec3()), widen(m.Col(2).Vec3()))
+	return mgl64.Mat3FromCols(floats.Widen(m.Col(0).Vec3()), floats.Widen(m.Col(1).Vec3()), floats.Widen(m.Col(2).Vec3()))
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"rendercap/adapter"
+	"rendercap/internal/floats"
 	"rendercap/scene"
 )
 
@@ -199,7 +200,7 @@ func Bounds(s *scene.Scene) scene.Box {
 	p.readPoses()
 	for i := range p.drawn {
 		scratch.Joints = scratch.Joints[:0]
-		if box, ok := p.place(&scratch, i); ok && finite(box.Min[:]) && finite(box.Max[:]) {
+		if box, ok := p.place(&scratch, i); ok && floats.Finite(box.Min[:]) && floats.Finite(box.Max[:]) {
 			all = all.Union(box)
 		}
 	}
@@ -217,8 +218,8 @@ func (p *Planner) fillLights(plan *adapter.Plan) {
 		}
 		world := &p.now.world[i]
 		light := adapter.Light{Light: *p.items[i].object.Light, Position: world.Col(3).Vec3()}
-		local := widen(light.Direction).Normalize()
-		light.Direction = narrow(unitOr(axes(world).Mul3x1(local), local))
+		local := floats.Widen(light.Direction).Normalize()
+		light.Direction = floats.Narrow(unitOr(axes(world).Mul3x1(local), local))
 		plan.Lights = append(plan.Lights, light)
 	}
 	if len(plan.Lights) > 0 {

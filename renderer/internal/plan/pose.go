@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"rendercap/adapter"
+	"rendercap/internal/floats"
 	"rendercap/internal/limit"
 	"rendercap/scene"
 )
@@ -86,7 +87,7 @@ func (p *Planner) readPoses() {
 			m, above = mulAffine(&world[step.parent], &m), states[step.parent]
 		}
 		world[step.item] = m
-		states[step.item] = state{finite(m[:]), o.Hidden || above.hidden, o.Shadowless || above.shadowless, o.Unshadowed || above.unshadowed}
+		states[step.item] = state{floats.Finite(m[:]), o.Hidden || above.hidden, o.Shadowless || above.shadowless, o.Unshadowed || above.unshadowed}
 	}
 	for _, i := range p.morphed {
 		p.items[i].storeWeights(&p.now)

@@ -7,6 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"rendercap/adapter"
+	"rendercap/internal/floats"
 	"rendercap/scene"
 )
 
@@ -90,7 +91,7 @@ func lookAlong(direction mgl64.Vec3) mgl64.Mat3 {
 
 // viewFrom returns the view with a rotation whose origin is at a point of the rotated space.
 func viewFrom(turn mgl64.Mat3, origin mgl64.Vec3) mgl32.Mat4 {
-	row := func(i int) mgl32.Vec4 { return narrow(turn.Row(i)).Vec4(float32(-origin[i])) }
+	row := func(i int) mgl32.Vec4 { return floats.Narrow(turn.Row(i)).Vec4(float32(-origin[i])) }
 	return mgl32.Mat4FromRows(row(0), row(1), row(2), mgl32.Vec4{0, 0, 0, 1})
 }
 
@@ -101,8 +102,8 @@ func withMargin(spread float64, size int) float64 {
 
 // appendLampViews appends the views of a spot or a point light, which reach past the receivers.
 func appendLampViews(out []volume, index int, l *adapter.Light, receivers *scene.Box, size int) []volume {
-	position := widen(l.Position)
-	far := widen(receivers.Center()).Sub(position).Len() + widen(receivers.Max).Sub(widen(receivers.Min)).Len()/2
+	position := floats.Widen(l.Position)
+	far := floats.Widen(receivers.Center()).Sub(position).Len() + floats.Widen(receivers.Max).Sub(floats.Widen(receivers.Min)).Len()/2
 	// In large steps, so that a receiver that moves seldom changes the view.
 	far = math.Pow(16, math.Ceil(math.Log2(min(max(far, 1e-6), 1e30))/4))
 	if l.Range > 0 {
@@ -110,7 +111,7 @@ func appendLampViews(out []volume, index int, l *adapter.Light, receivers *scene
 	}
 	directions, spread := cubeFaces[:], 1.0
 	if mostViews(l) == 1 {
-		directions, spread = []mgl64.Vec3{widen(l.Direction)}, math.Tan(mgl64.DegToRad(max(float64(l.OuterAngle), 0.1)))
+		directions, spread = []mgl64.Vec3{floats.Widen(l.Direction)}, math.Tan(mgl64.DegToRad(max(float64(l.OuterAngle), 0.1)))
 	}
 	for _, direction := range directions {
 		turn := lookAlong(direction)
@@ -131,7 +132,7 @@ type sight struct {
 func newSight(c *adapter.Camera) sight {
 	turn := axes(&c.View)
 	s := sight{
-		eye:   turn.Transpose().Mul3x1(widen(c.View.Col(3).Vec3())).Mul(-1),
+		eye:   turn.Transpose().Mul3x1(floats.Widen(c.View.Col(3).Vec3())).Mul(-1),
 		right: turn.Row(0), up: turn.Row(1), forward: turn.Row(2).Mul(-1), near: float64(c.Near), far: float64(c.Far),
 	}
 	if half := (mgl64.Vec2{1 / float64(c.Projection[0]), 1 / float64(c.Projection[5])}); c.Projection[15] == 0 {
@@ -144,7 +145,7 @@ func newSight(c *adapter.Camera) sight {
 
 // depths bounds those at which a box in world space is in sight. If it is not, near may be past far.
 func (s *sight) depths(b *scene.Box) (near, far float64) {
-	low, high := widen(b.Min).Sub(s.eye), widen(b.Max).Sub(s.eye)
+	low, high := floats.Widen(b.Min).Sub(s.eye), floats.Widen(b.Max).Sub(s.eye)
 	for i, f := range s.forward {
 		near, far = near+min(f*low[i], f*high[i]), far+max(f*low[i], f*high[i])
 	}

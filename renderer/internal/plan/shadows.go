@@ -8,6 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"rendercap/adapter"
+	"rendercap/internal/floats"
 	"rendercap/scene"
 )
 
@@ -84,7 +85,7 @@ func (p *Planner) fillShadows(plan *adapter.Plan) {
 	out.Size = size
 	for _, i := range s.casting {
 		if l := &plan.Lights[i]; l.Type == scene.Directional {
-			s.volumes = sight.appendCascades(s.volumes, i, widen(l.Direction), &receivers, size)
+			s.volumes = sight.appendCascades(s.volumes, i, floats.Widen(l.Direction), &receivers, size)
 		} else {
 			s.volumes = appendLampViews(s.volumes, i, l, &receivers.box, size)
 		}
@@ -113,7 +114,7 @@ func (p *Planner) receivers(plan *adapter.Plan, sight *sight) receivers {
 			continue
 		}
 		box, ok := p.place(plan, i)
-		if plan.Joints = plan.Joints[:joints]; !ok || view.excludes(&box) || !finite(box.Min[:]) || !finite(box.Max[:]) {
+		if plan.Joints = plan.Joints[:joints]; !ok || view.excludes(&box) || !floats.Finite(box.Min[:]) || !floats.Finite(box.Max[:]) {
 			continue
 		}
 		if near, far := sight.depths(&box); near <= far {
@@ -147,7 +148,7 @@ func (p *Planner) fillCasters(plan *adapter.Plan) {
 			continue
 		}
 		box, ok := p.place(plan, i)
-		if !ok || !finite(box.Min[:]) || !finite(box.Max[:]) || !p.offerCaster(out, look, &box) {
+		if !ok || !floats.Finite(box.Min[:]) || !floats.Finite(box.Max[:]) || !p.offerCaster(out, look, &box) {
 			plan.Joints = plan.Joints[:joints]
 			continue
 		}

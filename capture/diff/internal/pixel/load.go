@@ -20,8 +20,6 @@ import (
 	"rendercap/internal/limit"
 )
 
-const exrMagic = "\x76\x2f\x31\x01"
-
 // Files is two plain images, made ready to compare. Its arrays hold A's, then B's.
 type Files struct {
 	// Buffer is Color for PNG, JPEG and WebP. OpenEXR and Radiance are HDR, but
@@ -115,7 +113,7 @@ func decode(data []byte) (f file, err error) {
 	switch {
 	case bytes.HasPrefix(data, []byte(pngfast.Magic)):
 		f.color, err = capture.DecodeImage(data, adapter.Color)
-	case bytes.HasPrefix(data, []byte(exrMagic)):
+	case bytes.HasPrefix(data, []byte(exr.Magic)):
 		f.floats, err = exr.DecodeWhole(data)
 	case bytes.HasPrefix(data, []byte(rgbe.Magic)):
 		f.floats, err = decodeRadiance(data)

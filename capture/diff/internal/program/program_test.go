@@ -16,7 +16,7 @@ func frame(text string) *capture.Program {
 	for word := range strings.FieldsSeq(text) {
 		f := strings.Split(word, ":")
 		p.Commands = append(p.Commands, capture.Command{Kind: "draw", Label: f[0], Pipeline: f[1], Counts: map[string]int64{"vertices": int64(f[2][0] - '0')}})
-		if p.Pipeline(f[1]) == nil {
+		if !slices.ContainsFunc(p.Pipelines, func(known capture.Pipeline) bool { return known.Key == f[1] }) {
 			p.Pipelines = append(p.Pipelines, capture.Pipeline{Key: f[1], Shaders: map[string]capture.SHA256{"fragment": f[1]}})
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
+	"rendercap/internal/floats"
 	"rendercap/scene"
 )
 
@@ -58,16 +59,16 @@ func Analyse(positions []mgl32.Vec3, indices []uint32, box scene.Box) (*Mesh, []
 
 // normal returns that of a triangle, times twice its area.
 func normal(positions []mgl32.Vec3, triangle []uint32) mgl64.Vec3 {
-	a := widen(positions[triangle[0]])
-	return widen(positions[triangle[1]]).Sub(a).Cross(widen(positions[triangle[2]]).Sub(a))
+	a := floats.Widen(positions[triangle[0]])
+	return floats.Widen(positions[triangle[1]]).Sub(a).Cross(floats.Widen(positions[triangle[2]]).Sub(a))
 }
 
 func bound(positions []mgl32.Vec3, run []uint32) cluster {
 	var centre, axis mgl64.Vec3
 	for _, i := range run {
-		centre = centre.Add(widen(positions[i]))
+		centre = centre.Add(floats.Widen(positions[i]))
 	}
-	c := cluster{centre: narrow(centre.Mul(1 / float64(len(run)))), sine: 1}
+	c := cluster{centre: floats.Narrow(centre.Mul(1 / float64(len(run)))), sine: 1}
 	for _, i := range run {
 		c.radius = max(c.radius, positions[i].Sub(c.centre).LenSqr())
 	}
@@ -88,7 +89,7 @@ func bound(positions []mgl32.Vec3, run []uint32) cluster {
 		cosine = min(cosine, n.Dot(axis))
 	}
 	if cosine > 0 {
-		c.axis, c.sine = narrow(axis), float32(math.Sqrt(1-cosine*cosine))+margin
+		c.axis, c.sine = floats.Narrow(axis), float32(math.Sqrt(1-cosine*cosine))+margin
 	}
 	return c
 }
@@ -118,6 +119,3 @@ func (m *Mesh) Runs(eye mgl32.Vec4) iter.Seq2[int, int] {
 		}
 	}
 }
-
-func widen(v mgl32.Vec3) mgl64.Vec3  { return mgl64.Vec3{float64(v[0]), float64(v[1]), float64(v[2])} }
-func narrow(v mgl64.Vec3) mgl32.Vec3 { return mgl32.Vec3{float32(v[0]), float32(v[1]), float32(v[2])} }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"rendercap/internal/floats"
 	"rendercap/scene"
 )
 
@@ -66,7 +67,7 @@ func TestRunsHoldEveryFrontFaceAndDropManyOthers(t *testing.T) {
 			}
 			for i := 0; i < len(sorted); i += 3 {
 				toEye := eye.Vec3().Sub(s.Positions[sorted[i]].Mul(eye[3]))
-				if !kept[i] && normal(s.Positions, sorted[i:]).Dot(widen(toEye)) > 0 {
+				if !kept[i] && normal(s.Positions, sorted[i:]).Dot(floats.Widen(toEye)) > 0 {
 					t.Fatalf("%s: triangle %d faces the eye %v, but is dropped", name, i/3, eye)
 				} else if !kept[i] {
 					dropped += 3

@@ -7,6 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
+	"rendercap/internal/floats"
 	"rendercap/scene"
 )
 
@@ -18,9 +19,9 @@ const weld = 1.0 / (1 << 22)
 // its box all over. It then winds around no point a negative number of times, so
 // a ray from outside meets a front face first.
 func solid(positions []mgl32.Vec3, indices []uint32, box scene.Box) bool {
-	middle, step := widen(box.Center()), weld*float64(box.Radius())
+	middle, step := floats.Widen(box.Center()), weld*float64(box.Radius())
 	hash := func(i uint32) (h uint64) {
-		for _, v := range widen(positions[i]).Sub(middle) {
+		for _, v := range floats.Widen(positions[i]).Sub(middle) {
 			h = mix(h + 1 + uint64(int64(math.Round(v/step))))
 		}
 		return h
@@ -31,7 +32,7 @@ func solid(positions []mgl32.Vec3, indices []uint32, box scene.Box) bool {
 		if p == q || q == r || r == p {
 			continue
 		}
-		if n := normal(positions, t); n != (mgl64.Vec3{}) && !(n.Dot(widen(positions[t[0]]).Sub(middle)) > 0) {
+		if n := normal(positions, t); n != (mgl64.Vec3{}) && !(n.Dot(floats.Widen(positions[t[0]]).Sub(middle)) > 0) {
 			return false
 		}
 		unpaired += edge(p, q) + edge(q, r) + edge(r, p)
