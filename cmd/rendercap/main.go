@@ -31,6 +31,7 @@ var commands = []func() *cobra.Command{
 	testCommand,
 	benchCommand,
 	doctorCommand,
+	manCommand,
 }
 
 func main() {
