@@ -8,6 +8,7 @@ GO=${GO:-go}
 TAGS=${TAGS:-}
 BUILDVCS=${BUILDVCS:-false}
 DIST=${DIST:-dist}
+MAINTAINER=${MAINTAINER:-rendercap maintainers <maintainers@users.noreply.rendercap.example>}
 name=rendercap
 [[ $TAGS != *headless* ]] || name=rendercap-headless
 tree=$DIST/$name.tree
@@ -17,21 +18,54 @@ zsh_file=share/zsh/site-functions/_rendercap
 fish_file=share/fish/vendor_completions.d/rendercap.fish
 doc=share/doc/rendercap
 layer=lib/rendercap/librendercap_layer.so
-# Everything that is installed, relative to the prefix.
+man=share/man/man1
+# Everything that is installed but the man pages, relative to the prefix.
 owned=(bin/rendercap "${layer%/*}" include/rendercap_adapter.h "$bash_file" "$zsh_file" "$fish_file" "$doc")
 
 fail() { echo "dist: $*" >&2; exit 1; }
 
-# Prints the licences of Go, of Draco and of what else is linked: those in a linked package's
-# folder, in the folders above it within its module, and in the C and font
-# sources that two modules carry.
-notices() {
-  echo "rendercap includes the following software."
+# Prints the time of the source, in seconds. An archive gives each file the time of its commit.
+source_time() {
+  if [[ -n ${SOURCE_DATE_EPOCH:-} ]]; then
+    echo "$SOURCE_DATE_EPOCH"
+  elif $BUILDVCS; then
+    git log -1 --no-show-signature --format=%ct
+  else
+    stat -c %Y go.mod
+  fi
+}
+
+# Prints the copyright file of the program for GOOS and TAGS. A Go package's licences are in its
+# folder, in the folders above it within its module, and in the C and font sources that two modules carry.
+copyright() {
+  cat <<'TEXT'
+rendercap
+
+Copyright in rendercap is held by its authors. They have not chosen a licence
+for it, so none is granted yet.
+
+It includes the following works, each under its own terms.
+
+======== Draco, the Vulkan headers and Cobra
+
+Draco, https://github.com/google/draco, is linked statically.
+  Copyright The Draco Authors and Google Inc.
+The Vulkan headers, https://github.com/KhronosGroup/Vulkan-Headers, are compiled in.
+  Copyright The Khronos Group Inc., LunarG, Inc. and Valve Corporation
+Cobra, https://github.com/spf13/cobra, is linked, and wrote the shell completions.
+  Copyright The Cobra Authors
+
+Each is licensed under the Apache License, Version 2.0.
+See github.com/spf13/cobra below for its text.
+
+======== Unicode
+
+The character tables of Go, golang.org/x/text and github.com/rivo/uniseg are
+made from the Unicode Character Database.
+  Copyright Unicode, Inc. See https://www.unicode.org/license.html
+TEXT
   notice "Go $("$GO" env GOVERSION)" "$("$GO" env GOROOT)/LICENSE"
-  printf '\n======== Draco\n\nCopyright The Draco Authors and Google Inc. https://github.com/google/draco\n'
-  printf 'Licensed under the Apache License, Version 2.0: https://www.apache.org/licenses/LICENSE-2.0\n'
-  [[ ! -f /usr/share/common-licenses/Apache-2.0 ]] || cat /usr/share/common-licenses/Apache-2.0
-  "$GO" list -tags "$TAGS" -deps -f '{{with .Module}}{{if not .Main}}{{.Path}}@{{.Version}}	{{.Dir}}	{{$.Dir}}{{end}}{{end}}' ./cmd/rendercap |
+  CGO_ENABLED=1 "$GO" list -tags "$TAGS" -deps -f '{{with .Module}}{{if not .Main}}{{.Path}}@{{.Version}}	{{.Dir}}	{{$.Dir}}{{end}}{{end}}' ./cmd/rendercap |
     while IFS=$'\t' read -r module root dir; do
       [[ -n $(find "$root" -maxdepth 1 -iname 'licen[cs]e*') ]] || fail "$module has no licence file"
       while [[ $dir == "$root"* ]]; do
@@ -51,42 +85,49 @@ notice() {
 
 stage() {
   rm -rf "$tree"
-  "$GO" build -tags "$TAGS" -trimpath -buildvcs="$BUILDVCS" -ldflags='-s -w' -o "$tree/bin/rendercap" ./cmd/rendercap
+  local harden='-fstack-protector-strong -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2'
+  CGO_CPPFLAGS="$harden $("$GO" env CGO_CPPFLAGS)" "$GO" build -tags "$TAGS" -trimpath -buildvcs="$BUILDVCS" \
+    -buildmode=pie -ldflags='-s -w -bindnow' -o "$tree/bin/rendercap" ./cmd/rendercap
   install -D -m 644 -t "$tree/include" adapter/native/rendercap_adapter.h
-  mkdir -p "$tree"/{"${bash_file%/*}","${zsh_file%/*}","${fish_file%/*}","$doc/adapter/native","${layer%/*}"}
+  mkdir -p "$tree"/{"${bash_file%/*}","${zsh_file%/*}","${fish_file%/*}","$doc/adapter/native","${layer%/*}","$man"}
   sh cmd/internal/program/layer/build.sh "$tree/$layer"
+  strip --strip-unneeded --remove-section=.comment "$tree/bin/rendercap" "$tree/$layer"
   chmod -x "$tree/$layer"
   "$tree/bin/rendercap" completion bash >"$tree/$bash_file"
   "$tree/bin/rendercap" completion zsh >"$tree/$zsh_file"
   "$tree/bin/rendercap" completion fish >"$tree/$fish_file"
+  "$tree/bin/rendercap" man "$tree/$man" "$(date -u -d "@$(source_time)" +%F)"
+  gzip -9n "$tree/$man"/*
   # The manual keeps the checkout's layout, so that its links and commands hold.
-  tar -c --exclude=.gitignore --exclude=baselines --exclude=schema.go --exclude=examples.go README.md docs examples |
-    tar -x --no-same-owner -C "$tree/$doc"
+  tar -c --exclude={.gitignore,baselines,schema.go,examples.go,__pycache__,'*.egg-info'} \
+    README.md CHANGELOG.md docs examples tools/python/{pyproject.toml,src} | tar -x --no-same-owner -C "$tree/$doc"
   ln -s ../../../../../include/rendercap_adapter.h "$tree/$doc/adapter/native/"
-  notices >"$tree/$doc/THIRD-PARTY-NOTICES"
+  copyright >"$tree/$doc/copyright"
   chmod -R u=rwX,go=rX "$tree"
 }
 
 install_to() {
   [[ -x $tree/bin/rendercap ]] || fail "go is not on the PATH, and nothing is built; run 'make stage' first"
-  for path in "${owned[@]}"; do
+  for path in "${owned[@]}" "$man/"; do
     { mkdir -p "$1/${path%/*}" && [[ -w $1/${path%/*} ]]; } ||
       fail "cannot write to $1; use sudo, or another PREFIX such as \$HOME/.local"
   done
   uninstall_from "$1"
   for path in "${owned[@]}"; do cp -RP "$tree/$path" "$1/$path"; done
+  cp "$tree/$man"/* "$1/$man"
   echo "installed $("$tree/bin/rendercap" --version) in $1"
 }
 
 uninstall_from() {
   for path in "${owned[@]}"; do rm -rf "${1:?}/$path"; done
+  # The first line tells our pages, of any version, from those of another rendercap-SOMETHING.
+  for path in "$1/$man"/rendercap*.1.gz; do
+    [[ $(gzip -dcq "$path" 2>/dev/null) != '.\" Made by rendercap '* ]] || rm "$path"
+  done
 }
 
 pack() {
-  # An archive of the source gives each file the time of its commit.
-  if [[ -z ${SOURCE_DATE_EPOCH:-} ]]; then
-    if $BUILDVCS; then SOURCE_DATE_EPOCH=$(git log -1 --format=%ct); else SOURCE_DATE_EPOCH=$(stat -c %Y go.mod); fi
-  fi
+  SOURCE_DATE_EPOCH=$(source_time)
   export SOURCE_DATE_EPOCH
   version=$("$tree/bin/rendercap" --version)
   if [[ $version != "rendercap v"* ]]; then
@@ -105,7 +146,7 @@ pack() {
 deb() {
   work=$(mktemp -d)
   trap 'rm -rf "$work"' EXIT
-  local root=$work/debian/$name arch linked recommends=vulkan-validationlayers rival=rendercap-headless
+  local root=$work/debian/$name arch linked recommends='glslc, vulkan-validationlayers' rival=rendercap-headless
   local window="It also shows a scene in a window."
   # In Debian's order, only ~ puts a pre-release before its release.
   local number=${version/-/\~}
@@ -114,7 +155,20 @@ deb() {
 
   install_to "$root/usr" >/dev/null
   mv "$root/usr/share/zsh/site-functions" "$root/usr/share/zsh/vendor-completions"
-  mkdir "$root/DEBIAN"
+  mkdir -p "$root/DEBIAN" "$root/usr/share/doc/$name"
+  rm "$root/usr/$doc/copyright"
+  # Debian keeps one copy of this licence for all packages.
+  sed '/^ *Apache License$/,/such warranty or additional liability\.$/c\
+The Apache License, Version 2.0, is in /usr/share/common-licenses/Apache-2.0.' \
+    "$tree/$doc/copyright" >"$root/usr/share/doc/$name/copyright"
+  gzip -9n >"$root/usr/share/doc/$name/changelog.gz" <<CHANGELOG
+$name ($number) unstable; urgency=medium
+
+  * /usr/$doc/CHANGELOG.md lists the changes of each release,
+    with their upgrade steps.
+
+ -- $MAINTAINER  $(date -u -R -d "@$SOURCE_DATE_EPOCH")
+CHANGELOG
   touch "$work/debian/control"
   linked=$(cd "$work" && dpkg-shlibdeps -O "$root/usr/bin/rendercap" "$root/usr/$layer")
   if [[ $name == rendercap ]]; then
@@ -128,7 +182,7 @@ deb() {
 Package: $name
 Version: $number
 Architecture: $arch
-Maintainer: ${MAINTAINER:-rendercap project}
+Maintainer: $MAINTAINER
 Installed-Size: $(find "$root/usr" -type f -printf '%s\n' | awk '{kib += int(($1 + 1023) / 1024)} END {print kib}')
 Depends: ${linked#shlibs:Depends=}, libvulkan1, mesa-vulkan-drivers | vulkan-icd
 Recommends: $recommends

@@ -10,6 +10,7 @@ Usage: tools/setup.sh [--dry-run] PURPOSE...
   window   the X11 and GL headers that GLFW is built with
   run      the Vulkan loader, the lavapipe driver and the validation layers
   shaders  the GLSL compiler
+  packages lintian, git and the programs that tools/distcheck.sh runs
   test     the outside tools that tests compare against, and an X server with xdotool
   python   Python with numpy and pip, for the tests of tools/python
   node     Node and npm, for the tests that run glTF optimisers
@@ -30,7 +31,8 @@ for argument in "$@"; do
     window) wanted+=(libx11-dev libxcursor-dev libxi-dev libxinerama-dev libxrandr-dev libxxf86vm-dev libgl-dev) ;;
     run) wanted+=(libvulkan1 mesa-vulkan-drivers vulkan-validationlayers) ;;
     shaders) wanted+=(glslc) ;;
-    test) wanted+=(draco openexr openimageio-tools ffmpeg chromium firefox-esr xvfb xdotool
+    packages) wanted+=(lintian git man-db draco xvfb xauth vulkan-tools) ;;
+    test) wanted+=(draco openexr openimageio-tools ffmpeg chromium firefox-esr xvfb xdotool man-db
       vulkan-tools mesa-utils libgl1-mesa-dri vkd3d-demos gfxreconstruct) ;;
     python) wanted+=(python3 python3-numpy python3-pip python3-setuptools python3-wheel) ;;
     node) wanted+=(nodejs npm) ;;
