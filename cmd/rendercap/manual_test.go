@@ -55,7 +55,7 @@ func follow(t *testing.T, page, dir string) {
 func TestTheWalksAreTrue(t *testing.T) {
 	_, err := buildEngine() // for the layer of run
 	testkit.Must(t, err)
-	for _, page := range []string{"walk-models", "walk-shader", "walk-engine", "walk-temporal", "diff"} {
+	for _, page := range []string{"walk-models", "walk-shader", "walk-engine", "walk-temporal", "diff", "bisect"} {
 		t.Run(page, func(t *testing.T) {
 			dir := t.TempDir()
 			testkit.Must(t, os.Symlink(filepath.Join(testkit.Root(t), "examples"), filepath.Join(dir, "examples")))

@@ -23,7 +23,7 @@ func TestSchemaAcceptsTheManual(t *testing.T) {
 }
 
 func TestManualNamesEveryOpKeyAndCode(t *testing.T) {
-	manual := string(fileBytes(t, manualPath)) + string(fileBytes(t, "../../docs/glyphs.md"))
+	manual := string(fileBytes(t, manualPath)) + string(fileBytes(t, "../../docs/glyphs.md")) + string(fileBytes(t, "../../docs/effects.md"))
 	var words []string
 	for _, kind := range ops {
 		words = append(words, kind.name)
