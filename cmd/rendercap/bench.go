@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -17,9 +16,6 @@ import (
 	"rendercap/cmd/internal/job"
 	"rendercap/internal/outfile"
 )
-
-// notForBench lists the rendering flags that bench has no use for.
-var notForBench = append(job.Flags(job.Exporting), "input-script")
 
 type benchFlags struct {
 	bench.Options
@@ -86,15 +82,10 @@ With -- PROGRAM, give the CPU time and the time between presents of a Vulkan pro
 	fs.Float64Var(&f.threshold, "threshold", 10, "let a figure be `PERCENT` worse than the baseline's or the other side's")
 	fs.StringArrayVar(&f.budgets, "budget", nil, "fail if the latency is over a `LIST` of limits in ms, such as p95=16.6,max=33")
 
-	defaults, rendering := job.Defaults(), &pflag.FlagSet{}
+	defaults := job.Defaults()
 	defaults.Validation, defaults.Frames = new(adapter.ValidationOff), new(bench.DefaultFrames)
-	f.Settings.Bind(rendering, defaults)
-	rendering.Lookup("frames").Usage = "time `N` frames; for a scenario, all after the warm-up"
-	rendering.VisitAll(func(flag *pflag.Flag) {
-		if !slices.Contains(notForBench, flag.Name) {
-			fs.AddFlag(flag)
-		}
-	})
+	bindRendering(fs, &f.Settings, defaults, "input-script")
+	fs.Lookup("frames").Usage = "time `N` frames; for a scenario, all after the warm-up"
 	return cmd
 }
 

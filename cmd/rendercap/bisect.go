@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"log/slog"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"rendercap/adapter"
 	"rendercap/cmd/internal/bisect"
@@ -16,9 +14,6 @@ import (
 	"rendercap/internal/outfile"
 	"rendercap/internal/words"
 )
-
-// notForBisect lists the rendering flags that are for a capture's files.
-var notForBisect = []string{"kinds", "export", "export-frames", "reference", "module"}
 
 func bisectCommand() *cobra.Command {
 	var options bisect.Options
@@ -58,13 +53,7 @@ and from which none can be left out. The exit code is 1 if pixels differ.`,
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the report as JSON")
 	cmd.Flags().IntVar(&at, "at", 0, "explain `FRAME` (default: the first that differs)")
 	cmd.Flags().Var(&options.Budget, "budget", "give the best set so far after `LIMIT`: a number of replays, or a time such as 90s")
-	rendering := &pflag.FlagSet{}
-	options.Settings.Bind(rendering, defaults)
-	rendering.VisitAll(func(f *pflag.Flag) {
-		if !slices.Contains(notForBisect, f.Name) {
-			cmd.Flags().AddFlag(f)
-		}
-	})
+	bindRendering(cmd.Flags(), &options.Settings, defaults, "kinds", "module")
 	return cmd
 }
 

@@ -7,13 +7,14 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"rendercap/cmd/internal/bench/workload"
 	"rendercap/cmd/internal/job"
 )
 
 // flagWords holds the words of the flags that are not settings, by the flag's name.
 var flagWords = map[string][]string{
 	"preset":   {"exact", "cross-driver"},
-	"workload": {"objects", "triangles", "crowd", "tiles"},
+	"workload": strings.Split(workload.Names(), ", "),
 }
 
 // completeFlags tells the shells what each flag of cmd takes, from its words

@@ -47,7 +47,7 @@ The program needs no change, but it needs a display; xvfb-run gives it one.`,
 }
 
 func captureProgram(cmd *cobra.Command, options program.Options, dir string, overwrite, twice bool) error {
-	summary, err := program.Capture(cmd.Context(), options, dir, overwrite, nil)
+	summary, err := program.Capture(cmd.Context(), options, dir, overwrite)
 	if summary.Frames > 0 {
 		written, openErr := capture.Open(dir)
 		if openErr != nil {
@@ -62,7 +62,7 @@ func captureProgram(cmd *cobra.Command, options program.Options, dir string, ove
 		cmd.Println("the program was ended there; --frames takes more or fewer")
 	}
 	if err == nil && twice {
-		if err = program.Repeat(cmd.Context(), options, dir, nil); err == nil {
+		if err = program.Repeat(cmd.Context(), options, dir); err == nil {
 			cmd.Println("deterministic: a second run gave the same frames")
 		}
 	}

@@ -42,9 +42,6 @@ func viewStored(cmd *cobra.Command, paths []string, o sandbox.Options, allowOuts
 			return fmt.Errorf("%s: not a capture; view takes one scene, or one or two captures' folders", path)
 		}
 	}
-	if at, err := cmd.Flags().GetInt("at"); err == nil && cmd.Flags().Changed("at") {
-		o.At = &at
-	}
 	s := o.Settings.Over(job.Defaults())
 	return browse.Run(cmd.Context(), browse.Options{
 		Paths: paths, At: o.At, Size: o.Settings.Size, HUD: o.HUD, Out: cmd.OutOrStdout(), AllowOutside: allowOutside,

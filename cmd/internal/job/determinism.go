@@ -5,12 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
-	"reflect"
 
 	"rendercap/adapter"
-	"rendercap/capture"
 	"rendercap/capture/store"
 )
 
@@ -38,7 +35,7 @@ func (r *Run) repeat(ctx context.Context, written func()) error {
 		_, err = second.Capture(ctx, written)
 	}
 	if finished(err) {
-		err = compareRuns(r.options.Dir, dir, *r.Settings.Frames)
+		err = compareRuns(r.options.Dir, dir)
 	} else {
 		err = fmt.Errorf("the second run: %w", err)
 	}
@@ -48,39 +45,11 @@ func (r *Run) repeat(ctx context.Context, written func()) error {
 	return cmp.Or(err, os.RemoveAll(dir))
 }
 
-// compareRuns returns a *VerdictError for the first frame whose records are not
-// canonically equal. Records hold their pixels' hashes, so no image is read.
-func compareRuns(first, second string, frames int) error {
-	a, err := capture.Open(first)
-	if err != nil {
+// compareRuns returns a *VerdictError if two captures are not canonically equal.
+func compareRuns(first, second string) error {
+	difference, err := store.FirstDifference(first, second)
+	if difference == "" {
 		return err
 	}
-	defer a.Close()
-	b, err := capture.Open(second)
-	if err != nil {
-		return err
-	}
-	defer b.Close()
-	for frame := range frames {
-		x, errA := a.Record(frame)
-		y, errB := b.Record(frame)
-		if err := cmp.Or(errA, errB); err != nil {
-			return err
-		}
-		if !x.Equal(y) {
-			return &VerdictError{fmt.Sprintf("not deterministic: frame %d is the first that differs, in its %s; the runs are in %s and %s",
-				frame, differingPart(x, y), first, second)}
-		}
-	}
-	return nil
-}
-
-func differingPart(a, b *capture.Record) string {
-	switch {
-	case a.SceneHash != b.SceneHash:
-		return "scene"
-	case !reflect.DeepEqual(a.PixelArtifact, b.PixelArtifact) || !maps.Equal(a.Buffers, b.Buffers):
-		return "pixels"
-	}
-	return "record"
+	return &VerdictError{fmt.Sprintf("not deterministic: %s; the runs are in %s and %s", difference, first, second)}
 }

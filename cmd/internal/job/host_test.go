@@ -46,7 +46,7 @@ func TestAHostedJobEqualsOneRunAlone(t *testing.T) {
 			testkit.Must(t, err)
 			return dir
 		}
-		if err := compareRuns(run(nil, s), run(&host, Settings{Adapter: new("counted")}.Over(s)), 2); err != nil {
+		if err := compareRuns(run(nil, s), run(&host, Settings{Adapter: new("counted")}.Over(s))); err != nil {
 			t.Errorf("%s: %v", c.input, err)
 		}
 		if _, err := Start(Open("absent.glb"), Options{Host: &host, Settings: Settings{Adapter: new("counted")}.Over(s)}); err == nil {

@@ -51,5 +51,5 @@ func TestSheddingTexturesLeavesTheCaptureAlone(t *testing.T) {
 	if left != 0 || kept != 8 {
 		t.Errorf("the texture keeps %d bytes alone and %d on a host; want 0 and 8", left, kept)
 	}
-	testkit.Must(t, compareRuns(shed, whole, 3))
+	testkit.Must(t, compareRuns(shed, whole))
 }

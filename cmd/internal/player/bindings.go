@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"rendercap/adapter"
 	"rendercap/adapter/screen"
@@ -59,8 +60,6 @@ func ReadBindings(path string) (Bindings, error) {
 	return b, nil
 }
 
-var pointerEscaper = strings.NewReplacer("~", "~0", "/", "~1")
-
 // check finds the first fault of a table that was decoded from data.
 func (b Bindings) check(data []byte) error {
 	switch {
@@ -73,12 +72,12 @@ func (b Bindings) check(data []byte) error {
 	}
 	known := controlNames()
 	for _, action := range slices.Sorted(maps.Keys(b.Actions)) {
-		at := "/actions/" + pointerEscaper.Replace(action)
+		at := jsontext.Pointer("/actions").AppendToken(action)
 		if err := (adapter.Input{action: 0}).Check(); err != nil {
-			return jsonx.At(data, at, err.Error())
+			return jsonx.At(data, string(at), err.Error())
 		}
 		for _, control := range slices.Sorted(maps.Keys(b.Actions[action])) {
-			at := at + "/" + pointerEscaper.Replace(control)
+			at := string(at.AppendToken(control))
 			if !slices.Contains(known, control) {
 				hint := "docs/protocol.md lists them"
 				if near := jsonx.Nearest(control, known); near != "" {

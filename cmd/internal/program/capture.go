@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"reflect"
 
 	"rendercap/adapter"
 	"rendercap/capture"
@@ -16,9 +15,8 @@ import (
 )
 
 // Capture is [Run] into a capture in dir, which is not touched before the first
-// frame and keeps the frames so far after an error. Written, if not nil, is
-// called after each frame.
-func Capture(ctx context.Context, o Options, dir string, overwrite bool, written func()) (store.Summary, error) {
+// frame and keeps the frames so far after an error.
+func Capture(ctx context.Context, o Options, dir string, overwrite bool) (store.Summary, error) {
 	var w *store.Writer
 	o.TimesOnly = false
 	leftover, err := run(ctx, &o, func(f *Frame) (err error) {
@@ -27,13 +25,9 @@ func Capture(ctx context.Context, o Options, dir string, overwrite bool, written
 				return err
 			}
 		}
-		err = w.ProgramFrame(store.ProgramFrame{
+		return w.ProgramFrame(store.ProgramFrame{
 			Frame: f.Index, Width: f.Width, Height: f.Height, Pixels: f.Pixels, Program: &f.Program, Times: f.Times, Messages: f.Messages,
 		})
-		if err == nil && written != nil {
-			written()
-		}
-		return err
 	})
 	if w == nil {
 		if err != nil && len(leftover) > 0 {
@@ -60,15 +54,15 @@ func create(o *Options, first *Frame, dir string, overwrite bool) (*store.Writer
 
 // Repeat runs the program again, and returns a *FaultError for the first frame that
 // differs from its capture in dir. The second capture is then kept in a temporary folder.
-func Repeat(ctx context.Context, o Options, dir string, written func()) error {
+func Repeat(ctx context.Context, o Options, dir string) error {
 	second, err := os.MkdirTemp("", "rendercap-second-run")
 	if err != nil {
 		return adapter.Environmentf("cannot make a folder for the second run: %w", err)
 	}
-	if _, err = Capture(ctx, o, second, false, written); err != nil {
+	if _, err = Capture(ctx, o, second, false); err != nil {
 		return errors.Join(fmt.Errorf("the second run: %w", err), os.RemoveAll(second))
 	}
-	difference, err := firstDifference(dir, second)
+	difference, err := store.FirstDifference(dir, second)
 	if difference == "" {
 		return cmp.Or(err, os.RemoveAll(second))
 	}
@@ -77,37 +71,4 @@ func Repeat(ctx context.Context, o Options, dir string, written func()) error {
 		reason += "; --fixed-clock makes many programs repeat"
 	}
 	return &FaultError{reason}
-}
-
-func firstDifference(first, second string) (string, error) {
-	a, err := capture.Open(first)
-	if err != nil {
-		return "", err
-	}
-	defer a.Close()
-	b, err := capture.Open(second)
-	if err != nil {
-		return "", err
-	}
-	defer b.Close()
-	for frame := range min(len(a.Frames), len(b.Frames)) {
-		x, errA := a.Record(frame)
-		y, errB := b.Record(frame)
-		part := "record"
-		switch err := cmp.Or(errA, errB); {
-		case err != nil:
-			return "", err
-		case x.Equal(y):
-			continue
-		case !reflect.DeepEqual(x.PixelArtifact, y.PixelArtifact):
-			part = "pixels"
-		case !reflect.DeepEqual(x.Program, y.Program):
-			part = "commands"
-		}
-		return fmt.Sprintf("frame %d is the first that differs, in its %s", frame, part), nil
-	}
-	if len(a.Frames) != len(b.Frames) {
-		return fmt.Sprintf("one run has %s and the other %d", words.Count(len(a.Frames), "frame"), len(b.Frames)), nil
-	}
-	return "", nil
 }

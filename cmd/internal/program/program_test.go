@@ -31,12 +31,12 @@ func TestDebianProgramsRepeatAndValidateCleanly(t *testing.T) {
 	for name, draws := range map[string]int{"vkcube": 1, "glxgears": 12, "vkd3d-gears": 6} {
 		t.Run(name, func(t *testing.T) {
 			o, dir := Options{Command: []string{name}, Env: env, Skip: 2, Frames: 3, FixedClock: true, Validation: adapter.ValidationOn}, t.TempDir()
-			summary, err := Capture(t.Context(), o, dir, false, nil)
+			summary, err := Capture(t.Context(), o, dir, false)
 			testkit.Must(t, err)
 			if summary.Frames != 3 || summary.ValidationErrors+summary.ValidationWarnings > 0 {
 				t.Errorf("got %+v; want 3 frames and no message", summary)
 			}
-			testkit.Must(t, Repeat(t.Context(), o, dir, nil))
+			testkit.Must(t, Repeat(t.Context(), o, dir))
 			r, err := capture.Open(dir)
 			testkit.Must(t, err)
 			defer r.Close()
@@ -168,7 +168,7 @@ func BenchmarkVkcube(b *testing.B) {
 			"validated": {Frames: frames},
 		} {
 			o.Command, o.Env, began = []string{"vkcube"}, []string{display}, spent()
-			_, err := Capture(b.Context(), o, b.TempDir(), false, nil)
+			_, err := Capture(b.Context(), o, b.TempDir(), false)
 			testkit.Must(b, err)
 			totals[name] += spent() - began
 		}

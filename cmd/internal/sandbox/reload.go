@@ -102,7 +102,7 @@ func (s *sandbox) request(l *load) {
 		s.loader.waiting = l
 		return
 	}
-	run := job.Options{Settings: s.Settings, Record: s.Record, Overwrite: s.Overwrite}
+	run := s.run()
 	if l.path != s.Path { // these flags were about the first input
 		run.Settings = run.Settings.Without(job.OneInput)
 	}

@@ -39,6 +39,11 @@ type Options struct {
 	Out io.Writer
 }
 
+// run returns what the visit asks of its run.
+func (o *Options) run() job.Options {
+	return job.Options{Settings: o.Settings, Record: o.Record, Overwrite: o.Overwrite}
+}
+
 // Defaults returns the settings in which a visit differs from other runs.
 func Defaults() job.Settings { return job.Settings{AA: new(adapter.AATAA)} }
 
@@ -80,7 +85,7 @@ type sandbox struct {
 // Run shows the input until the window closes, ctx is done or the last frame is
 // drawn; none of these is an error. The Summary holds even with an error.
 func Run(ctx context.Context, o Options, open Opener) (Summary, error) {
-	run, err := job.Options{Settings: o.Settings, Record: o.Record, Overwrite: o.Overwrite}.ForWindow()
+	run, err := o.run().ForWindow()
 	if err != nil {
 		return Summary{}, err
 	}
@@ -89,7 +94,7 @@ func Run(ctx context.Context, o Options, open Opener) (Summary, error) {
 		return Summary{}, fmt.Errorf("--at is %d; want a frame from 0 to %d", *o.At, store.MaxFrames-1)
 	}
 	first := load{path: o.Path}
-	if first.read(job.Options{Settings: o.Settings, Record: o.Record, Overwrite: o.Overwrite}); first.err != nil {
+	if first.read(o.run()); first.err != nil {
 		return Summary{}, first.err
 	}
 	content := first.content

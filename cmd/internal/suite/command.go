@@ -56,7 +56,7 @@ func refuseCommands(cases []testCase) error {
 func (r *runner) runProgram(ctx context.Context, c testCase, dir string, result *Result) error {
 	o := *c.program
 	o.Output, o.Validation = os.Stderr, *cmp.Or(r.Machine.Validation, &o.Validation)
-	_, err := program.Capture(ctx, o, dir, false, nil)
+	_, err := program.Capture(ctx, o, dir, false)
 	if run, unread := r.readRun(dir); unread == nil {
 		result.Device, result.Warnings = run.Device, run.Warnings
 	}
