@@ -32,7 +32,7 @@ for argument in "$@"; do
     run) wanted+=(libvulkan1 mesa-vulkan-drivers vulkan-validationlayers) ;;
     shaders) wanted+=(glslc) ;;
     packages) wanted+=(lintian git man-db draco xvfb xauth vulkan-tools) ;;
-    test) wanted+=(draco openexr openimageio-tools ffmpeg chromium firefox-esr xvfb xdotool man-db
+    test) wanted+=(draco openexr openimageio-tools ffmpeg chromium firefox-esr xvfb xauth xdotool man-db
       vulkan-tools mesa-utils libgl1-mesa-dri vkd3d-demos gfxreconstruct) ;;
     python) wanted+=(python3 python3-numpy python3-pip python3-setuptools python3-wheel) ;;
     node) wanted+=(nodejs npm) ;;
