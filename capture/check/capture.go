@@ -69,7 +69,7 @@ var captureRules = []rule[*folder]{
 	},
 	{
 		name: "acceptance", advisory: true, step: onEnvelopes(frameHasModules), end: runHasModules,
-		pass: "module_hashes is present: fit for acceptance", fail: "without module_hashes the capture is only informational",
+		pass: "module_hashes says which code drew the frames", fail: "module_hashes does not say which code drew the frames",
 	},
 }
 

@@ -227,7 +227,7 @@ func TestCaptureRules(t *testing.T) {
 		}},
 		"seen late": {before: func(r *recording) { clear(r.frames[0].Frame.Pixels[adapter.ID]) }},
 
-		"no modules":    {func(r *recording) { r.run.ModuleHashes = nil }, nil, outcome{"acceptance", "", "informational (advisory)"}},
+		"no modules":    {func(r *recording) { r.run.ModuleHashes = nil }, nil, outcome{"acceptance", "", "which code drew the frames (advisory)"}},
 		"other modules": {nil, replace(record, `"rendercap":"a`, `"rendercap":"b`), outcome{"acceptance", "", "differs"}},
 	}
 	var outcomes []outcome

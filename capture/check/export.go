@@ -14,14 +14,14 @@ import (
 const noBuffers = "no buffer could be read"
 
 var exportRules = []rule[*exported]{
-	{name: "manifest", end: manifestIsWhole, pass: "the manifest has all that the consumer needs", fail: "the consumer would refuse the manifest"},
+	{name: "manifest", end: manifestIsWhole, pass: "the manifest has all that dsfb-computer-graphics needs", fail: "dsfb-computer-graphics would refuse the manifest"},
 	{
 		name: "engine", end: engineIsReal, idle: "the manifest names no source",
-		pass: "the source is a real engine", fail: "the consumer would report the capture as missing",
+		pass: "the source is a real engine", fail: "dsfb-computer-graphics would report the capture as missing",
 	},
 	{
 		name: "metadata", step: func(e *exported, t *tally) { e.report(t, e.MetadataFaults) }, idle: noFrames,
-		pass: "each frame's metadata is whole", fail: "the consumer would refuse some metadata",
+		pass: "each frame's metadata is whole", fail: "dsfb-computer-graphics would refuse some metadata",
 	},
 	{name: "buffers", step: buffersLoad, idle: noFrames, pass: "every buffer loads, at its frame's size", fail: "a buffer is missing or would be refused"},
 	{

@@ -43,7 +43,7 @@ code is 1 if a budget is missed, or if a figure is worse by more than the
 threshold than the baseline's or, with --against, than the other side's.
 With -- PROGRAM, give the CPU time and the time between presents of a Vulkan program.`,
 		Example: `  rendercap bench Duck.glb --orbit --buffers color
-  rendercap bench Duck.glb --orbit -o out --trace trace.json --csv frames.csv
+  rendercap bench Duck.glb --orbit -o out/bench --trace trace.json --csv frames.csv
   rendercap bench --workload objects --scale 100000 --cpuprofile cpu.pprof
   rendercap bench level.json --json > before.json
   rendercap bench level.json --baseline before.json --threshold 5

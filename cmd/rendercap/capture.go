@@ -20,13 +20,13 @@ func captureCommand() *cobra.Command {
 		Long: `Render INPUT, a scenario, a .gltf or .glb file or a bundle, with no display, and write
 each frame's record and images to DIR. With no INPUT, render the built-in demo.
 Flags override a scenario's header, and the header overrides the defaults.`,
-		Example: `  rendercap capture -o out
-  rendercap capture level.json -o out --determinism
-  rendercap capture Duck.glb -o out --orbit --frames 120
-  rendercap capture Duck.glb -o out --orbit --frames 600 --resume --video duck.mp4
-  rendercap capture Fox.glb -o out --animation Run --frames 60 --aa msaa --environment sky.hdr
-  rendercap capture Duck.glb -o out --orbit --frames 60 --export engine-native --export-frames 30-39 --reference 64
-  rendercap capture Duck.glb -o out --overwrite --buffers color,depth,normal
+		Example: `  rendercap capture -o out/scene
+  rendercap capture level.json -o out/scene --determinism
+  rendercap capture Duck.glb -o out/scene --orbit --frames 120
+  rendercap capture Duck.glb -o out/scene --orbit --frames 600 --resume --video duck.mp4
+  rendercap capture Fox.glb -o out/scene --animation Run --frames 60 --aa msaa --environment sky.hdr
+  rendercap capture Duck.glb -o out/scene --orbit --frames 60 --export engine-native --export-frames 30-39 --reference 64
+  rendercap capture Duck.glb -o out/scene --overwrite --buffers color,depth,normal
   rendercap capture Duck.glb -o icon --size 256x256 --eye 2,2,3 --background 0,0,0,0`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -22,8 +22,8 @@ func importCommand() *cobra.Command {
 		Long: `Make a capture of numbered images, for diff, check, inspect and view. A PATTERN
 has %d or %04d in place of the frame's number. With ids, diff names the object
 that changed. It needs no GPU.`,
-		Example: `  rendercap import --color 'f/%04d.png' -o out
-  rendercap import --color 'f/%04d.png' --id 'id/%04d.exr' --names names.json -o out`,
+		Example: `  rendercap import --color 'f/%04d.png' -o out/imported
+  rendercap import --color 'f/%04d.png' --id 'id/%04d.exr' --names names.json -o out/imported`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			switch {

@@ -51,10 +51,10 @@ func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "rendercap",
 		Short: "Render a scene through Vulkan and record each frame exactly",
-		Example: `  rendercap capture -o out                                 the built-in demo
-  rendercap capture Duck.glb -o out --orbit --frames 120   one turn around a model
-  rendercap view Duck.glb                                  look at it in a window
-  rendercap doctor                                         what this machine can do`,
+		Example: `  rendercap capture -o out/scene                                 the built-in demo
+  rendercap capture Duck.glb -o out/scene --orbit --frames 120   one turn around a model
+  rendercap view Duck.glb                                        look at it in a window
+  rendercap doctor                                               what this machine can do`,
 		Version:       buildinfo.Version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,

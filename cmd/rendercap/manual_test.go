@@ -14,8 +14,9 @@ import (
 // step is a block of commands in the manual, and the block of output that may follow it.
 var step = regexp.MustCompile("(?s)```sh\n(.*?)```\n(?:\n```text\n(.*?)```\n)?")
 
-// measured matches what depends on the driver: its name, counts of pixels, errors and digests.
-var measured = regexp.MustCompile(` on .*; validation|[\d,]+ (changed )?pixels|\([\d.]+%\)|(mean|max|RMSE|PSNR|FLIP) [\d.]+|worst at frame \d+|\b[0-9a-f]{16}\b`)
+// measured matches what depends on the driver: its name, counts of pixels, errors, digests,
+// and what validation finds in vkcube.
+var measured = regexp.MustCompile(`vkcube on .*| on .*; validation|[\d,]+ (changed )?pixels|\([\d.]+%\)|(mean|max|RMSE|PSNR|FLIP) [\d.]+|worst at frame \d+|\b[0-9a-f]{16}\b`)
 
 // follow pastes a page's steps into a shell that starts in dir. A step must
 // succeed, unless it ends with "# exits with 1", and must print the lines that

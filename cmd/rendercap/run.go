@@ -23,8 +23,8 @@ func runCommand() *cobra.Command {
 		Long: `Start PROGRAM with a Vulkan layer, and write a capture to DIR: for each frame that it
 presents, the pixels, the draws and dispatches, their pipelines and validation's messages.
 The program needs no change, but it needs a display; xvfb-run gives it one.`,
-		Example: `  rendercap run -o out --frames 30 -- vkcube
-  xvfb-run -a rendercap run -o out --skip 100 --frames 10 --fixed-clock --determinism -- ./game --level 2`,
+		Example: `  rendercap run -o out/program --frames 30 -- vkcube
+  xvfb-run -a rendercap run -o out/program --skip 100 --frames 10 --fixed-clock --determinism -- ./game --level 2`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			switch options.Command = args; {
 			case dir == "":

@@ -33,7 +33,7 @@ func serveCommand() *cobra.Command {
 and the player's input. The peer talks over standard input and output, or with
 --listen over WebSocket. Flags override its header. It can name files only
 under --asset-root.`,
-		Example: `  rendercap serve -o out < level.json
+		Example: `  rendercap serve -o out/level < level.json
   rendercap serve --adapter debug --record run.jsonl
   RENDERCAP_TOKEN=secret rendercap serve --listen --window --bindings keys.json
   rendercap serve --listen --token-file token.txt --asset-root assets`,

@@ -36,7 +36,7 @@ them. With --replay, play the scene that a capture made with --bundle holds.`,
 		Example: `  rendercap view
   rendercap view Fox.glb --animation Run
   rendercap view level.json --at 37 -o shots
-  rendercap view Duck.glb --record visit.jsonl && rendercap capture visit.jsonl -o out
+  rendercap view Duck.glb --record visit.jsonl && rendercap capture visit.jsonl -o out/visit
   rendercap view before after`,
 		Args: cobra.MaximumNArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -3,7 +3,7 @@
  *
  *     cc -std=c99 -O2 -shared -fPIC -I adapter/native -o flat.so examples/adapter/flat.c -lm
  *     rendercap check flat.so
- *     rendercap capture --adapter ./flat.so --buffers color,depth,id -o out
+ *     rendercap capture --adapter ./flat.so --buffers color,depth,id -o out/flat
  *
  * It leaves out lights, tone curves, lines, points and particles. */
 #include <math.h>

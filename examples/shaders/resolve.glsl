@@ -1,6 +1,6 @@
 // The textbook TAA resolve: history is clamped to the colours around the pixel, and blended in.
 //
-//     rendercap capture model.glb --orbit --frames 30 --resolve resolve.glsl --reference 16 -o out
+//     rendercap capture model.glb --orbit --frames 30 --resolve resolve.glsl --reference 16 -o out/score
 
 vec4 resolve(ivec2 pixel) {
     vec4 current = rc_color(pixel), low = current, high = current;

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"log/slog"
 	"time"
-
-	"rendercap/internal/words"
 )
 
 const (
@@ -51,10 +49,10 @@ func (f *slowFrames) flush() {
 	if f.count == 0 {
 		return
 	}
-	text := words.Count(f.count, "slow frame")
+	text := "1 slow frame: "
 	if f.count > 1 {
-		text += fmt.Sprintf(", of %d ms on average", f.total.Milliseconds()/int64(f.count))
+		text = fmt.Sprintf("%d slow frames, of %d ms on average; at worst, ", f.count, f.total.Milliseconds()/int64(f.count))
 	}
-	slog.Warn(text + ": " + f.worst.String())
+	slog.Warn(text + f.worst.String())
 	*f = slowFrames{logged: time.Now()}
 }

@@ -64,7 +64,7 @@ func (m *Manifest) loadImage(e *Entry, k kind, width, height int) (*Image, error
 	case encoding == "json":
 		img, err = fromJSON(data, *e.Format, k.channels)
 	case !strings.EqualFold(filepath.Ext(*e.Path), "."+encoding):
-		err = fmt.Errorf("the name must end in .%s, since it picks the consumer's decoder", encoding)
+		err = fmt.Errorf("the name must end in .%s, since it picks the decoder in dsfb-computer-graphics", encoding)
 	case encoding == "exr":
 		img, err = fromEXR(data, k.channels)
 	default:
@@ -155,11 +155,11 @@ func fromEXR(data []byte, channels int) (*Image, error) {
 		return nil, err
 	}
 	if strings.HasPrefix(file.Compression, "DWA") {
-		return nil, fmt.Errorf("the consumer does not read %s compression; use another, such as ZIP", file.Compression)
+		return nil, fmt.Errorf("dsfb-computer-graphics does not read %s compression; use another, such as ZIP", file.Compression)
 	}
 	planes := []*exr.Plane{file.Plane("R"), file.Plane("G"), file.Plane("B")}
 	if slices.Contains(planes, nil) {
-		return nil, fmt.Errorf("it has channels %q, but the consumer needs R, G and B in every EXR", file.Names())
+		return nil, fmt.Errorf("it has channels %q, but dsfb-computer-graphics needs R, G and B in every EXR", file.Names())
 	}
 	img := newImage(file.Width, file.Height, channels)
 	for c, plane := range planes[:channels] {

@@ -120,7 +120,7 @@ func (m *Manifest) read(name string) ([]byte, error) {
 
 func decodeJSON[T any](name string, data []byte, v *T) error {
 	if len(jsonx.TrimBOM(data)) != len(data) {
-		return fmt.Errorf("%s: the consumer does not read JSON that starts with a byte-order mark", name)
+		return fmt.Errorf("%s: dsfb-computer-graphics does not read JSON that starts with a byte-order mark", name)
 	}
 	return jsonx.In(name, jsonx.Unmarshal(data, v))
 }
