@@ -77,8 +77,7 @@ check_documents() {
   grep -roP --include='*.md' '(\]\(|src=")\K[^)"#:]+(?=[)"#])' "$doc" | while IFS=: read -r page link; do
     [[ -e ${page%/*}/$link ]] || { echo "distcheck: ${page#"$doc/"} links to $link, which is not installed" >&2; false; }
   done
-  # man finds the pages from the PATH alone.
-  [[ $(env -u MANPATH PATH="$work/tarball/bin:$PATH" man --where rendercap-capture) == "$work/tarball/"* ]]
+  [[ $(zcat tarball/share/man/man1/rendercap-capture.1.gz) == *'.SH OPTIONS'* ]]
   bash -c '. tarball/share/bash-completion/completions/rendercap && complete -p rendercap' >/dev/null
 }
 

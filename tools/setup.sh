@@ -31,8 +31,8 @@ for argument in "$@"; do
     window) wanted+=(libx11-dev libxcursor-dev libxi-dev libxinerama-dev libxrandr-dev libxxf86vm-dev libgl-dev) ;;
     run) wanted+=(libvulkan1 mesa-vulkan-drivers vulkan-validationlayers) ;;
     shaders) wanted+=(glslc) ;;
-    packages) wanted+=(lintian git man-db draco xvfb xauth vulkan-tools) ;;
-    test) wanted+=(draco openexr openimageio-tools ffmpeg chromium firefox-esr xvfb xauth xdotool man-db
+    packages) wanted+=(lintian git draco xvfb xauth vulkan-tools) ;;
+    test) wanted+=(draco openexr openimageio-tools ffmpeg chromium firefox-esr xvfb xauth xdotool groff-base
       vulkan-tools mesa-utils libgl1-mesa-dri vkd3d-demos gfxreconstruct) ;;
     python) wanted+=(python3 python3-numpy python3-pip python3-setuptools python3-wheel) ;;
     node) wanted+=(nodejs npm) ;;

@@ -15,15 +15,15 @@ import (
 	"rendercap/internal/testkit"
 )
 
-// typeset returns a page as man shows it in 80 columns, on one line. A warning is a failure.
+// typeset returns a page as a terminal shows it, on one line. A warning is a failure.
 func typeset(t *testing.T, page string) string {
 	t.Helper()
 	var warnings strings.Builder
-	man := exec.CommandContext(t.Context(), "man", "--warnings=w", "--local-file", page)
-	man.Env, man.Stderr = []string{"PATH=" + os.Getenv("PATH"), "LC_ALL=C.UTF-8", "MANWIDTH=80"}, &warnings
-	out, err := man.Output()
+	groff := exec.CommandContext(t.Context(), "groff", "-man", "-ww", "-Kutf8", "-Tutf8", "-P-cbou", page)
+	groff.Stderr = &warnings
+	out, err := groff.Output()
 	if err != nil || warnings.Len() > 0 {
-		t.Fatalf("man %s: %v: %s", page, err, &warnings)
+		t.Fatalf("groff %s: %v: %s", page, err, &warnings)
 	}
 	return oneSpace(string(out))
 }
