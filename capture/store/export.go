@@ -160,6 +160,9 @@ func exportMetadata(sceneName string, res *adapter.Result) *enginenative.Metadat
 // movingObjects reports whether some motion may not follow from depth and the
 // cameras. Even a particle at rest counts, since it writes motion but no depth.
 func movingObjects(p *adapter.Plan) bool {
+	displaces := p.Time != p.PreviousTime &&
+		slices.ContainsFunc(p.MaterialShaders, func(s adapter.Pass) bool { return s.Vertex != nil && s.Mentions("rc_time") })
+	allJoints, allWeights := drawnPoses(p)
 	var joints, weights []uint32
 	for i := range p.Draws {
 		switch d := &p.Draws[i]; {
@@ -167,7 +170,7 @@ func movingObjects(p *adapter.Plan) bool {
 			if l := &p.Layers[d.Layer]; l.MotionScale != 0 || l.MotionOffset != (mgl32.Vec2{}) {
 				return true
 			}
-		case d.Particles > 0, d.Transform != d.Previous:
+		case d.Particles > 0, d.Transform != d.Previous, displaces && d.Key.Has(adapter.KeyDisplaced):
 			return true
 		default:
 			if d.Key.Has(adapter.KeySkinned) {
@@ -178,7 +181,22 @@ func movingObjects(p *adapter.Plan) bool {
 			}
 		}
 	}
-	return poseChanged(p.Joints, joints) || poseChanged(p.Weights, weights)
+	return poseChanged(allJoints, joints) || poseChanged(allWeights, weights)
+}
+
+// drawnPoses returns a plan's poses without those of the shadow casters, which come last.
+func drawnPoses(p *adapter.Plan) (joints []mgl32.Mat4, weights []float32) {
+	joints, weights = p.Joints, p.Weights
+	for i := range p.ShadowMaps.Casters {
+		d := &p.ShadowMaps.Casters[i]
+		if d.Key.Has(adapter.KeySkinned) {
+			joints = joints[:min(len(joints), int(d.Joints))]
+		}
+		if d.Key.Has(adapter.KeyMorphed) {
+			weights = weights[:min(len(weights), int(d.Weights))]
+		}
+	}
+	return joints, weights
 }
 
 // poseChanged compares the halves, present and previous, of each run of values.

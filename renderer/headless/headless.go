@@ -33,12 +33,16 @@ func Capture(ctx context.Context, dir string, engine adapter.Engine, o renderer.
 		return err
 	}
 	o.Buffers = cmp.Or(o.Buffers, adapter.Buffers(adapter.Color, adapter.ID)&info.Buffers)
+	exported := chosenFrames(o, frames)
+	if o.ExportFrames != nil {
+		o.ExportFrames = exported.Has
+	}
 	r, err := renderer.New(engine, o)
 	if err != nil {
 		return err
 	}
 	defer r.Close()
-	run.Settings, run.Device = describe(r.Options(), frames), r.Device()
+	run.Settings, run.Device = describe(r.Options(), frames, exported), r.Device()
 	w, err := store.Create(dir, store.Options{Run: run})
 	if err != nil {
 		return err
@@ -54,15 +58,44 @@ func Capture(ctx context.Context, dir string, engine adapter.Engine, o renderer.
 	return err
 }
 
+// chosenFrames lists those of a run that o.ExportFrames picks, if it is set.
+func chosenFrames(o renderer.Options, frames int) (set enginenative.FrameSet) {
+	if o.ExportFrames == nil {
+		return nil
+	}
+	for frame := o.FirstFrame; frame < o.FirstFrame+frames; frame++ {
+		switch last := len(set) - 1; {
+		case !o.ExportFrames(frame):
+		case last >= 0 && set[last][1] == frame-1:
+			set[last][1] = frame
+		default:
+			set = append(set, [2]int{frame, frame})
+		}
+	}
+	return set
+}
+
 // describe returns the settings of a run with complete options.
-func describe(o renderer.Options, frames int) capture.Settings {
+func describe(o renderer.Options, frames int, exported enginenative.FrameSet) capture.Settings {
 	s := capture.Settings{
 		Input: "program", Size: [2]int{o.Width, o.Height}, Frames: frames, FPS: o.FPS, Time: o.Start,
 		AA: string(o.AA), Buffers: o.Buffers.Names(), Tonemap: o.Tonemap, Exposure: o.Exposure,
 		Background: o.Background, Validation: o.Validation, GlyphSlots: o.GlyphSlots, Reference: o.Reference,
 	}
-	if o.Export {
-		s.Export = enginenative.Name
+	if o.Export && (o.ExportFrames == nil || len(exported) > 0) {
+		s.Export, s.ExportFrames = enginenative.Name, exported.String()
+	}
+	if o.ReferenceScale > 1 {
+		s.ReferenceScale = o.ReferenceScale
+	}
+	if o.Anisotropy > 1 {
+		s.Anisotropy = &o.Anisotropy
+	}
+	if o.Skybox {
+		s.Skybox = &o.Skybox
+	}
+	if o.Shadows {
+		s.Shadows = &o.Shadows
 	}
 	return s
 }
