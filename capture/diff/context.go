@@ -61,7 +61,8 @@ func (c *comparison) compareRuns() {
 	for _, key := range jsondiff.Keys(x, y) {
 		// The input is what is under comparison, not its context.
 		if d := (jsondiff.Rules{}).Member(key, x, y); d != nil && key != "input" && key != "input_sha256" {
-			r.note(differs("setting "+key, jsondiff.Brief(x[key]), jsondiff.Brief(y[key])))
+			inA, inB := jsondiff.Briefs(x[key], y[key])
+			r.note(differs("setting "+key, inA, inB))
 		}
 	}
 	var lines []string

@@ -2,6 +2,8 @@ package diff
 
 import (
 	"bytes"
+	"fmt"
+	"slices"
 	"strings"
 
 	"rendercap/capture"
@@ -45,14 +47,49 @@ func (e *evidence) comparePrograms(a, b jsondiff.Object) {
 	}
 }
 
+// clockFlags says how the flags differ that decide which moment of a program a frame shows; it is empty if none does.
+func (c *comparison) clockFlags() string {
+	if c.a.reader == nil || c.b.reader == nil {
+		return ""
+	}
+	a, b := &c.a.reader.Run.Settings, &c.b.reader.Run.Settings
+	var parts []string
+	if a.Skip != b.Skip {
+		parts = append(parts, fmt.Sprintf("--skip is %d in A and %d in B", a.Skip, b.Skip))
+	}
+	switch {
+	case a.FixedClock && !b.FixedClock:
+		parts = append(parts, "only A has --fixed-clock")
+	case b.FixedClock && !a.FixedClock:
+		parts = append(parts, "only B has --fixed-clock")
+	case a.FixedClock && a.FPS != b.FPS:
+		parts = append(parts, fmt.Sprintf("--fps is %g in A and %g in B", a.FPS, b.FPS))
+	}
+	return strings.Join(parts, ", and ")
+}
+
+// explainClock says why a program's time differs, ahead of the draws, which may only have followed it.
+func (c *comparison) explainClock(e *evidence) {
+	i := slices.IndexFunc(e.findings, func(f clue) bool { return f.What == "time" })
+	if flags := c.clockFlags(); i >= 0 && flags != "" {
+		time := e.findings[i]
+		time.Text += ", since " + flags
+		e.findings = slices.Insert(slices.Delete(e.findings, i, i+1), 0, time)
+	}
+}
+
 // explainProgram finishes a frame of another program. Nothing says which draw
 // made a pixel, so none is laid to one. It returns how many no change may explain.
 func (x *explainer) explainProgram(e *evidence) (unexplained int) {
+	x.explainClock(e)
 	if e.pairs == nil || e.altered {
 		return changed(e.pairs)
 	}
 	if e.harmless(nil) {
 		causes := "the contents of a buffer or an image, a clear or a copy, or an earlier frame"
+		if flags := x.clockFlags(); flags != "" {
+			causes = "that " + flags + ", or " + causes
+		}
 		if len(x.platform) > 0 {
 			causes = "the changed " + strings.Join(x.platform, ", ") + ", or " + causes
 		}

@@ -107,6 +107,22 @@ func TestProgramChangesAreExplained(t *testing.T) {
 		p := rendercap(t, "diff", string(base), string(e.captured(t, "grey")))
 		mustContain(t, p.exits(1).stdout.String(), "frame 2: equal draws gave different pixels", "3,328 pixels")
 	})
+	t.Run("another moment", func(t *testing.T) {
+		taken := func(switches string, flags ...string) string {
+			f := newFolder(t)
+			e.run(t, f, switches, flags...).exits(0)
+			return string(f)
+		}
+		fixed := taken("", "--fixed-clock")
+		for want, pair := range map[string][2]string{
+			"frame 0: changed time from 0 to 0.016667, since --skip is 0 in A and 1 in B":         {fixed, taken("", "--fixed-clock", "--skip", "1")},
+			"frame 1: changed time from 0.016667 to 0.033333, since --fps is 60 in A and 30 in B": {fixed, taken("", "--fixed-clock", "--fps", "30")},
+			"frame 1: changed time from 0.016667 to 0, since only A has --fixed-clock":            {fixed, string(base)},
+			"may be that --skip is 0 in A and 16 in B, or the contents":                           {taken("grey"), taken("grey", "--skip", "16")}, // the draws repeat
+		} {
+			mustContain(t, rendercap(t, "diff", pair[0], pair[1]).exits(1).stdout.String(), want)
+		}
+	})
 	t.Run("dynamic state", func(t *testing.T) {
 		p := rendercap(t, "diff", string(e.captured(t, "dynamic secondary")), string(e.captured(t, "dynamic secondary cull")))
 		mustContain(t, p.exits(1).stdout.String(), "frame 2: draw 'shadow/wheel' changed its raster state")

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"rendercap/capture"
+	"rendercap/capture/diff/internal/jsondiff"
 	"rendercap/scene"
 )
 
@@ -191,6 +192,7 @@ func (t *Tracker) timeChange(frame int) []Change {
 	if t.retimed == nil || t.sameTime(frame) {
 		return nil
 	}
-	text := fmt.Sprintf("the clock is at %.9g s in A, and at %.9g s in B", t.a.clock.At(frame), t.b.clock.At(frame))
+	a, b := jsondiff.Briefs(fmt.Append(nil, t.a.clock.At(frame)), fmt.Append(nil, t.b.clock.At(frame)))
+	text := fmt.Sprintf("the clock is at %s s in A, and at %s s in B", a, b)
 	return []Change{{What: "time", Text: text, Everywhere: true, Origin: *t.retimed}}
 }

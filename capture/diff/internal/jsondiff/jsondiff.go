@@ -8,7 +8,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -61,20 +60,8 @@ type Difference struct {
 }
 
 func (d *Difference) String() string {
-	return fmt.Sprintf("%s from %s to %s", d.Path, Brief(d.A), Brief(d.B))
-}
-
-// Brief returns a value as a short text.
-func Brief(v jsontext.Value) string {
-	if len(v) == 0 {
-		return "none"
-	}
-	v = v.Clone()
-	_ = v.Compact() // invalid text stays as it is
-	if text := string(v); len(text) > 60 {
-		return strings.ToValidUTF8(text[:57], "") + "…"
-	}
-	return string(v)
+	a, b := Briefs(d.A, d.B)
+	return fmt.Sprintf("%s from %s to %s", d.Path, a, b)
 }
 
 // Member compares one key of two objects; see [Rules.Compare].
