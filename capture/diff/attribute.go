@@ -77,19 +77,17 @@ func (e *evidence) mergeObjects(logged *cause.Changes) culprits {
 
 // attribute lays each changed pixel to a cause, in the order of docs/diff.md. It returns how many remain.
 func (e *evidence) attribute(objects culprits) (unexplained int) {
+	unshown := objects.blameShown(e.pairs, cause.Visible)
+	if len(unshown) == 0 || e.blameFrame(objects, unshown, cause.Visible) {
+		return 0
+	}
 	var plain, veiled []pixel.Pair // the rest, by whether something see-through has their ids
-	for _, p := range e.pairs {
-		switch c := objects.shown(&p, cause.Visible); {
-		case c != nil:
-			c.take(&p)
-		case p.A != 0 && e.drawn[p.A].seeThrough || p.B != 0 && e.drawn[p.B].seeThrough:
+	for _, p := range e.blameEdges(objects, unshown, cause.Visible) {
+		if p.A != 0 && e.drawn[p.A].seeThrough || p.B != 0 && e.drawn[p.B].seeThrough {
 			veiled = append(veiled, p)
-		default:
+		} else {
 			plain = append(plain, p)
 		}
-	}
-	if len(plain)+len(veiled) == 0 || e.blameFrame(objects, slices.Concat(plain, veiled), cause.Visible) {
-		return 0
 	}
 	var doubted []scene.ObjectID
 	var left []pixel.Pair
@@ -123,18 +121,25 @@ func (e *evidence) attribute(objects culprits) (unexplained int) {
 	return changed(left)
 }
 
-// blameFaint lays pixels to what can alter them only by rounding or order, and returns the rest.
-func (e *evidence) blameFaint(objects culprits, pairs []pixel.Pair) (rest []pixel.Pair) {
+// blameShown lays pixels to the objects with a change of an effect that their ids show, and returns the rest.
+func (all culprits) blameShown(pairs []pixel.Pair, effect cause.Effect) (rest []pixel.Pair) {
 	for _, p := range pairs {
-		if c := objects.shown(&p, cause.Faint); c != nil {
+		if c := all.shown(&p, effect); c != nil {
 			c.take(&p)
 		} else {
 			rest = append(rest, p)
 		}
 	}
+	return rest
+}
+
+// blameFaint lays pixels to what can alter them only by rounding or order, and returns the rest.
+func (e *evidence) blameFaint(objects culprits, pairs []pixel.Pair) []pixel.Pair {
+	rest := objects.blameShown(pairs, cause.Faint)
 	if rest != nil && e.blameFrame(objects, rest, cause.Faint) {
 		return nil
 	}
+	rest = e.blameEdges(objects, rest, cause.Faint)
 	if rest != nil && e.reordered && !e.has("drift") {
 		e.find(LayerCommands, Identical, "order", "things are drawn in another order").Pixels = changed(rest)
 		return nil

@@ -74,6 +74,9 @@ func (c *comparison) compareImage(e *evidence, buffer adapter.Buffer, a, b *reco
 		in.A = a.renumberIDs(in.A)
 	}
 	if in.A != nil && in.B != nil && !samePixels(in.A, in.B) {
+		if e.pairs == nil { // this is the buffer that is explained
+			in.Reach = reach(buffer, a.keys, b.keys)
+		}
 		e.compareBuffer(&c.options, ids.into(in))
 	}
 	return nil
@@ -170,7 +173,7 @@ func (e *evidence) compareBuffer(o *Options, in pixel.Input) Verdict {
 		}
 	}
 	e.noteFaults(in.Buffer, stats.Faults)
-	e.addBuffer(&out, stats.Pairs, in.IDsA != nil)
+	e.addBuffer(&out, &stats, in.IDsA != nil)
 	return out.Verdict
 }
 
@@ -195,12 +198,12 @@ func describeBuffer(buffer adapter.Buffer, width, height int, stats *pixel.Stats
 	return out
 }
 
-func (e *evidence) addBuffer(b *Buffer, pairs []pixel.Pair, withIDs bool) {
+func (e *evidence) addBuffer(b *Buffer, stats *pixel.Stats, withIDs bool) {
 	e.grade(LayerPixels, b.Verdict)
 	e.looks.weighBuffer(b)
 	e.buffers = append(e.buffers, *b)
 	if e.pairs == nil {
-		e.pairs, e.shown, e.noIDs = pairs, b.Name, !withIDs
+		e.pairs, e.edges, e.shown, e.noIDs = stats.Pairs, stats.Edges, b.Name, !withIDs
 	}
 }
 

@@ -175,10 +175,12 @@ func (e *evidence) noteBlended(records ...jsondiff.Object) {
 		for _, d := range jsondiff.As[[]struct {
 			Object scene.ObjectID      `json:"object_id"`
 			Key    adapter.PipelineKey `json:"pipeline_key"`
+			Phase  jsontext.Value      `json:"phase"`
 		}](record["draws"]) {
-			v := e.drawn[d.Object]
+			v, seen := e.drawn[d.Object]
 			v.unmarked = v.unmarked || e.noIDs || spread || d.Key.Has(adapter.KeyBlend) && !d.Key.Has(adapter.KeyLayer)
 			v.seeThrough = v.seeThrough || d.Key.SeeThrough()
+			v.crisp = d.Key.Has(adapter.KeyLayer) && jsondiff.As[string](d.Phase) == adapter.PhaseUI.String() && (v.crisp || !seen)
 			e.drawn[d.Object] = v
 		}
 	}

@@ -34,6 +34,8 @@ type evidence struct {
 	// pairs are the changed pixels of the first buffer that has any, and shown is its name.
 	pairs []pixel.Pair
 	shown string
+	// edges is nil unless that buffer is smoothed.
+	edges *pixel.Edges
 	// faults are the local changes that fail the frame, worst first.
 	faults []pixel.Fault
 	// noIDs is true if pairs were made without id buffers.
@@ -65,6 +67,8 @@ type visibility struct {
 	// unmarked is true if it may colour pixels that lack its id, and seeThrough if
 	// other objects may colour those that have it.
 	unmarked, seeThrough bool
+	// crisp is true of a front layer, which is drawn after edges are smoothed.
+	crisp bool
 }
 
 // clue is a finding, and whether it can alter any pixel.

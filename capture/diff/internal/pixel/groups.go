@@ -160,7 +160,7 @@ func (g *groups) stats() Stats {
 		stats.Beyond += group.Beyond
 		beyond[group.owner] += group.Beyond
 	}
-	slices.SortFunc(stats.Pairs, func(p, q Pair) int { return cmp.Or(cmp.Compare(p.A, q.A), cmp.Compare(p.B, q.B)) })
+	slices.SortFunc(stats.Pairs, byIDs)
 	if stats.Beyond == 0 {
 		return stats
 	}

@@ -2,6 +2,7 @@
 package pixel
 
 import (
+	"cmp"
 	"image"
 	"math"
 	"sync"
@@ -32,6 +33,8 @@ type Input struct {
 	Objects map[scene.ObjectID]Limit
 	// Local keeps Limit's Ratio from excusing a [Fault].
 	Local bool
+	// Reach is how far an object's colour may lie from its ids along either axis, in pixels.
+	Reach int
 }
 
 // Stats is the difference of two images. All its numbers are finite.
@@ -52,6 +55,8 @@ type Stats struct {
 	Faults []Fault
 	// Pairs is sorted by A, then B.
 	Pairs []Pair
+	// Edges is nil unless the input has a Reach and both id buffers.
+	Edges *Edges
 }
 
 // Pair counts the changed pixels where one side shows object A and the other B.
@@ -61,7 +66,9 @@ type Pair struct {
 	Bounds          image.Rectangle
 }
 
-// span is how many pixels are passed over at once if their bytes are equal.
+func byIDs(p, q Pair) int { return cmp.Or(cmp.Compare(p.A, q.A), cmp.Compare(p.B, q.B)) }
+
+// span is how many pixels are passed over at once if their bytes are equal. [Edges] keeps one in a word.
 const span = 64
 
 // bandRows is the height of a goroutine's share. It is fixed, so that the sums
@@ -75,10 +82,14 @@ func Compare(in Input) Stats {
 	if in.Local {
 		groups.beyond = make([]bool, width*height)
 	}
+	var edges *Edges
+	if in.Reach > 0 && groups.idsA != nil && groups.idsB != nil {
+		edges = &Edges{reach: in.Reach, rows: make([]edgeRow, height)}
+	}
 	bands := make([]band, (height+bandRows-1)/bandRows)
 	var wg sync.WaitGroup
 	for i := range bands {
-		bands[i] = band{newMeter(in), newGroups(in)}
+		bands[i] = band{newMeter(in), newGroups(in), edges}
 		bands[i].groups.beyond = groups.beyond
 		wg.Go(func() { bands[i].scan(width, i*bandRows, min(height, (i+1)*bandRows)) })
 	}
@@ -91,6 +102,7 @@ func Compare(in Input) Stats {
 	if stats.Changed == 0 {
 		return stats
 	}
+	stats.Edges = edges
 	if in.Local && stats.Within && stats.Beyond > 0 {
 		stats.Faults = faults(m, groups)
 		stats.Within = stats.Faults == nil
@@ -107,10 +119,15 @@ func Compare(in Input) Stats {
 type band struct {
 	meter  *meter
 	groups *groups
+	// edges may be nil. Bands share it.
+	edges *Edges
 }
 
 func (b band) scan(width, top, bottom int) {
 	for y := top; y < bottom; y++ {
+		if b.edges != nil {
+			b.edges.rows[y].trace(b.groups, y*width, width)
+		}
 		if b.meter.same(y*width, width) {
 			continue
 		}
@@ -122,6 +139,9 @@ func (b band) scan(width, top, bottom int) {
 			var excess [span]float64
 			b.meter.measure(y*width+left, excess[:n])
 			b.groups.add(left, y, excess[:n])
+			if b.edges != nil {
+				b.edges.rows[y].mark(left, width, excess[:n])
+			}
 		}
 	}
 }
