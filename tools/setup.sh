@@ -16,6 +16,8 @@ Usage: tools/setup.sh [--dry-run] PURPOSE...
   node     Node and npm, for the tests that run glTF optimisers
   bench    f3d, and an X server for it
   dist     the tools that make a .deb
+  windows  the compilers for Windows, and what fetches Draco's source and packs a zip
+  wine     Wine, and an X server for it
 
 --dry-run names the missing packages and installs nothing.
 TEXT
@@ -38,6 +40,8 @@ for argument in "$@"; do
     node) wanted+=(nodejs npm) ;;
     bench) wanted+=(f3d xvfb xauth) ;;
     dist) wanted+=(dpkg-dev) ;;
+    windows) wanted+=(gcc-mingw-w64-x86-64-win32 g++-mingw-w64-x86-64-win32 dpkg-dev zip) ;;
+    wine) wanted+=(wine wine64 xvfb xauth) ;;
     --dry-run) dry_run=true ;;
     -h | --help) usage; exit 0 ;;
     *) say "unknown purpose '$argument'; see tools/setup.sh --help"; exit 2 ;;

@@ -511,7 +511,9 @@ typedef struct rc_adapter {
 /* rendercap_adapter_entry is the one symbol that an adapter exports. It returns a
  * table that lives as long as the process. host_version is the newest version that
  * the host runs; it runs all earlier ones too, and refuses a later one. */
-#if defined(__GNUC__)
+#if defined(_WIN32)
+__declspec(dllexport)
+#elif defined(__GNUC__)
 __attribute__((visibility("default")))
 #endif
 const rc_adapter *rendercap_adapter_entry(uint32_t host_version);

@@ -48,7 +48,7 @@ func (f folder) put(name string, write func(*os.File) error) error {
 		err = closeErr
 	}
 	if err == nil {
-		err = f.Rename(name+layout.Partial, name)
+		err = platform.Insist(func() error { return f.Rename(name+layout.Partial, name) })
 	}
 	if err != nil {
 		_ = f.Remove(name + layout.Partial) // the first error is the one to report

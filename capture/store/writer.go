@@ -150,8 +150,9 @@ func (w *Writer) start(o Options) (err error) {
 	if err := w.dir.MkdirAll(layout.FramesDir, 0o777); err != nil {
 		return w.dir.writeError(layout.FramesDir, err)
 	}
-	if w.log, err = w.dir.OpenFile(layout.DeltasPath, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666); err == nil {
-		if err = w.log.Truncate(w.earlier.logBytes); err != nil {
+	if w.log, err = w.dir.OpenFile(layout.DeltasPath, os.O_WRONLY|os.O_CREATE, 0o666); err == nil {
+		_, err = w.log.Seek(w.earlier.logBytes, io.SeekStart) // Windows does not truncate a file that is open for appending
+		if err = cmp.Or(err, w.log.Truncate(w.earlier.logBytes)); err != nil {
 			_ = w.log.Close() // nothing was written
 		}
 	}

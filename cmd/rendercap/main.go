@@ -15,6 +15,7 @@ import (
 
 	"rendercap/cmd/internal/job"
 	"rendercap/internal/buildinfo"
+	"rendercap/internal/platform"
 )
 
 // commands makes the subcommands. Each has a file of its own.
@@ -37,6 +38,7 @@ var commands = []func() *cobra.Command{
 func main() {
 	slog.SetDefault(slog.New(sentences{w: os.Stderr}))
 
+	platform.BindChildren()
 	// The first signal lets the frames in flight finish; the next one kills.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop)

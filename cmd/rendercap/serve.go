@@ -12,6 +12,7 @@ import (
 	"rendercap/adapter"
 	"rendercap/cmd/internal/job"
 	"rendercap/cmd/internal/serve"
+	"rendercap/internal/outfile"
 	"rendercap/internal/platform"
 	"rendercap/renderer/wire"
 )
@@ -89,7 +90,7 @@ func checkServeOutputs(o serve.Options, inputs ...string) error {
 	if root := o.Settings.AssetRoot; root != nil {
 		sources = append(sources, *root)
 	}
-	return o.CheckOutputs(append(inputs, "/dev/stdin"), sources...)
+	return o.CheckOutputs(append(inputs, outfile.StandardInput), sources...)
 }
 
 // standardConn takes standard input and output for a peer.

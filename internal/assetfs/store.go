@@ -1,6 +1,7 @@
 package assetfs
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -34,13 +35,17 @@ func (s *Store) Read(name string) ([]byte, error) {
 		return nil, errors.New("its hash is not a SHA-256")
 	}
 	data, err := s.Fetch(hash)
-	if err == nil && Hash(data) != hash {
-		err = fmt.Errorf("its stored copy %s is cut short, damaged or altered", hash)
+	if err != nil || Hash(data) == hash {
+		return data, err
 	}
-	if err != nil {
-		return nil, err
+	// Git may have changed the line ends of a text file, either way.
+	unix := bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
+	for _, text := range [][]byte{unix, bytes.ReplaceAll(unix, []byte("\n"), []byte("\r\n"))} {
+		if Hash(text) == hash {
+			return text, nil
+		}
 	}
-	return data, nil
+	return nil, fmt.Errorf("its stored copy %s is cut short, damaged or altered", hash)
 }
 
 // Origin is the encoded content that assets were made from, so that it can be stored in their place.

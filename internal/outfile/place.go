@@ -10,6 +10,9 @@ import (
 	"rendercap/internal/platform"
 )
 
+// StandardInput names that among the inputs of a [Plan], on any system.
+const StandardInput = "/dev/stdin"
+
 // place is where a name leads.
 type place struct {
 	name string      // as given
@@ -21,7 +24,9 @@ type place struct {
 
 func locate(name string) place {
 	at := place{name: name, descriptor: -1}
-	at.info, _ = os.Stat(name)
+	if at.info, _ = os.Stat(name); name == StandardInput {
+		at.info, _ = os.Stdin.Stat()
+	}
 	at.path, _ = assetfs.Resolve(name, platform.Descriptors) // without a working folder, a relative name cannot be written either
 	if filepath.Dir(at.path) == platform.Descriptors {
 		if n, err := strconv.Atoi(filepath.Base(at.path)); err == nil {

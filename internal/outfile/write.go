@@ -41,7 +41,7 @@ func Create(path string) (*Draft, error) {
 	}
 	dir, base := filepath.Split(at.path)
 	// The name is cut short so that it still fits a file system's 255 bytes.
-	f, err := os.OpenFile(fmt.Sprintf("%s%.50s.%.8s.partial", dir, base, rand.Text()), os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o666)
+	f, err := platform.CreateNew(fmt.Sprintf("%s%.50s.%.8s.partial", dir, base, rand.Text()))
 	if err != nil {
 		return nil, named(path, err)
 	}
@@ -59,7 +59,7 @@ func (d *Draft) Publish() error {
 	if d.Stream() {
 		return nil
 	}
-	return os.Rename(d.Name(), d.target)
+	return platform.Rename(d.Name(), d.target)
 }
 
 // Commit closes the draft and puts it in place. If that fails, the draft is discarded.

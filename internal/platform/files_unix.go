@@ -28,6 +28,14 @@ func Absolute(path string) (string, error) {
 	return dir + "/" + path, err
 }
 
+// CreateNew makes a file that does not exist yet. It can be renamed while it is open.
+func CreateNew(path string) (*os.File, error) {
+	return os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o666)
+}
+
+// Insist runs a rename, which replaces its target in one step.
+func Insist(rename func() error) error { return rename() }
+
 // Lock keeps other callers from a folder until unlock is called or the process
 // ends. It adds no file. After an error, unlock does nothing.
 func Lock(dir string) (unlock func(), err error) {

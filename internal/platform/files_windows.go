@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"time"
 
 	"golang.org/x/sys/windows"
 )
@@ -29,6 +30,28 @@ func open(path string, access uint32) (windows.Handle, error) {
 	}
 	const share = windows.FILE_SHARE_READ | windows.FILE_SHARE_WRITE | windows.FILE_SHARE_DELETE
 	return windows.CreateFile(name, access, share, nil, windows.OPEN_EXISTING, windows.FILE_FLAG_BACKUP_SEMANTICS, 0)
+}
+
+// CreateNew goes through a root, since only then does Go let others move the file.
+func CreateNew(path string) (*os.File, error) {
+	root, err := os.OpenRoot(filepath.Dir(path))
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	return root.OpenFile(filepath.Base(path), os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o666)
+}
+
+// Insist tries for two seconds, since a virus scanner, an indexer or a viewer
+// holds a new file open for a moment, and it cannot be moved or replaced meanwhile.
+func Insist(rename func() error) error {
+	for pause := time.Millisecond; ; pause *= 2 {
+		err := rename()
+		if pause > time.Second || !errors.Is(err, windows.ERROR_ACCESS_DENIED) && !errors.Is(err, windows.ERROR_SHARING_VIOLATION) {
+			return err
+		}
+		time.Sleep(pause)
+	}
 }
 
 // Lock holds a kernel object that is named after the folder's identity, since

@@ -6,12 +6,18 @@ package platform
 
 import (
 	"errors"
+	"os"
 	"os/exec"
 	"runtime"
 )
 
 // ErrLocked is the error of [Lock] for a folder that is taken.
 var ErrLocked = errors.New("another run is writing to this folder")
+
+// Rename is [os.Rename] through [Insist].
+func Rename(from, to string) error {
+	return Insist(func() error { return os.Rename(from, to) })
+}
 
 // Child is a process that Ctrl-C does not reach. On Linux and Windows it ends
 // when this one does.
@@ -24,7 +30,8 @@ type Child struct {
 
 // Start starts cmd as a [Child].
 func Start(cmd *exec.Cmd) (*Child, error) {
-	detach(cmd)
+	ShieldFromInterrupt(cmd)
+	dieWithParent(cmd.SysProcAttr)
 	started, exited := make(chan error), make(chan error, 1)
 	child := &Child{Exited: exited}
 	go func() {

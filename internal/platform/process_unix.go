@@ -17,13 +17,22 @@ import (
 // ErrPortInUse is the error of listening on a port that is taken.
 const ErrPortInUse = unix.EADDRINUSE
 
-func detach(cmd *exec.Cmd) {
+// ShieldFromInterrupt keeps Ctrl-C from reaching the process that cmd will start.
+func ShieldFromInterrupt(cmd *exec.Cmd) {
 	if cmd.SysProcAttr == nil {
 		cmd.SysProcAttr = &syscall.SysProcAttr{}
 	}
 	cmd.SysProcAttr.Setpgid = !cmd.SysProcAttr.Setsid
-	dieWithParent(cmd.SysProcAttr)
 }
+
+// Self returns a path that starts this program, even if its file has been replaced since.
+func Self() string { return "/proc/self/exe" }
+
+// BindChildren has every later child end with this process, where no [Child] is needed for that.
+func BindChildren() {}
+
+// Install says how to get a Debian package, or what stands for it on Windows.
+func Install(debianPackage, _ string) string { return "apt-get install " + debianPackage }
 
 func adopt(p *os.Process) (kill func()) {
 	return func() {

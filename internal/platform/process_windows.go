@@ -14,23 +14,47 @@ import (
 // ErrPortInUse is Winsock's.
 const ErrPortInUse = windows.WSAEADDRINUSE
 
-func detach(cmd *exec.Cmd) {
+// ShieldFromInterrupt starts a group of processes, in which Ctrl-C is off.
+func ShieldFromInterrupt(cmd *exec.Cmd) {
 	if cmd.SysProcAttr == nil {
 		cmd.SysProcAttr = &syscall.SysProcAttr{}
 	}
 	cmd.SysProcAttr.CreationFlags |= windows.CREATE_NEW_PROCESS_GROUP
 }
 
-// adopt puts the child in a job, whose processes end when its one handle is
-// closed. If Windows refuses, kill ends the child alone.
-func adopt(p *os.Process) (kill func()) {
+// Self relies on Windows to keep a running program's file from being replaced.
+func Self() string {
+	path, _ := os.Executable() // if it is empty, so is the error of starting it
+	return path
+}
+
+// Install returns the Windows form.
+func Install(_, onWindows string) string { return onWindows }
+
+// newJob returns a job whose processes end when its one handle is closed.
+func newJob() (windows.Handle, error) {
 	job, err := windows.CreateJobObject(nil, nil)
+	if err == nil {
+		var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
+		limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
+		_, _, _ = setJobInformation.Call(uintptr(job), windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(&limits)), unsafe.Sizeof(limits))
+	}
+	return job, err
+}
+
+// BindChildren puts this process in a job, which its children inherit, and whose handle only it has.
+func BindChildren() {
+	if job, err := newJob(); err == nil {
+		_ = windows.AssignProcessToJobObject(job, windows.CurrentProcess()) // a parent's job may forbid it
+	}
+}
+
+// adopt puts the child in a job of its own. If Windows refuses, kill ends the child alone.
+func adopt(p *os.Process) (kill func()) {
+	job, err := newJob()
 	if err != nil {
 		return func() { _ = p.Kill() }
 	}
-	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
-	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
-	_, _, _ = setJobInformation.Call(uintptr(job), windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(&limits)), unsafe.Sizeof(limits))
 	_ = p.WithHandle(func(child uintptr) { _ = windows.AssignProcessToJobObject(job, windows.Handle(child)) })
 	return sync.OnceFunc(func() { _, _ = p.Kill(), windows.CloseHandle(job) })
 }

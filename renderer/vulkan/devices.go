@@ -8,13 +8,14 @@ import (
 	"strings"
 
 	"rendercap/adapter"
+	"rendercap/internal/platform"
 	"rendercap/renderer/vulkan/internal/vk"
 )
 
-const (
-	loaderCure = "install it (apt-get install libvulkan1)"
-	driverCure = "install your GPU's driver or the software one (apt-get install mesa-vulkan-drivers), and check VK_ICD_FILENAMES"
-	layerCure  = "install it (apt-get install vulkan-validationlayers)"
+var (
+	loaderCure = "install it (" + platform.Install("libvulkan1", "it comes with a GPU's driver") + ")"
+	driverCure = "install your GPU's driver or the software one (" + platform.Install("mesa-vulkan-drivers", "Mesa's lavapipe") + "), and check VK_ICD_FILENAMES"
+	layerCure  = "install it (" + platform.Install("vulkan-validationlayers", "it comes with the Vulkan SDK") + ")"
 )
 
 // Report says what Vulkan offers on this machine.

@@ -97,7 +97,7 @@ func (w *lastWords) Write(p []byte) (int, error) {
 // cause returns the line in which Go's runtime names a fatal signal or error.
 func (w lastWords) cause() string {
 	for line := range strings.Lines(string(w)) {
-		for _, prefix := range []string{"SIG", "panic: ", "fatal error: "} {
+		for _, prefix := range []string{"SIG", "Exception 0x", "panic: ", "fatal error: "} {
 			if strings.HasPrefix(line, prefix) {
 				return strings.TrimSpace(line) + ", "
 			}

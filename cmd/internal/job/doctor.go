@@ -11,6 +11,7 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/internal/buildinfo"
+	"rendercap/internal/platform"
 	"rendercap/renderer/vulkan"
 	"rendercap/scene"
 )
@@ -34,7 +35,7 @@ func Doctor(ctx context.Context, w io.Writer) error {
 		fmt.Fprintf(&report, "  %s\n", path)
 	} else {
 		report.WriteString("  glslc is missing, so your own shaders cannot be compiled. Nothing else needs it.\n" +
-			"  On Debian or Ubuntu: sudo apt-get install glslc\n")
+			"  To get it: " + platform.Install("glslc", "install the Vulkan SDK") + "\n")
 	}
 	err := examineVulkan(ctx, &report)
 	_, writeErr := io.WriteString(w, report.String())
@@ -62,7 +63,7 @@ func examineVulkan(ctx context.Context, report *strings.Builder) error {
 	if !survey.Validation {
 		validation = adapter.ValidationOff
 		report.WriteString("  The validation layer is missing, so captures will not be validated.\n" +
-			"  On Debian or Ubuntu: sudo apt-get install vulkan-validationlayers\n")
+			"  To get it: " + platform.Install("vulkan-validationlayers", "install the Vulkan SDK") + "\n")
 	}
 	if err := drawTestFrame(ctx, validation); err != nil {
 		return fmt.Errorf("the test frame failed: %w", err)

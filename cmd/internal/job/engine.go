@@ -28,9 +28,9 @@ var engines = map[string]func() adapter.Engine{
 func engineNames() []string { return slices.Sorted(maps.Keys(engines)) }
 
 // NewEngine returns the engine that --adapter names, not yet started. A name
-// that has a slash or ends in .so is the path of a library.
+// that has a slash or ends in .so or .dll is the path of a library.
 func NewEngine(name string) (adapter.Engine, error) {
-	if strings.ContainsRune(name, filepath.Separator) || filepath.Ext(name) == ".so" {
+	if ext := strings.ToLower(filepath.Ext(name)); filepath.Base(name) != name || ext == ".so" || ext == ".dll" {
 		return native.Open(name)
 	}
 	create, ok := engines[name]

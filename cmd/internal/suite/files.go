@@ -14,6 +14,7 @@ import (
 	"rendercap/capture/enginenative"
 	"rendercap/capture/layout"
 	"rendercap/internal/assetfs"
+	"rendercap/internal/platform"
 )
 
 // captureFolder reports whether a capture can have a sub-folder of this name.
@@ -90,7 +91,7 @@ func moveCapture(to, from string) error {
 		if err := os.MkdirAll(filepath.Join(to, path.Dir(name)), 0o777); err != nil {
 			return err
 		}
-		if err := os.Rename(filepath.Join(from, name), filepath.Join(to, name)); err != nil {
+		if err := platform.Rename(filepath.Join(from, name), filepath.Join(to, name)); err != nil {
 			return err
 		}
 	}

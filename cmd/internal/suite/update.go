@@ -97,7 +97,7 @@ func rescue(baseline, old string) error {
 		if errA == nil && errB == nil && os.SameFile(a, b) {
 			return nil
 		}
-		return os.Rename(from, to)
+		return platform.Rename(from, to)
 	})
 }
 
@@ -149,7 +149,7 @@ func (s *Suite) swapIn(stage string, names []string) error {
 // swap exchanges the folder a with b, or moves it to b if nothing is there.
 func swap(a, b string) error {
 	if !exists(b) {
-		return os.Rename(a, b)
+		return platform.Rename(a, b)
 	}
 	if err := platform.Exchange(a, b); !errors.Is(err, errors.ErrUnsupported) {
 		return err
@@ -161,13 +161,13 @@ func swap(a, b string) error {
 // moment b is absent, but it is never a mixture.
 func swapInSteps(a, b string) error {
 	aside := a + "~"
-	if err := os.Rename(b, aside); err != nil {
+	if err := platform.Rename(b, aside); err != nil {
 		return err
 	}
-	if err := os.Rename(a, b); err != nil {
-		return errors.Join(err, os.Rename(aside, b))
+	if err := platform.Rename(a, b); err != nil {
+		return errors.Join(err, platform.Rename(aside, b))
 	}
-	return os.Rename(aside, a)
+	return platform.Rename(aside, a)
 }
 
 // syncAll syncs a folder and all in it, or a power cut after the swap could leave

@@ -1,4 +1,4 @@
-//go:build linux && cgo
+//go:build (linux || windows) && cgo
 
 // Package draco lets package gltf read KHR_draco_mesh_compression, with Google's
 // Draco library linked statically. Import it for that effect:
@@ -27,9 +27,9 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"syscall"
 
 	"rendercap/internal/limit"
+	"rendercap/internal/platform"
 	"rendercap/scene/gltf"
 )
 
@@ -43,9 +43,9 @@ type worker struct {
 }
 
 func start() (gltf.DracoDecoder, error) {
-	process := exec.Command("/proc/self/exe") //nolint:noctx // Close ends it
+	process := exec.Command(platform.Self()) //nolint:noctx // Close ends it
 	process.Env = append(os.Environ(), C.WORKER_VARIABLE+"=1")
-	process.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} // or Ctrl-C would look like corrupt data
+	platform.ShieldFromInterrupt(process) // or Ctrl-C would look like corrupt data
 	requests, inErr := process.StdinPipe()
 	replies, outErr := process.StdoutPipe()
 	err := errors.Join(inErr, outErr)

@@ -1,23 +1,20 @@
-//go:build linux && cgo
+//go:build (linux || windows) && cgo
 
 // The child process in which the Draco library runs.
 
 #include <draco/compression/decode.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
-#include <csignal>
 #include <cstdio>
 #include <cstdlib>
-#include <ctime>
 #include <limits>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
 #include "protocol.h"
+#include "system.h"
 
 namespace {
 
@@ -29,22 +26,6 @@ void Read(void *into, size_t size) {
 
 void Write(const void *from, size_t size) {
   if (size > 0 && fwrite(from, size, 1, stdout) != 1) _exit(0);
-}
-
-void Limit(int resource, rlim_t most) {
-  rlimit limit;
-  if (getrlimit(resource, &limit) != 0) _exit(1);
-  limit.rlim_cur = std::min(most, limit.rlim_max);
-  if (setrlimit(resource, &limit) != 0) _exit(1);
-}
-
-// AddressSpace returns how many bytes the process has mapped.
-size_t AddressSpace() {
-  size_t pages = 0;
-  FILE *statm = fopen("/proc/self/statm", "r");
-  if (statm == nullptr || fscanf(statm, "%zu", &pages) != 1) _exit(1);
-  fclose(statm);
-  return pages * sysconf(_SC_PAGESIZE);
 }
 
 // Convert returns an attribute's value at each point, with components of type To.
@@ -147,13 +128,10 @@ void Refuse(std::string cause) {
 // unless the program was started as a worker.
 __attribute__((constructor)) void Serve() {
   if (getenv(WORKER_VARIABLE) == nullptr) return;
-  Limit(RLIMIT_CORE, 0);
-  signal(SIGXCPU, SIG_DFL);
-  for (const size_t base = AddressSpace();; fflush(stdout)) {
+  for (const Allowance allowance;; fflush(stdout)) {
     Request request;
     Read(&request, sizeof request);
-    Limit(RLIMIT_AS, base + request.memory_bytes);
-    Limit(RLIMIT_CPU, clock() / CLOCKS_PER_SEC + request.cpu_seconds);
+    allowance.Grant(request.memory_bytes, request.cpu_seconds);
     std::vector<Wanted> wanted(request.attributes);
     Read(wanted.data(), sizeof(Wanted) * wanted.size());
     Bytes data(request.data_bytes);
