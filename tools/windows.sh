@@ -57,6 +57,9 @@ draco=$cache/draco-$(dpkg-query --show --showformat '${Version}' libdraco-dev)
 
 export GOOS=windows GOARCH=amd64 CGO_ENABLED=1 CC=$mingw-gcc CXX=$mingw-g++
 export CGO_CPPFLAGS="-isystem $cache/include -isystem $draco/include" CGO_LDFLAGS="-static -L$draco"
+# See internal/platform/wine_windows.go.
+GOFLAGS="$("${GO:-go}" env GOFLAGS) -tags=wine -ldflags=-checklinkname=0"
+export GOFLAGS
 
 if [[ ${1:-} != --wine ]]; then
   exec "$@"

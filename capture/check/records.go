@@ -3,7 +3,6 @@ package check
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -89,8 +88,6 @@ func frameIDsMatch(f *folder, t *tally) {
 // authored lists the keys whose strings are the scene's own words.
 var authored = []string{"text", "runes", "name"}
 
-var windowsPath = regexp.MustCompile(`(^|[\s"'(\[=])([A-Za-z]:[\\/]|\\\\)\w`)
-
 func noHostPaths(f *folder, t *tally) {
 	if !f.readable(t) {
 		return
@@ -106,7 +103,7 @@ func noHostPaths(f *folder, t *tally) {
 			continue
 		}
 		text := token.String()
-		if !strings.ContainsAny(text, `/\`) || layout.WithoutPaths(text) == text && !windowsPath.MatchString(text) {
+		if !strings.ContainsAny(text, `/\`) || layout.WithoutPaths(text) == text {
 			continue
 		}
 		at := dec.StackPointer()

@@ -17,8 +17,13 @@ import (
 // The second is the folders of an absolute path; their names may hold spaces.
 var folders = regexp.MustCompile(`(:\d+: /\S*: )|(^|[\s"'(\[=]|file://)/(?:[^\s/:"][^/:"\n]*/+)*([^\s/])`)
 
-// WithoutPaths cuts each absolute path in text down to its last element.
-func WithoutPaths(text string) string { return folders.ReplaceAllString(text, "${1}${2}${3}") }
+// windowsFolders are those after a drive letter or in a UNC or device path. A quoted path has each backslash twice.
+var windowsFolders = regexp.MustCompile(`(^|[\s"'(\[=])(?:(?:\\{2,}[?.]\\+)?[A-Za-z]:[\\/]+|\\{2,})(?:[^\s\\/:"](?:[^\\/:"\n]*[^\s\\/:"(\[=])?[\\/]+)*([^\s\\/"])`)
+
+// WithoutPaths cuts each absolute path in text, of any system, down to its last element.
+func WithoutPaths(text string) string {
+	return folders.ReplaceAllString(windowsFolders.ReplaceAllString(text, "${1}${2}"), "${1}${2}${3}")
+}
 
 // Encoding makes equal values equal bytes, and lets a name that is not UTF-8
 // through with U+FFFD in place of its bad bytes.

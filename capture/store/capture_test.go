@@ -202,11 +202,15 @@ func TestRunThatEndsEarly(t *testing.T) {
 
 func TestWithoutPaths(t *testing.T) {
 	for text, want := range map[string]string{
-		"/a/b/s.json:3:7: /ops/0/mesh: bad":     "s.json:3:7: /ops/0/mesh: bad",
-		`no "/a/b (2)/c.png" in /d/e.gltf: x`:   `no "c.png" in e.gltf: x`,
-		"rename /a/b: to file:///c/d":           "rename b: to file://d",
-		"see https://example.org/a/b, or 1 / 2": "see https://example.org/a/b, or 1 / 2",
-		"MISSIONS/a/data.tma":                   "MISSIONS/a/data.tma",
+		"/a/b/s.json:3:7: /ops/0/mesh: bad":                            "s.json:3:7: /ops/0/mesh: bad",
+		`no "/a/b (2)/c.png" in /d/e.gltf: x`:                          `no "c.png" in e.gltf: x`,
+		"rename /a/b: to file:///c/d":                                  "rename b: to file://d",
+		"see https://example.org/a/b, or 1 / 2":                        "see https://example.org/a/b, or 1 / 2",
+		`C:\Users\é b\s.json:3:7: /ops/0: bad`:                         "s.json:3:7: /ops/0: bad",
+		`no "d:\\a\\b (2)\\c.png" in Z:/d\e.gltf: x`:                   `no "c.png" in e.gltf: x`,
+		`open \\host\share\a: from \\?\C:\b\c, (\\?\UNC\host\share\d)`: "open a: from c, (d)",
+		`a\b.png, x: y, "\\" and "\n"`:                                 `a\b.png, x: y, "\\" and "\n"`,
+		"MISSIONS/a/data.tma":                                          "MISSIONS/a/data.tma",
 	} {
 		equal(t, text, layout.WithoutPaths(text), want)
 	}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"rendercap/adapter"
@@ -24,7 +23,7 @@ type adapterCheck struct {
 
 // spec returns the name as --adapter takes it.
 func (c *adapterCheck) spec() string {
-	if c.isPath && !strings.ContainsRune(c.name, filepath.Separator) {
+	if c.isPath && filepath.Base(c.name) == c.name {
 		return "./" + c.name
 	}
 	return c.name

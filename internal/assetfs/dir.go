@@ -19,6 +19,7 @@ import (
 	"unicode"
 
 	"rendercap/internal/limit"
+	"rendercap/internal/platform"
 )
 
 // Dir is the folder of a model or a scenario, in which the paths that it holds
@@ -95,8 +96,8 @@ func (d Dir) Path(rel string) (string, error) {
 		return "", named(rel, errors.New("an absolute path is not allowed; use a relative one"))
 	case scheme.MatchString(name):
 		return "", named(rel, errors.New("a URL is not allowed; use a relative path"))
-	case slices.ContainsFunc(strings.Split(name, "/"), reserved):
-		return "", named(rel, errors.New("the name of a device or a stream is not allowed"))
+	case slices.ContainsFunc(strings.Split(name, "/"), platform.Reserved):
+		return "", named(rel, platform.ErrReserved)
 	}
 	return filepath.Join(d.dir, name), nil
 }
@@ -123,11 +124,6 @@ var (
 	absolute = regexp.MustCompile(`^([A-Za-z]:|/)`) // with C:name, which is relative to a drive's own folder
 	scheme   = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]*:`)
 )
-
-// reserved reports whether this system takes an element of a path for something else than a file, as Windows takes NUL.
-func reserved(element string) bool {
-	return element != "" && element != ".." && !filepath.IsLocal(element)
-}
 
 func slashes(path string) string { return strings.ReplaceAll(path, `\`, "/") }
 

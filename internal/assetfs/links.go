@@ -23,9 +23,14 @@ func Within(path, dir string) (bool, error) {
 
 // relative returns where path leads, as seen from where dir leads.
 func relative(path, dir string) (string, error) {
-	path, pathErr := Resolve(path, "")
+	given, givenErr := platform.Absolute(dir)
 	dir, dirErr := Resolve(dir, "")
-	if err := cmp.Or(pathErr, dirErr); err != nil {
+	// Windows sends the user's credentials to a host as soon as a path on it is looked at.
+	path, pathErr := resolve(path, func(folder string) bool {
+		volume := filepath.VolumeName(folder)
+		return len(volume) > len("C:") && !strings.EqualFold(volume, filepath.VolumeName(given)) && !strings.EqualFold(volume, filepath.VolumeName(dir))
+	})
+	if err := cmp.Or(givenErr, pathErr, dirErr); err != nil {
 		return "", err
 	}
 	if rel, err := filepath.Rel(dir, path); err == nil {
@@ -37,7 +42,12 @@ func relative(path, dir string) (string, error) {
 // Resolve returns the absolute path that name leads to, whether or not a file is
 // there. As in the system, ".." comes after the link before it. Links that stand
 // in the folder keep are not followed.
-func Resolve(name, keep string) (path string, err error) {
+func Resolve(name, keep string) (string, error) {
+	return resolve(name, func(folder string) bool { return folder == keep })
+}
+
+// resolve does not look into the folders that keep picks.
+func resolve(name string, keep func(folder string) bool) (path string, err error) {
 	path, err = platform.Absolute(name)
 	links := 40 // as many as Linux follows
 	return follow(path, keep, &links), err
@@ -45,15 +55,18 @@ func Resolve(name, keep string) (path string, err error) {
 
 const separator = string(filepath.Separator)
 
-func follow(path, keep string, links *int) string {
+func follow(path string, keep func(string) bool, links *int) string {
 	dir, base := filepath.Split(strings.TrimRight(filepath.FromSlash(path), separator))
 	if base == "" {
 		return filepath.VolumeName(path) + separator
 	}
 	dir = follow(dir, keep, links)
 	path = filepath.Join(dir, base)
+	if keep(dir) || *links == 0 {
+		return path
+	}
 	target, err := os.Readlink(path)
-	if err != nil || dir == keep || *links == 0 {
+	if err != nil {
 		return path
 	}
 	if *links--; !filepath.IsAbs(target) {

@@ -101,7 +101,7 @@ func (p Plan) Check() error {
 		}
 		at := locate(f.Path)
 		err := p.check(f, at, inputs, parts)
-		if slices.ContainsFunc(taken, at.is) && at.path != os.DevNull || at.descriptor < 0 && at.regular() && at.is(stdout) {
+		if slices.ContainsFunc(taken, at.is) && !at.is(locate(os.DevNull)) || at.descriptor < 0 && at.regular() && at.is(stdout) {
 			err = errors.New("is named for two outputs")
 		}
 		if err != nil {

@@ -54,7 +54,10 @@ func locateAll(names []string) (places []place) {
 func (p place) regular() bool { return p.info != nil && p.info.Mode().IsRegular() }
 
 // is reports whether both are one file.
-func (p place) is(q place) bool { return p.path == q.path || os.SameFile(p.info, q.info) }
+func (p place) is(q place) bool {
+	rel, _ := filepath.Rel(p.path, q.path) // it ignores case where the system does
+	return rel == "." || os.SameFile(p.info, q.info)
+}
 
 // holds reports whether q is p, or has a path below it.
 func (p place) holds(q place) bool {

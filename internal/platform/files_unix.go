@@ -28,6 +28,9 @@ func Absolute(path string) (string, error) {
 	return dir + "/" + path, err
 }
 
+// Reserved reports whether an element of a path means something else than a file of that name.
+func Reserved(string) bool { return false }
+
 // CreateNew makes a file that does not exist yet. It can be renamed while it is open.
 func CreateNew(path string) (*os.File, error) {
 	return os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o666)

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"time"
 
@@ -21,6 +22,11 @@ var Descriptors = ""
 
 // Absolute resolves ".." at once, as Windows does.
 func Absolute(path string) (string, error) { return filepath.Abs(path) }
+
+// Reserved holds for a device such as NUL, a stream, and a name whose last dots or spaces Windows drops.
+func Reserved(element string) bool {
+	return element != "" && element != "." && element != ".." && (!filepath.IsLocal(element) || strings.TrimRight(element, ". ") != element)
+}
 
 // open opens a file or a folder, and keeps nobody else from it.
 func open(path string, access uint32) (windows.Handle, error) {

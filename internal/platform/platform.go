@@ -14,6 +14,9 @@ import (
 // ErrLocked is the error of [Lock] for a folder that is taken.
 var ErrLocked = errors.New("another run is writing to this folder")
 
+// ErrReserved says why a name that is [Reserved] is refused.
+var ErrReserved = errors.New("on Windows, that name is a device's, a stream's or another file's")
+
 // Rename is [os.Rename] through [Insist].
 func Rename(from, to string) error {
 	return Insist(func() error { return os.Rename(from, to) })

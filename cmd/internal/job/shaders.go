@@ -88,7 +88,7 @@ func (s Settings) loadShader(stage scene.Stage, n int, file string, reads *asset
 // cutMaterial splits a value of --shader. What begins as a path does is all path.
 func cutMaterial(value string) (material, file string) {
 	material, file, found := strings.Cut(value, "=")
-	if !found || filepath.IsAbs(value) || strings.HasPrefix(value, "./") || strings.HasPrefix(value, "../") {
+	if first, _, nested := strings.Cut(filepath.ToSlash(value), "/"); !found || filepath.IsAbs(value) || nested && (first == "." || first == "..") {
 		return "", value
 	}
 	return material, file

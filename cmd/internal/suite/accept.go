@@ -3,6 +3,7 @@ package suite
 import (
 	"fmt"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"unicode"
@@ -26,8 +27,12 @@ func (s *Suite) AcceptCommand(r Result) string {
 		return ""
 	}
 	words := slices.Concat(s.Command, []string{"--update", "--case", r.Name}) // a name has no wildcard
+	quote := shellWord
+	if runtime.GOOS == "windows" {
+		quote = windowsWord
+	}
 	for i, word := range words {
-		words[i] = shellWord(word)
+		words[i] = quote(word)
 	}
 	return strings.Join(words, " ")
 }
@@ -51,4 +56,22 @@ func shellWord(text string) string {
 		}
 	}
 	return "$'" + escaped.String() + "'"
+}
+
+var (
+	plainOnWindows = regexp.MustCompile(`^(--)?\w[\w./-]*$`)
+	// One of the shells gives these a meaning between double quotes.
+	specialOnWindows = regexp.MustCompile("[\"“”„$`%!\\pC]|\\\\$|^$")
+	singleQuotes     = regexp.MustCompile(`['‘’‚‛]`)
+)
+
+// windowsWord quotes text for both cmd and PowerShell, or if no form suits both, for PowerShell.
+func windowsWord(text string) string {
+	switch {
+	case plainOnWindows.MatchString(text):
+		return text
+	case !specialOnWindows.MatchString(text):
+		return `"` + text + `"`
+	}
+	return "'" + singleQuotes.ReplaceAllString(text, "$0$0") + "'"
 }

@@ -31,3 +31,14 @@ func TestAcceptCommandIsOnlyForWhatAnUpdateMends(t *testing.T) {
 		}
 	}
 }
+
+func TestWordsAreQuotedForTheShellsOfWindows(t *testing.T) {
+	for word, want := range map[string]string{
+		"--case": "--case", "a-1.json": "a-1.json", `C:\my é\s.json`: `"C:\my é\s.json"`, "a&b,c": `"a&b,c"`, "-o.x": `"-o.x"`,
+		"$(it's)": "'$(it''s)'", "%PATH%": "'%PATH%'", `a b\`: `'a b\'`, "“a’": "'“a’’'",
+	} {
+		if got := windowsWord(word); got != want {
+			t.Errorf("%s is quoted as %s; want %s", word, got, want)
+		}
+	}
+}

@@ -20,6 +20,7 @@ import (
 	"rendercap/cmd/internal/program"
 	"rendercap/internal/assetfs"
 	"rendercap/internal/jsonx"
+	"rendercap/internal/platform"
 )
 
 // formatVersion is that of suite files and of reports.
@@ -128,6 +129,9 @@ func (s *Suite) fill(f *file, p place) *fault {
 		at := fmt.Sprintf("/cases/%d", i)
 		if !caseName.MatchString(written.Name) {
 			return &fault{at + "/name", "want 1 to 100 letters, digits, dots, dashes and underscores, starting with a letter or digit"}
+		}
+		if platform.Reserved(written.Name) {
+			return &fault{at + "/name", platform.ErrReserved.Error()}
 		}
 		if other, twice := taken[strings.ToLower(written.Name)]; twice {
 			return &fault{at + "/name", fmt.Sprintf("case %d is already named %q", other, f.Cases[other].Name)}
