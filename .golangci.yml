@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [shareddata]
+  build-tags: [shareddata, wine]
   tests: true
 
 linters:

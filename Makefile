@@ -28,6 +28,12 @@ MICROMAMBA ?= micromamba
 # Where tests look for the packages of tools/npm.
 NPM_DIR := $(CACHE)/npm
 
+# For test-windows: the packages whose own tests run under Wine, less the tests that need a Linux program or a symbolic link.
+WINDOWS_CORE := $(addprefix ./internal/,assetfs jsonx outfile platform codec/imagefile codec/ktx2 codec/meshopt) \
+  ./scene $(addprefix ./scene/,font gltf scenario tilefile) ./adapter ./renderer ./renderer/wire \
+  $(addprefix ./capture/,check diff/internal/... layout store) $(addprefix ./cmd/internal/,bench bisect compat importer inspect serve)
+NOT_UNDER_WINE := TestExportOutsideItsFolder|TestOtherToolsReadTheExport|TestReaderRefusesDamage|TestWrittenOpsAndSnapshotsReadBack
+
 LINT_VERSION := v2.15.0
 LINT_DIR := $(CACHE)/golangci-lint-$(LINT_VERSION)
 GOLANGCI_LINT ?= $(LINT_DIR)/golangci-lint
@@ -47,7 +53,7 @@ PYTHON ?= python3
 ROUNDS ?= 3
 FRAMES ?= 100
 
-.PHONY: build demo stage install uninstall dist test test-python npm race swiftshader newer-mesa fuzz bench lint lint-python shaders
+.PHONY: build demo stage install uninstall dist dist-windows test test-python test-windows npm race swiftshader newer-mesa fuzz bench lint lint-python shaders
 
 build:
 	@tools/setup.sh build $(WINDOW)
@@ -76,6 +82,10 @@ dist: stage
 	@tools/setup.sh dist
 	@tools/dist.sh pack
 
+dist-windows:
+	@tools/setup.sh build windows
+	@tools/dist.sh windows
+
 test: $(if $(findstring shareddata,$(TAGS)),npm)
 	@tools/setup.sh build window run shaders test
 	$(GO) test -tags '$(TAGS)' -timeout 20m $(TESTFLAGS) ./...
@@ -86,6 +96,11 @@ test-python:
 	@tools/setup.sh build $(WINDOW) run python
 	$(GO) build -tags '$(TAGS)' -buildvcs=false -o bin/test/rendercap ./cmd/rendercap
 	PATH='$(CURDIR)/bin/test':"$$PATH" PYTHONPATH='$(CURDIR)/tools/python/src' $(TEST_PYTHON) -m unittest discover -s tools/python/tests
+
+test-windows: dist-windows
+	@tools/setup.sh window run shaders wine test
+	tools/wine.sh tools/windows.sh $(GO) test -exec wine -timeout 20m -skip '$(NOT_UNDER_WINE)' $(TESTFLAGS) $(WINDOWS_CORE)
+	tools/wine.sh $(GO) test -tags wine -count=1 -timeout 20m -run '^TestWine' $(TESTFLAGS) ./cmd/rendercap
 
 npm:
 	@command -v npm >/dev/null || tools/setup.sh node
@@ -122,8 +137,9 @@ bench:
 
 lint: $(GOLANGCI_LINT) lint-python
 	@tools/setup.sh build window
-	$(GO) vet -tags shareddata ./...
+	$(GO) vet -tags shareddata,wine ./...
 	$(GOLANGCI_LINT) run ./...
+	GOOS=windows CGO_ENABLED=0 $(GOLANGCI_LINT) run ./internal/assetfs ./internal/outfile ./internal/platform
 
 lint-python: $(PYTHON_LINT)/bin/mypy
 	$(PYTHON_LINT)/bin/ruff check --no-cache

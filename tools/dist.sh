@@ -83,6 +83,12 @@ notice() {
   if [[ -f $2 ]]; then cat "$2"; else echo "See golang.org/x/sys below."; fi
 }
 
+# The manual keeps the checkout's layout, so that its links and commands hold.
+copy_manual() {
+  tar -c --exclude={.gitignore,baselines,schema.go,examples.go,__pycache__,'*.egg-info'} \
+    README.md CHANGELOG.md docs examples tools/python/{pyproject.toml,src} | tar -x --no-same-owner -C "$1"
+}
+
 stage() {
   rm -rf "$tree"
   local harden='-fstack-protector-strong -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2'
@@ -98,9 +104,7 @@ stage() {
   "$tree/bin/rendercap" completion fish >"$tree/$fish_file"
   "$tree/bin/rendercap" man "$tree/$man" "$(date -u -d "@$(source_time)" +%F)"
   gzip -9n "$tree/$man"/*
-  # The manual keeps the checkout's layout, so that its links and commands hold.
-  tar -c --exclude={.gitignore,baselines,schema.go,examples.go,__pycache__,'*.egg-info'} \
-    README.md CHANGELOG.md docs examples tools/python/{pyproject.toml,src} | tar -x --no-same-owner -C "$tree/$doc"
+  copy_manual "$tree/$doc"
   ln -s ../../../../../include/rendercap_adapter.h "$tree/$doc/adapter/native/"
   copyright >"$tree/$doc/copyright"
   chmod -R u=rwX,go=rX "$tree"
@@ -126,16 +130,20 @@ uninstall_from() {
   done
 }
 
-pack() {
+# Sets the date and the version of a package.
+identify() {
   SOURCE_DATE_EPOCH=$(source_time)
   export SOURCE_DATE_EPOCH
-  version=$("$tree/bin/rendercap" --version)
-  if [[ $version != "rendercap v"* ]]; then
+  version=$("$GO" run -buildvcs="$BUILDVCS" ./tools/version)
+  if [[ $version != v* ]]; then
     echo "dist: this copy has no version; for a release, build from a git clone or the output of git archive" >&2
     version=0.0.0-devel
   fi
-  version=${version#rendercap v}
+  version=${version#v}
+}
 
+pack() {
+  identify
   local base=$name-$version-linux-$("$GO" env GOARCH)
   tar -c --sort=name --owner=0 --group=0 --numeric-owner --mtime="@$SOURCE_DATE_EPOCH" --format=gnu \
     --transform="s,^\.,$base,S" -C "$tree" . | gzip -9n >"$DIST/$base.tar.gz"
@@ -202,11 +210,37 @@ CONTROL
   echo "$DIST/${name}_${number}_$arch.deb"
 }
 
+# Lays out the files for Windows in windows.tree, and packs them.
+windows() {
+  identify
+  local tree=$DIST/windows.tree base=$name-$version-windows-amd64
+  rm -rf "$tree" "$DIST/$base.zip"
+  local root=$tree/$base
+  tools/windows.sh "$GO" build -tags "wine $TAGS" -trimpath -buildvcs="$BUILDVCS" -ldflags='-s -w -checklinkname=0' \
+    -o "$root/rendercap.exe" ./cmd/rendercap
+  local dlls
+  dlls=$(x86_64-w64-mingw32-objdump -p "$root/rendercap.exe" | sed -n 's/.*DLL Name: //p')
+  ! grep -Eivx '(kernel32|user32|gdi32|shell32|msvcrt|api-ms-win-crt-.*)\.dll' <<<"$dlls" || fail "that DLL is no part of Windows"
+  install -D -m 644 -t "$root/adapter/native" adapter/native/rendercap_adapter.h
+  copy_manual "$root"
+  {
+    GOOS=windows GOARCH=amd64 copyright
+    printf '\n======== GCC\n\nlibgcc and libstdc++ are linked, under the GCC Runtime Library Exception.\n'
+    printf '  Copyright Free Software Foundation, Inc. See https://www.gnu.org/licenses/gcc-exception-3.1.html\n'
+    notice "The mingw-w64 runtime" /usr/share/doc/mingw-w64-common/copyright
+  } >"$root/copyright.txt"
+  chmod -R u=rwX,go=rX "$root"
+  find "$root" -exec touch -d "@$SOURCE_DATE_EPOCH" {} +
+  (cd "$tree" && find "$base" | sort | TZ=UTC zip -q -9 -X -@ "../$base.zip")
+  echo "$DIST/$base.zip"
+}
+
 cd "$(dirname "$0")/.."
 case ${1:-}:$# in
   stage:1) stage ;;
   pack:1) pack ;;
+  windows:1) windows ;;
   install:2) install_to "$2" ;;
   uninstall:2) uninstall_from "$2" ;;
-  *) fail "usage: tools/dist.sh stage | pack | install PREFIX | uninstall PREFIX" ;;
+  *) fail "usage: tools/dist.sh stage | pack | windows | install PREFIX | uninstall PREFIX" ;;
 esac

@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
 # Runs a command with Go set to cross-compile for Windows, through Debian's mingw-w64.
-# With --wine, the command can also run what it builds, under Wine and Xvfb.
+# DRACO_SOURCE may name a folder with Draco's source, for a machine that cannot fetch Debian's.
 set -euo pipefail
 
-cache=${RENDERCAP_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/rendercap}/windows
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/rendercap/windows
 mingw=x86_64-w64-mingw32
 say() { echo "windows: $*" >&2; }
 
@@ -23,10 +23,10 @@ build_draco() (
   say "building Draco from Debian's source package"
   work=$(mktemp -d)
   trap 'rm -rf "$work"' EXIT
+  [[ -n ${DRACO_SOURCE:-} ]] || (cd "$work" && fetch_draco)
+  mkdir -p "$work/made/include"
+  cp -R "${DRACO_SOURCE:-$(echo "$work"/draco-*/)}"/src/draco "$work/made/include"
   cd "$work"
-  [[ -n ${DRACO_SOURCE:-} ]] || fetch_draco
-  mkdir -p made/include/draco
-  cp -R "${DRACO_SOURCE:-$(echo draco-*/)}"/src/draco made/include
   grep -v TRANSCODER /usr/include/draco/draco_features.h >made/include/draco/draco_features.h
   find made/include/draco/{attributes,compression,core,mesh,metadata,point_cloud} -name '*.cc' |
     grep -Ev 'test|encod|/encode|_builder|mesh_(cleanup|splitter|stripifier|utils|are_equivalent)' |
@@ -36,19 +36,6 @@ build_draco() (
   find made/include -type f ! -name '*.h' -delete
   rm -rf "$draco" && mv made "$draco"
 )
-
-# Makes a Wine prefix in which Go programs start. Wine 8 lacks the DLL that gives them random bytes.
-make_prefix() {
-  say "making a Wine prefix in $WINEPREFIX"
-  xvfb-run -a sh -c 'wineboot --init && wineserver --wait' >/dev/null 2>&1
-  local dll=$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll
-  [[ -f $dll ]] || $mingw-gcc -shared -Wall -Werror -o "$dll" -x c - -ladvapi32 <<'C'
-#include <windows.h>
-#include <ntsecapi.h>
-__declspec(dllexport) BOOL WINAPI ProcessPrng(PBYTE data, SIZE_T size) { return RtlGenRandom(data, (ULONG)size); }
-C
-  touch "$WINEPREFIX/ready"
-}
 
 mkdir -p "$cache/include"
 ln -sfn /usr/include/vulkan /usr/include/vk_video "$cache/include" # /usr/include itself holds Linux's C library
@@ -61,14 +48,4 @@ export CGO_CPPFLAGS="-isystem $cache/include -isystem $draco/include" CGO_LDFLAG
 GOFLAGS="$("${GO:-go}" env GOFLAGS) -tags=wine -ldflags=-checklinkname=0"
 export GOFLAGS
 
-if [[ ${1:-} != --wine ]]; then
-  exec "$@"
-fi
-shift
-export WINEPREFIX=$cache/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe=' LC_ALL=C.UTF-8
-[[ -f $WINEPREFIX/ready ]] || make_prefix
-# Wine's services must start apart from the command, or they would hold its output open.
-exec xvfb-run -a -s '-screen 0 1280x800x24' sh -c '
-  wineserver --persistent && wineboot </dev/null >/dev/null 2>&1
-  "$@"; status=$?
-  wineserver --kill; exit $status' sh "$@"
+exec "$@"

@@ -13,9 +13,10 @@ import (
 	"rendercap/internal/limit"
 )
 
-// The first branch is a JSON pointer after "line:column: ", which stays.
+// The first branch is a JSON pointer, which stays: one after "line:column: ", or into a list of a glTF file.
 // The second is the folders of an absolute path; their names may hold spaces.
-var folders = regexp.MustCompile(`(:\d+: /\S*: )|(^|[\s"'(\[=]|file://)/(?:[^\s/:"][^/:"\n]*/+)*([^\s/])`)
+var folders = regexp.MustCompile(`(:\d+: /\S*: |(?:^|: )/(?:accessors|animations|buffers|bufferViews|cameras|images|materials|meshes|nodes|samplers|scenes|skins|textures|extensions\w*)/\S*: )|` +
+	`(^|[\s"'(\[=]|file://)/(?:[^\s/:"][^/:"\n]*/+)*([^\s/])`)
 
 // windowsFolders are those after a drive letter or in a UNC or device path. A quoted path has each backslash twice.
 var windowsFolders = regexp.MustCompile(`(^|[\s"'(\[=])(?:(?:\\{2,}[?.]\\+)?[A-Za-z]:[\\/]+|\\{2,})(?:[^\s\\/:"](?:[^\\/:"\n]*[^\s\\/:"(\[=])?[\\/]+)*([^\s\\/"])`)

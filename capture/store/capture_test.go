@@ -193,7 +193,7 @@ func TestRunThatEndsEarly(t *testing.T) {
 	summary := must(w.Close(End{Shutdown: []adapter.Message{{Severity: "error"}}, Err: cause}))
 	equal(t, "summary", summary, Summary{Frames: 1, ValidationErrors: 1, ValidationWarnings: 2})
 	run := open(t, dir).Run
-	equal(t, "end", []any{run.Complete, run.Cause}, []any{false, "open gone.png: no such file or directory"})
+	equal(t, "end", []any{run.Complete, run.Cause}, []any{false, "open gone.png: " + errors.Unwrap(cause).Error()})
 	equal(t, "counts", []int{*run.Validation.Startup.WarningCount, *run.Validation.Shutdown.ErrorCount}, []int{1, 1})
 	for _, name := range []string{"run.json", "frames/000000.json"} {
 		equal(t, "host path in "+name, bytes.Contains(contents(dir, name), []byte(filepath.Dir(dir))), false)
@@ -210,6 +210,8 @@ func TestWithoutPaths(t *testing.T) {
 		`no "d:\\a\\b (2)\\c.png" in Z:/d\e.gltf: x`:                   `no "c.png" in e.gltf: x`,
 		`open \\host\share\a: from \\?\C:\b\c, (\\?\UNC\host\share\d)`: "open a: from c, (d)",
 		`a\b.png, x: y, "\\" and "\n"`:                                 `a\b.png, x: y, "\\" and "\n"`,
+		"/a/m.glb: /extensionsUsed/3: ignored":                         "m.glb: /extensionsUsed/3: ignored",
+		"m.glb: /home/a/b.png: gone":                                   "m.glb: b.png: gone",
 		"MISSIONS/a/data.tma":                                          "MISSIONS/a/data.tma",
 	} {
 		equal(t, text, layout.WithoutPaths(text), want)
@@ -221,7 +223,7 @@ func TestFailedFrameLeavesNoFiles(t *testing.T) {
 	w := must(Create(dir, Options{}))
 	blocker := filepath.Join(dir, "frames/000000.json.partial")
 	testkit.Must(t, os.Mkdir(blocker, 0o777))
-	refused(t, w.Frame(result(0)), "cannot write "+dir+"/frames/000000.json: is a directory", true)
+	refused(t, w.Frame(result(0)), "cannot write "+filepath.Join(dir, "frames/000000.json")+": is a directory", true)
 	testkit.Must(t, os.Remove(blocker))
 
 	short, infinite := result(1), result(2)

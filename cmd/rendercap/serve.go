@@ -12,6 +12,7 @@ import (
 	"rendercap/adapter"
 	"rendercap/cmd/internal/job"
 	"rendercap/cmd/internal/serve"
+	"rendercap/internal/jsonx"
 	"rendercap/internal/outfile"
 	"rendercap/internal/platform"
 	"rendercap/renderer/wire"
@@ -125,7 +126,7 @@ func readToken(file string) (string, error) {
 		if err != nil {
 			return "", fmt.Errorf("--token-file: %w", err)
 		}
-		token = string(data)
+		token = string(jsonx.TrimBOM(data))
 	}
 	if token = strings.TrimSpace(token); token == "" {
 		return "", errors.New("--listen needs a token that is not empty: give --token-file FILE, or set " + tokenVariable)

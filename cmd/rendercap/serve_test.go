@@ -252,7 +252,7 @@ func TestServeRefuses(t *testing.T) {
 func TestServeKeepsTheSceneBetweenPeers(t *testing.T) {
 	t.Parallel()
 	out := newFolder(t)
-	p := rendercap(t, "serve", "--adapter", "debug", "-o", string(out), "--listen", "0", "--token-file", writeFile(t, "token", "key\n"))
+	p := rendercap(t, "serve", "--adapter", "debug", "-o", string(out), "--listen", "0", "--token-file", writeFile(t, "token", "\ufeffkey\r\n"))
 	p.Stdout = nil
 	stdout, err := p.StdoutPipe()
 	testkit.Must(t, err)

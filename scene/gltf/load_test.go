@@ -2,6 +2,7 @@ package gltf_test
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -74,6 +75,7 @@ func TestIgnoredPartsWarn(t *testing.T) {
 }
 
 func TestBadDocumentsAreRefused(t *testing.T) {
+	_, absent := os.Stat("maps/gone.png")
 	const position = `"accessors":[{"bufferView":0,"componentType":5126,`
 	for _, c := range []struct{ members, place, cause string }{
 		{`"extensionsRequired":["KHR_materials_unlit","ACME_fur"]`, "/extensionsRequired/1", `"ACME_fur"`},
@@ -113,7 +115,7 @@ func TestBadDocumentsAreRefused(t *testing.T) {
 		{`"textures":[{"source":0,"sampler":0}]`, "/textures/0/sampler", "out of range"},
 		{`"textures":[{"source":0,"sampler":0}],"samplers":[{"wrapT":1}]`, "/samplers/0/wrapT", "not a value"},
 		{`"images":[{}]`, "/images/0", "uri or a bufferView"},
-		{`"images":[{"uri":"maps/gone.png"}]`, "/images/0/uri", "maps/gone.png: no such file"},
+		{`"images":[{"uri":"maps/gone.png"}]`, "/images/0/uri", "maps/gone.png: " + errors.Unwrap(absent).Error()},
 		{`"images":[{"uri":"m.gltf"}]`, "/images/0/uri", `"m.gltf": not a PNG, JPEG, WebP or KTX2`},
 		{`"images":[{"uri":"data:image/png,abcd"}]`, "/images/0/uri", "base64"},
 		{`"images":[{"uri":"data:image/png;base64,a!cd"}]`, "/images/0/uri", "base64"},

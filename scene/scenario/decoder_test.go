@@ -49,7 +49,7 @@ func TestOpErrors(t *testing.T) {
 		`{"op": "tile_scene", "asset": 1, "file": "empty"}`:       `42: /ops/0/file: empty: `,
 		`{"op": "font", "asset": 1, "size": 9, "file": "empty"}`:  `47: /ops/0/file: empty: `,
 		`{"op": "model", "id": 1, "file": "/bad.gltf"}`:           `34: /ops/0/file: /bad.gltf: an absolute path`,
-		`{"op": "model", "id": 1, "file": "bad.gltf"}`:            `34: /ops/0/file: ` + filepath.Join(o.Dir, "bad.gltf:3:11: /asset"),
+		`{"op": "model", "id": 1, "file": "bad.gltf"}`:            `34: /ops/0/file: ` + filepath.Join(o.Dir, "bad.gltf") + ":3:11: /asset",
 	} {
 		if _, err := applyOps(o, op); err == nil || !strings.HasPrefix(err.Error(), "s.json:3:"+want) {
 			t.Errorf("%s\n got %v\nwant s.json:3:%s", op, err, want)

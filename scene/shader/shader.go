@@ -17,12 +17,13 @@ import (
 	"sync"
 	"time"
 
+	"rendercap/internal/platform"
 	"rendercap/scene"
 	"rendercap/shaders"
 )
 
 // ErrNoCompiler says that glslc cannot be run.
-var ErrNoCompiler = errors.New("a shader needs glslc, which is not on PATH; install the package glslc")
+var ErrNoCompiler = errors.New("a shader needs glslc, which is not on PATH; install it (" + platform.Install("glslc", "it comes with the Vulkan SDK") + ")")
 
 // Load reads and compiles the shader in the file name. Read gets that name, and the path of each
 // include with name's folder before it. A shader that does not compile is no error: it has a Fault.

@@ -32,7 +32,7 @@ func Check(ctx context.Context, file string) error {
 		return fmt.Errorf("%s: not a regular file", file)
 	}
 	if _, err := exec.LookPath("ffmpeg"); err != nil {
-		return adapter.Environmentf("ffmpeg is not on PATH; install the package ffmpeg")
+		return adapter.Environmentf("ffmpeg is not on PATH; install it (%s)", platform.Install("ffmpeg", "see ffmpeg.org"))
 	}
 	list, err := exec.CommandContext(ctx, "ffmpeg", "-loglevel", "error", "-encoders").Output()
 	if err != nil {
