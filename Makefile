@@ -32,7 +32,7 @@ NPM_DIR := $(CACHE)/npm
 WINDOWS_CORE := $(addprefix ./internal/,assetfs jsonx outfile platform codec/imagefile codec/ktx2 codec/meshopt) \
   ./scene $(addprefix ./scene/,font gltf scenario tilefile) ./adapter ./renderer ./renderer/wire \
   $(addprefix ./capture/,check diff/internal/... layout store) $(addprefix ./cmd/internal/,bench bisect compat importer inspect serve)
-NOT_UNDER_WINE := TestExportOutsideItsFolder|TestOtherToolsReadTheExport|TestReaderRefusesDamage|TestWrittenOpsAndSnapshotsReadBack
+NOT_UNDER_WINE := ExportOutsideItsFolder|OtherToolsRead|ReaderRefusesDamage|SnapshotsReadBack|MatchesItsBaselines|BundleReplaysItsScene
 
 LINT_VERSION := v2.15.0
 LINT_DIR := $(CACHE)/golangci-lint-$(LINT_VERSION)

@@ -182,8 +182,8 @@ func TestOverwriteRemovesOnlyTheExport(t *testing.T) {
 	testkit.Must(t, w.Frame(result(0)))
 	must(w.Close(End{}))
 	export := filepath.Join(dir, "engine_native")
-	equal(t, "folders", must(filepath.Glob(export+"/*")), []string{export + "/000002"})
-	equal(t, "files", must(filepath.Glob(export+"/*/*")), []string{export + "/000002/mine.txt"})
+	equal(t, "folders", must(filepath.Glob(export+"/*")), []string{filepath.Join(export, "000002")})
+	equal(t, "files", must(filepath.Glob(export+"/*/*")), []string{filepath.Join(export, "000002/mine.txt")})
 	equal(t, "warnings", open(t, dir).Run.Warnings, []string{nothingExported})
 }
 

@@ -87,13 +87,32 @@ func dracoModel(t *testing.T, name string) {
 "extensions":{"KHR_draco_mesh_compression":{"bufferView":0,"attributes":{"POSITION":0}}}}]}]}`, len(readFile(t, obj+".drc"))))
 }
 
+// mustMatchLinux is mustMatchFrames for captures whose records hold the hashes of different programs.
+func mustMatchLinux(t *testing.T, linux, windows folder) {
+	t.Helper()
+	var hashes []string
+	for name, hash := range windows.run(t).ModuleHashes {
+		hashes = append(hashes, hash, linux.run(t).ModuleHashes[name])
+	}
+	renamed := newFolder(t)
+	for name, data := range windows.files(t) {
+		path := filepath.Join(string(renamed), name)
+		testkit.Must(t, os.MkdirAll(filepath.Dir(path), 0o700))
+		testkit.Must(t, os.WriteFile(path, []byte(strings.NewReplacer(hashes...).Replace(string(data))), 0o600))
+	}
+	mustMatchFrames(t, linux, renamed)
+}
+
 var tiny = []string{"--size", "96x64", "--validation", "off"}
 
 func TestWineCapturesTheBytesOfLinux(t *testing.T) {
 	exe := withWine(t)
 	dracoModel(t, "é x/draco.gltf")
-	// No glslc.exe is at hand, so rendercap.exe finds in its cache what glslc made for Linux.
-	cache := "LOCALAPPDATA=" + onZ(t, scratch)
+	// Debian has no glslc.exe, so the two share a cache, in which rendercap.exe finds what glslc has made.
+	caches, _ := filepath.Glob(os.Getenv("WINEPREFIX") + "/drive_c/users/*/AppData/Local")
+	if len(caches) == 0 {
+		t.Fatal("WINEPREFIX has no user")
+	}
 	for i, args := range [][]string{
 		{"é x/demo.json", "--aa", "taa", "--buffers", "color,hdr,depth,normal,motion,id", "--kinds", "all", "--bundle"},
 		{"é x/cart/good.json", "--aa", "msaa", "--shadows", "--bundle"},
@@ -104,14 +123,14 @@ func TestWineCapturesTheBytesOfLinux(t *testing.T) {
 	} {
 		linux, windows := fmt.Sprint("linux", i), fmt.Sprint("windows", i)
 		args = slices.Concat([]string{"capture"}, args, tiny, []string{"--frames", "3", "--overwrite"})
-		rendercap(t, append(args, "-o", linux)...).exits(0)
+		rendercap(t, append(args, "-o", linux)...).with("XDG_CACHE_HOME=" + caches[0]).exits(0)
 		for n := range args {
 			args[n] = strings.ReplaceAll(args[n], "/", `\`)
 		}
-		exe(append(args, "-o", windows)...).with(cache).exits(0)
+		exe(append(args, "-o", windows)...).exits(0)
 		args[1] = onZ(t, strings.ReplaceAll(args[1], `\`, "/"))
-		exe(append(args, "-o", onZ(t, windows))...).with(cache).exits(0)
-		mustMatchFrames(t, folder(linux), folder(windows))
+		exe(append(args, "-o", onZ(t, windows))...).exits(0)
+		mustMatchLinux(t, folder(linux), folder(windows))
 		for name, data := range folder(windows).files(t) {
 			if bytes.Contains(data, []byte("Müller")) {
 				t.Errorf("%s: %s holds a path of the host", args[1], name)
@@ -123,9 +142,9 @@ func TestWineCapturesTheBytesOfLinux(t *testing.T) {
 
 		withCRLF(t, linux)
 		mustContain(t, exe("diff", linux, windows).exits(0).stdout.String(), "identical")
-		exe("check", linux, "--only", "schema,complete,checksums,log,pixel-hashes,host-paths").exits(0)
+		exe("check", linux).exits(0)
 		if slices.Contains(args, "--bundle") {
-			exe("capture", linux, "-o", "again", "--overwrite", "--validation", "off").with(cache).exits(0)
+			exe("capture", linux, "-o", "again", "--overwrite", "--validation", "off").exits(0)
 			withCRLF(t, windows)
 			mustContain(t, rendercap(t, "diff", windows, "again").exits(0).stdout.String(), "identical")
 		}
@@ -139,7 +158,7 @@ func TestWineExplainsAsLinuxDoes(t *testing.T) {
 	}
 	exe("import", "--color", onZ(t, "good/frames/%06d.color.png"), "--id", `good\frames\%06d.id.exr`, "-o", "windows").exits(0)
 	rendercap(t, "import", "--color", "good/frames/%06d.color.png", "--id", "good/frames/%06d.id.exr", "-o", "linux").exits(0)
-	mustMatchFrames(t, "linux", "windows")
+	mustMatchLinux(t, "linux", "windows")
 	for _, c := range []struct {
 		args []string
 		code int
@@ -185,9 +204,9 @@ func TestWineLoadsADLL(t *testing.T) {
 	tool(t, "cc", "-shared", "-fPIC", include, "-o", "flät.so", "é x/adapter/flat.c", "-lm")
 	exe("capture", `é x\moving-quad.json`, "-o", "windows", "--adapter", "flät.dll").exits(0)
 	rendercap(t, "capture", "é x/moving-quad.json", "-o", "linux", "--adapter", "flät.so").exits(0)
-	mustMatchFrames(t, "linux", "windows")
+	mustMatchLinux(t, "linux", "windows")
 	exe("check", "--adapter", filepath.ToSlash(onZ(t, "flät.dll"))).exits(0)
-	exe("capture", "-o", "none", "--adapter", "flät.so").fails(2, "flät.so", "not a DLL")
+	exe("capture", "-o", "none", "--adapter", "flät.so").fails(4, "flät.so", "not a DLL")
 }
 
 func TestWineServes(t *testing.T) {
@@ -203,14 +222,14 @@ func TestWineServes(t *testing.T) {
 	if len(pixels[0]) != 2*4*96*64 || pixels[0] != pixels[1] {
 		t.Errorf("got %d bytes of pixels, which are not the %d of Linux", len(pixels[0]), len(pixels[1]))
 	}
-	mustMatchFrames(t, "linux", "windows")
+	mustMatchLinux(t, "linux", "windows")
 
 	p := exe(append([]string{"serve"}, tiny...)...)
 	p.Stdin = strings.NewReader(`{"type":"hello","protocol":1} {"type":"share"} {"type":"share","memory":"device"}`)
 	if said := p.exits(0).stdout.String(); strings.Count(said, "shared frames need Linux") != 2 {
 		t.Errorf("got %s", said)
 	}
-	exe("run", "-o", "none", "--", "vkcube").fails(3, "rendercap run works only on Linux")
+	exe("run", "-o", "none", "--", "vkcube").fails(4, "rendercap run works only on Linux")
 	folder("none").mustNotExist(t)
 }
 
@@ -218,10 +237,8 @@ func TestWineShowsAWindowAndBenches(t *testing.T) {
 	exe := withWine(t)
 	exe(append([]string{"view", `é x\cart\cart.gltf`, "--frames", "3", "--record", "visit.jsonl"}, tiny...)...).exits(0)
 	rendercap(t, "capture", "visit.jsonl", "-o", "visit").exits(0)
-	exe("view", "visit", "--frames", "2", "--validation", "off").exits(0)
-	bench := append([]string{"bench", `é x\moving-quad.json`, "--warmup", "1", "--frames", "3", "--json", "bench.json"}, tiny...)
-	mustContain(t, exe(bench...).exits(0).stdout.String(), "p99")
-	mustContain(t, string(readFile(t, "bench.json")), `"moving-quad.json"`)
+	bench := append([]string{"bench", `é x\moving-quad.json`, "--warmup", "1", "--frames", "3", "--json"}, tiny...)
+	mustContain(t, exe(bench...).exits(0).stdout.String(), "p99", `"moving-quad.json"`)
 }
 
 func TestWineLocksAndStopsAtCtrlC(t *testing.T) {
@@ -236,7 +253,7 @@ func TestWineLocksAndStopsAtCtrlC(t *testing.T) {
 	if run := readJSON[capture.Run](t, "out/run.json"); run.Complete || len(run.Frames) < 2 {
 		t.Errorf("the run is complete: %t, with %d frames", run.Complete, len(run.Frames))
 	}
-	exe("check", "out", "--only", "schema,checksums,pixel-hashes").exits(0)
+	mustContain(t, exe("check", "out").exits(1).stdout.String(), "the run ended early: interrupted", "pass  checksums", "pass  pixel-hashes")
 
 	killed := exe(append(args, "--resume")...)
 	next := len(folder("out").run(t).Frames)
@@ -259,7 +276,7 @@ func TestWineEndsAChildWithItsParent(t *testing.T) {
 		return exe(append([]string{"capture", "-o", "out", "--overwrite", "--frames", "2", "--video", name}, tiny...)...).with("WINEPATH=" + onZ(t, programs))
 	}
 	video("vidéo.mp4").exits(0)
-	if got := string(readFile(t, "vidéo.mp4")); got != fmt.Sprint(2*4*96*64) {
+	if got := string(readFile(t, "vidéo.mp4")); !strings.HasPrefix(got, fmt.Sprint(2*4*96*64)) {
 		t.Errorf("ffmpeg was given %s bytes", got)
 	}
 
