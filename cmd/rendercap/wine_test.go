@@ -117,7 +117,7 @@ func TestWineCapturesTheBytesOfLinux(t *testing.T) {
 		{"é x/demo.json", "--aa", "taa", "--buffers", "color,hdr,depth,normal,motion,id", "--kinds", "all", "--bundle"},
 		{"é x/cart/good.json", "--aa", "msaa", "--shadows", "--bundle"},
 		{"é x/cart/cart.gltf", "--orbit", "--shader", "é x/shaders/toon.glsl", "--post", "é x/shaders/bloom.glsl", "--bundle"},
-		{"é x/mixed-regime.json", "--engine-native"},
+		{"é x/mixed-regime.json", "--export", "engine-native"},
 		{"é x/rejected-delta.json"},
 		{"é x/draco.gltf"},
 	} {
