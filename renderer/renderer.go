@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"rendercap/adapter"
+	"rendercap/internal/platform"
 	"rendercap/renderer/internal/plan"
 	"rendercap/scene"
 )
@@ -117,8 +118,8 @@ func (r *Renderer) apply(d *scene.Delta) (*adapter.Rejected, error) {
 	if r.refusal != nil {
 		return nil, r.refusal
 	}
-	start := time.Now()
-	defer func() { r.applying += time.Since(start) }()
+	start := platform.Now()
+	defer func() { r.applying += platform.Since(start) }()
 	d.Time = r.Time()
 	commit, err := r.scene.Apply(d)
 	if rejection, ok := errors.AsType[*scene.Rejection](err); ok {

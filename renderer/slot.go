@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"rendercap/adapter"
+	"rendercap/internal/platform"
 	"rendercap/scene"
 )
 
@@ -31,13 +32,13 @@ func (r *Renderer) submit(s *slot, sink adapter.DeltaSink, unseen bool) error {
 	if err := r.pose(s, sink); err != nil {
 		return err
 	}
-	start := time.Now()
+	start := platform.Now()
 	spare := s.result.Rejected[:0]
 	s.result = adapter.Result{
 		Plan: &s.plan, SceneVersion: r.scene.Version(), SceneHash: r.scene.Hash(),
 		Rejected: r.rejected, Deltas: r.applied, Poses: s.poses,
 	}
-	hashed := time.Now()
+	hashed := platform.Now()
 
 	s.plan.Frame, s.plan.Output = r.frame, r.options.Output
 	s.plan.Time = r.Time()
@@ -59,7 +60,7 @@ func (r *Renderer) submit(s *slot, sink adapter.DeltaSink, unseen bool) error {
 	if unseen && s.plan.AA != adapter.AATAA && len(s.plan.Posts) == 0 {
 		s.plan.Buffers = 0
 	}
-	planned := time.Now()
+	planned := platform.Now()
 
 	if err := r.drawReference(s, unseen); err != nil {
 		return r.fail(err)
@@ -68,7 +69,7 @@ func (r *Renderer) submit(s *slot, sink adapter.DeltaSink, unseen bool) error {
 		return r.fail(err)
 	}
 	err := r.engine.Submit(s.index, &s.plan)
-	s.submitted = time.Now()
+	s.submitted = platform.Now()
 	s.result.Timings = adapter.Timings{
 		Apply: r.applying + hashed.Sub(start), Plan: planned.Sub(hashed), Submit: s.submitted.Sub(planned),
 	}
@@ -92,7 +93,7 @@ func (r *Renderer) wait(s *slot) error {
 		merged.Messages = slices.Concat(s.messages, frame.Messages)
 		frame = &merged
 	}
-	s.result.Frame, s.result.Timings.Wait = frame, time.Since(s.submitted)
+	s.result.Frame, s.result.Timings.Wait = frame, platform.Since(s.submitted)
 	return nil
 }
 
@@ -131,10 +132,10 @@ func (r *Renderer) receive(slot int, p *adapter.Plan) (*adapter.Frame, error) {
 // pose applies the delta of the clips that play, and keeps their poses in s.
 // Sink may be nil.
 func (r *Renderer) pose(s *slot, sink adapter.DeltaSink) error {
-	start := time.Now()
+	start := platform.Now()
 	d, poses := r.animator.Pose(r.scene, r.Time())
 	s.keepPoses(poses)
-	r.applying += time.Since(start)
+	r.applying += platform.Since(start)
 	if d == nil {
 		return nil
 	}

@@ -13,6 +13,7 @@ import (
 	"rendercap/capture/layout"
 	"rendercap/internal/codec/exr"
 	"rendercap/internal/codec/pngfast"
+	"rendercap/internal/platform"
 )
 
 // encoder holds the buffers that writing one frame needs.
@@ -61,30 +62,30 @@ type timedFile struct {
 }
 
 func (f timedFile) Write(p []byte) (int, error) {
-	defer addSince(f.took, time.Now())
+	defer addSince(f.took, platform.Now())
 	return f.file.Write(p)
 }
 
 func (f timedFile) WriteAt(p []byte, offset int64) (int, error) {
-	defer addSince(f.took, time.Now())
+	defer addSince(f.took, platform.Now())
 	return f.file.WriteAt(p, offset)
 }
 
-func addSince(total *time.Duration, began time.Time) { *total += time.Since(began) }
+func addSince(total *time.Duration, began time.Time) { *total += platform.Since(began) }
 
 // put is [folder.put] for an image. It adds the time spent in the file system to
 // e.writing, and the file to the checksum that encode begins: by reading it back,
 // since EXR's parts are not written in order.
 func (e *encoder) put(dir folder, name string, encode func(timedFile) (layout.Checksum, error)) (checksum string, err error) {
-	defer addSince(&e.writing, time.Now())
+	defer addSince(&e.writing, platform.Now())
 	err = dir.put(name, func(file *os.File) error {
-		began := time.Now()
+		began := platform.Now()
 		sum, err := encode(timedFile{file, &e.writing})
 		if err == nil {
 			_, err = io.CopyBuffer(sum, io.NewSectionReader(file, 0, math.MaxInt64), e.scratch[:])
 			checksum = sum.String()
 		}
-		e.writing -= time.Since(began)
+		e.writing -= platform.Since(began)
 		return err
 	})
 	return checksum, err

@@ -21,6 +21,7 @@ import (
 	"rendercap/capture"
 	"rendercap/capture/enginenative"
 	"rendercap/capture/layout"
+	"rendercap/internal/platform"
 	"rendercap/scene"
 )
 
@@ -200,7 +201,7 @@ func (w *Writer) Frame(res *adapter.Result) error { return w.frame(res, nil) }
 
 // frame writes a frame whose record is begun in r, or else is made from res alone.
 func (w *Writer) frame(res *adapter.Result, r *capture.Record) error {
-	enc, began := w.takeEncoder(), time.Now()
+	enc, began := w.takeEncoder(), platform.Now()
 	enc.writing = 0
 	clear(enc.checksums)
 	if r == nil {
@@ -208,7 +209,7 @@ func (w *Writer) frame(res *adapter.Result, r *capture.Record) error {
 	}
 	err := w.writeFrame(enc, res, r)
 	if w.timed != nil {
-		w.timed(res.Plan.Frame, time.Since(began)-enc.writing, enc.writing)
+		w.timed(res.Plan.Frame, platform.Since(began)-enc.writing, enc.writing)
 	}
 	if err != nil {
 		for b := range res.Plan.Buffers.All() {
@@ -248,7 +249,7 @@ func (w *Writer) takeEncoder() *encoder {
 }
 
 func (w *Writer) writeFrame(enc *encoder, res *adapter.Result, r *capture.Record) error {
-	p, began := res.Plan, time.Now()
+	p, began := res.Plan, platform.Now()
 	for b := range p.Buffers.All() {
 		pixels := res.Frame.Pixels[b]
 		if want := p.Width * p.Height * b.PixelBytes(); len(pixels) != want {
@@ -275,7 +276,7 @@ func (w *Writer) writeFrame(enc *encoder, res *adapter.Result, r *capture.Record
 			return err
 		}
 	}
-	r.Diagnostics.Timings.Encode = millis(time.Since(began))
+	r.Diagnostics.Timings.Encode = millis(platform.Since(began))
 
 	for _, kind := range w.run.Settings.Kinds {
 		var err error
@@ -307,7 +308,7 @@ func putRecords[T any](dir folder, enc *encoder, frame int, name string, n int, 
 		enc.text.WriteByte('\n')
 	}
 	enc.checksums[name] = layout.ChecksumOf(enc.text.Bytes())
-	defer addSince(&enc.writing, time.Now())
+	defer addSince(&enc.writing, platform.Now())
 	return dir.putBytes(name, enc.text.Bytes())
 }
 

@@ -15,6 +15,8 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/go-json-experiment/json"
+
 	"rendercap/capture"
 	"rendercap/internal/testkit"
 	"rendercap/internal/testkit/xtest"
@@ -239,6 +241,17 @@ func TestWineShowsAWindowAndBenches(t *testing.T) {
 	rendercap(t, "capture", "visit.jsonl", "-o", "visit").exits(0)
 	bench := append([]string{"bench", `é x\moving-quad.json`, "--warmup", "1", "--frames", "3", "--json"}, tiny...)
 	mustContain(t, exe(bench...).exits(0).stdout.String(), "p99", `"moving-quad.json"`)
+	// Frames this short take no time by Go's own clock.
+	quick := []string{"bench", "--workload", "triangles", "--scale", "10", "--adapter", "null", "--frames", "50", "--json"}
+	var report struct {
+		Latency struct {
+			P50 float64 `json:"p50"`
+		} `json:"latency_ms"`
+	}
+	testkit.Must(t, json.Unmarshal([]byte(exe(quick...).exits(0).stdout.String()), &report))
+	if report.Latency.P50 <= 0 {
+		t.Errorf("got %+v", report)
+	}
 }
 
 func TestWineLocksAndStopsAtCtrlC(t *testing.T) {

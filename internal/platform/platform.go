@@ -1,5 +1,5 @@
 // Package platform holds what each operating system does in its own way: locks,
-// syncing, descriptors, child processes and memory figures. It needs no cgo.
+// syncing, descriptors, child processes, the clock and memory figures. It needs no cgo.
 //
 // The unix files state each contract, and the Windows files only what differs.
 package platform
@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"time"
 )
 
 // ErrLocked is the error of [Lock] for a folder that is taken.
@@ -16,6 +17,9 @@ var ErrLocked = errors.New("another run is writing to this folder")
 
 // ErrReserved says why a name that is [Reserved] is refused.
 var ErrReserved = errors.New("on Windows, that name is a device's, a stream's or another file's")
+
+// Since is [time.Since] for a result of [Now].
+func Since(t time.Time) time.Duration { return Now().Sub(t) }
 
 // Rename is [os.Rename] through [Insist].
 func Rename(from, to string) error {

@@ -8,9 +8,9 @@ import (
 	"fmt"
 	"math"
 	"sync/atomic"
-	"time"
 
 	"rendercap/adapter"
+	"rendercap/internal/platform"
 	"rendercap/renderer/vulkan/internal/vk"
 	"rendercap/scene"
 	"rendercap/shaders"
@@ -152,7 +152,7 @@ func (e *Engine) Commit(c *scene.Commit) error {
 
 // Submit implements [adapter.Engine].
 func (e *Engine) Submit(index int, plan *adapter.Plan) error {
-	s, began := e.slots[index], time.Now()
+	s, began := e.slots[index], platform.Now()
 	e.gpu.collect(s.serial)
 	s.number = plan.Frame
 	if err := e.fitAssets(&plan.Output); err != nil {
@@ -167,7 +167,7 @@ func (e *Engine) Submit(index int, plan *adapter.Plan) error {
 	if e.recorded != nil {
 		e.recorded(&e.recorder)
 	}
-	s.result.Recording = time.Since(began)
+	s.result.Recording = platform.Since(began)
 	err := s.commands.Submit()
 	e.gpu.submitted++
 	s.serial, s.result.Messages = e.gpu.submitted, e.log.take()

@@ -7,6 +7,7 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/capture/store"
+	"rendercap/internal/platform"
 	"rendercap/scene"
 )
 
@@ -69,7 +70,7 @@ type recorder struct {
 	surprises        int64 // deltas that did not do as they declared
 }
 
-func (r *recorder) now() time.Duration { return time.Since(r.epoch) }
+func (r *recorder) now() time.Duration { return platform.Since(r.epoch) }
 
 func (r *recorder) Next(frame int) (*scene.Delta, error) {
 	s, began := &r.samples[frame], r.now()

@@ -34,7 +34,7 @@ type run struct {
 
 // measure makes the run.
 func (r *run) measure(ctx context.Context, o *Options) error {
-	r.began, r.warmup = time.Now(), o.Warmup
+	r.began, r.warmup = platform.Now(), o.Warmup
 	j, err := job.Start(o.Input, job.Options{Settings: o.Settings, Floor: o.Floor, Profile: r.name == runDetail})
 	if err != nil {
 		return err

@@ -8,6 +8,7 @@ import (
 	"rendercap/adapter/screen"
 	"rendercap/cmd/internal/hud"
 	"rendercap/cmd/internal/probe"
+	"rendercap/internal/platform"
 )
 
 const (
@@ -34,7 +35,7 @@ type display struct {
 func (d *display) notify(text string) {
 	d.notice, d.noticeEnds, d.stale = text, time.Time{}, true
 	if text != "" {
-		d.noticeEnds = time.Now().Add(noticeTime)
+		d.noticeEnds = platform.Now().Add(noticeTime)
 	}
 }
 
@@ -73,7 +74,7 @@ func (s *sandbox) present() error {
 	s.live.Note(shown.Messages)
 	if !shown.OK {
 		d.backoff = min(max(2*d.backoff, firstRetry), lastRetry)
-		d.retry = time.Now().Add(d.backoff)
+		d.retry = platform.Now().Add(d.backoff)
 		return err
 	}
 	// One refusal is an ordinary change of swapchain. A paused frame is kept even after more.

@@ -2,16 +2,16 @@ package sandbox
 
 import (
 	"errors"
-	"time"
 
 	"rendercap/adapter"
 	"rendercap/internal/limit"
+	"rendercap/internal/platform"
 	"rendercap/scene"
 )
 
 // frame applies the input's deltas and then the user's, draws, and presents.
 func (s *sandbox) frame() error {
-	began := time.Now()
+	began := platform.Now()
 	advance := s.advances(began)
 	changed := s.pace.dirty || s.flying() || advance && s.playback.moving
 	s.fly(began.Sub(s.pace.began))
@@ -22,12 +22,12 @@ func (s *sandbox) frame() error {
 	if err := s.adjust(); err != nil {
 		return err
 	}
-	applied := time.Now()
+	applied := platform.Now()
 	var err error
 	if s.result, _, err = s.live.Draw(false); err != nil {
 		return err
 	}
-	drawn := time.Now()
+	drawn := platform.Now()
 	s.printPick()
 	s.playback.passing = false
 	if advance {
@@ -39,7 +39,7 @@ func (s *sandbox) frame() error {
 	if !s.presentDue().IsZero() && !drawn.Before(s.display.retry) {
 		err = s.present()
 	}
-	took := time.Since(began)
+	took := platform.Since(began)
 	s.hud.AddFrame(took)
 	if t := s.result.Timings; took > slowFrame {
 		s.slow.add(slowTimes{

@@ -7,6 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"rendercap/adapter/screen"
+	"rendercap/internal/platform"
 	"rendercap/renderer"
 	"rendercap/scene"
 )
@@ -127,7 +128,7 @@ func (s *sandbox) tap(key screen.Key) {
 	for _, k := range flyKeys {
 		if k.key == key {
 			s.travel(k.direction, tapStep)
-			s.pilot.flew = s.pilot.flew && time.Since(s.pace.began) < longestStep
+			s.pilot.flew = s.pilot.flew && platform.Since(s.pace.began) < longestStep
 		}
 	}
 }

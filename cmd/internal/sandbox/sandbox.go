@@ -16,6 +16,7 @@ import (
 	"rendercap/capture/store"
 	"rendercap/cmd/internal/hud"
 	"rendercap/cmd/internal/job"
+	"rendercap/internal/platform"
 )
 
 // Options are what the user asks of a visit.
@@ -137,7 +138,7 @@ func title(t *job.Preloaded) string { return t.Input.Name + " - rendercap" }
 func (s *sandbox) loop(ctx context.Context) error {
 	defer context.AfterFunc(ctx, s.window.Wake)()
 	for !s.live.Done() {
-		for _, event := range s.window.Wait(max(time.Until(s.nextWork()), 0)) {
+		for _, event := range s.window.Wait(max(-platform.Since(s.nextWork()), 0)) {
 			s.handle(event)
 		}
 		if s.quit || s.window.State().Closing || ctx.Err() != nil {
@@ -153,9 +154,9 @@ func (s *sandbox) loop(ctx context.Context) error {
 
 // nextWork returns when the loop has something to do without an event.
 func (s *sandbox) nextWork() time.Time {
-	next, look := time.Now().Add(time.Hour), s.watch.nextLook()
+	next, look := platform.Now().Add(time.Hour), s.watch.nextLook()
 	if s.loader.running != nil {
-		look = time.Now().Add(loadInterval)
+		look = platform.Now().Add(loadInterval)
 	}
 	for _, t := range [...]time.Time{look, s.frameDue(), s.presentDue(), s.display.noticeEnds} {
 		if !t.IsZero() && t.Before(next) {
@@ -166,7 +167,7 @@ func (s *sandbox) nextWork() time.Time {
 }
 
 func (s *sandbox) work() error {
-	now := time.Now()
+	now := platform.Now()
 	reached := func(t time.Time) bool { return !t.IsZero() && !now.Before(t) }
 	if err := s.tend(now); err != nil {
 		return err

@@ -9,6 +9,7 @@ import (
 	"rendercap/adapter/screen"
 	"rendercap/capture/store"
 	"rendercap/cmd/internal/hud"
+	"rendercap/internal/platform"
 	"rendercap/scene"
 )
 
@@ -57,7 +58,7 @@ func (s *sandbox) here() *goal {
 // seek pauses on a frame of the input.
 func (s *sandbox) seek(g goal) {
 	p := &s.playback
-	g.frame, g.shown = min(max(g.frame, 0), store.MaxFrames-1), time.Now()
+	g.frame, g.shown = min(max(g.frame, 0), store.MaxFrames-1), platform.Now()
 	fit := g.rough || !p.astray
 	p.paused, p.steps, p.goal, s.display.stale = true, 0, &g, true
 	switch {
@@ -100,13 +101,13 @@ func (s *sandbox) feedsBack() bool {
 
 // approach draws frames before the goal for a while, and then the goal's own if it is next.
 func (s *sandbox) approach() error {
-	p, began := &s.playback, time.Now()
+	p, began := &s.playback, platform.Now()
 	g := p.goal
 	g.rough = g.rough || s.pace.dirty && p.passing // the user will not wait
 	for p.next != nil && g.frame > 0 || p.next == nil && p.head < g.frame {
-		if time.Since(began) > stride {
-			if !g.quiet && !g.rough && time.Since(g.shown) > progressInterval && !s.hidden() && s.result.Plan.Buffers != 0 {
-				g.shown = time.Now()
+		if platform.Since(began) > stride {
+			if !g.quiet && !g.rough && platform.Since(g.shown) > progressInterval && !s.hidden() && s.result.Plan.Buffers != 0 {
+				g.shown = platform.Now()
 				return s.present()
 			}
 			return nil

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"log/slog"
 	"time"
+
+	"rendercap/internal/platform"
 )
 
 const (
@@ -39,7 +41,7 @@ func (f *slowFrames) add(t slowTimes) {
 	if t.whole > f.worst.whole {
 		f.worst = t
 	}
-	if time.Since(f.logged) > slowInterval {
+	if platform.Since(f.logged) > slowInterval {
 		f.flush()
 	}
 }
@@ -54,5 +56,5 @@ func (f *slowFrames) flush() {
 		text = fmt.Sprintf("%d slow frames, of %d ms on average; at worst, ", f.count, f.total.Milliseconds()/int64(f.count))
 	}
 	slog.Warn(text + f.worst.String())
-	*f = slowFrames{logged: time.Now()}
+	*f = slowFrames{logged: platform.Now()}
 }

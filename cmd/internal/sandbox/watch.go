@@ -12,6 +12,7 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/internal/assetfs"
+	"rendercap/internal/platform"
 )
 
 // quietTime is how long files must be left alone before they are read, since a save may take several writes.
@@ -46,7 +47,7 @@ func (w *watch) start(wake func()) (err error) {
 				}
 			case <-w.folders.Errors: //nolint:errcheck // whatever the cause, events were lost
 			}
-			w.lookAt(time.Now().Add(quietTime))
+			w.lookAt(platform.Now().Add(quietTime))
 			wake()
 		}
 	}()
@@ -75,7 +76,7 @@ func (w *watch) nextLook() time.Time {
 // may have changed before its folder was watched.
 func (w *watch) follow() {
 	if w.files != nil && !slices.Equal(w.files.Paths(), w.paths) && w.changed() {
-		w.lookAt(time.Now().Add(quietTime))
+		w.lookAt(platform.Now().Add(quietTime))
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 
 	"rendercap/internal/assetfs"
 	"rendercap/internal/jsonx"
+	"rendercap/internal/platform"
 	"rendercap/renderer/wire"
 	"rendercap/scene/scenario"
 )
@@ -67,7 +68,7 @@ func (s *session) receive(ctx context.Context, inbox chan<- received, left <-cha
 			silent(errors.New("the peer has left, and holds every slot"))
 		}
 		select {
-		case inbox <- received{bytes.Clone(data), time.Now(), err}:
+		case inbox <- received{bytes.Clone(data), platform.Now(), err}:
 		case <-left:
 			return
 		}

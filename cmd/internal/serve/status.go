@@ -2,9 +2,9 @@ package serve
 
 import (
 	"context"
-	"time"
 
 	"rendercap/internal/jsonx"
+	"rendercap/internal/platform"
 	"rendercap/renderer/wire"
 )
 
@@ -23,7 +23,7 @@ func (s *session) status(ctx context.Context) error {
 
 func (s *session) sendPing(ctx context.Context) error {
 	s.ping++
-	s.pingSent = time.Now()
+	s.pingSent = platform.Now()
 	return s.send(ctx, &wire.Ping{Type: wire.TypePing, ID: s.ping})
 }
 
