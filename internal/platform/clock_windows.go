@@ -1,6 +1,7 @@
 package platform
 
 import (
+	"syscall"
 	"time"
 	"unsafe"
 
@@ -14,7 +15,7 @@ var (
 )
 
 func ticks(query *windows.LazyProc) (n int64) {
-	_, _, _ = query.Call(uintptr(unsafe.Pointer(&n))) // it cannot fail
+	_, _, _ = syscall.SyscallN(query.Addr(), uintptr(unsafe.Pointer(&n))) // it cannot fail; Call would allocate
 	return n
 }
 
