@@ -107,7 +107,8 @@ const (
 	ResetCut    Reset = "cut"
 	// ResetResync follows a delta that emptied the scene, as a snapshot does.
 	ResetResync Reset = "resync"
-	// ResetMode follows a change of AA or exposure.
+	// ResetMode follows a change of AA, Exposure, Export, Shadows, Skybox or
+	// Anisotropy, or of the code of a post or resolve shader.
 	ResetMode Reset = "mode"
 )
 
@@ -139,15 +140,3 @@ type Temporal struct {
 
 // TemporalPixelBytes is the size of one pixel of all of a [Temporal].
 const TemporalPixelBytes = 4*8 + 16
-
-// Reference is a frame drawn many times with different jitter, without AA or
-// front layers. Rows run from the top.
-type Reference struct {
-	Samples int
-	// Scale is how many times as wide and as tall as its frame it is. Zero is 1.
-	Scale int
-	// Mean is linear R, G, B for each pixel, as in the HDR buffer.
-	Mean []float32
-	// Variance is that of a pixel's samples, averaged over R, G and B.
-	Variance []float32
-}

@@ -87,7 +87,8 @@ type Plan struct {
 	ShadowMaps Shadows
 	// Resources lists the assets that the draws and casters use, textures too, ascending.
 	Resources []scene.AssetID
-	// Joints and Weights hold the poses that draws point into.
+	// Joints (object space to world space) and Weights hold the poses that the
+	// draws point into, and after those the casters'.
 	Joints  []mgl32.Mat4
 	Weights []float32
 	// Layers and Cells hold the glyph layers that draws point to. A cell names

@@ -1,6 +1,18 @@
 package adapter
 
-import "unsafe"
+import "rendercap/internal/floats"
+
+// Reference is a frame drawn many times with different jitter, without AA or
+// front layers. Rows run from the top.
+type Reference struct {
+	Samples int
+	// Scale is how many times as wide and as tall as its frame it is. Zero is 1.
+	Scale int
+	// Mean is linear R, G, B for each pixel, as in the HDR buffer.
+	Mean []float32
+	// Variance is that of a pixel's samples, averaged over R, G and B.
+	Variance []float32
+}
 
 // Size returns that of the reference of a frame, in pixels.
 func (r *Reference) Size(frame *Plan) (width, height int) {
@@ -8,13 +20,7 @@ func (r *Reference) Size(frame *Plan) (width, height int) {
 }
 
 // MeanBytes views Mean as little-endian bytes.
-func (r *Reference) MeanBytes() []byte { return floatBytes(r.Mean) }
+func (r *Reference) MeanBytes() []byte { return floats.Bytes(r.Mean) }
 
 // VarianceBytes views Variance as little-endian bytes.
-func (r *Reference) VarianceBytes() []byte { return floatBytes(r.Variance) }
-
-// floatBytes views floats as an engine's mapped buffers are: in the host's byte
-// order, which is little-endian. A copy would take 100 MB at 3840x2160.
-func floatBytes(values []float32) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), 4*len(values))
-}
+func (r *Reference) VarianceBytes() []byte { return floats.Bytes(r.Variance) }

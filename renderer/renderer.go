@@ -195,7 +195,7 @@ func (r *Renderer) Time() float64 { return r.clock.At(r.frame) }
 func (r *Renderer) Rate() float64 { return r.clock.Rate() }
 
 // SetOutput changes the output from the next frame on. It is checked as in [New],
-// and an error changes nothing. A new size, AA or exposure resets the history.
+// and an error changes nothing. A new size resets the history; see also [adapter.ResetMode].
 func (r *Renderer) SetOutput(out adapter.Output) error {
 	if r.refusal != nil {
 		return r.refusal

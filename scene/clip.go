@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"iter"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -235,4 +237,15 @@ func (s *Scene) stopClips(ids []AssetID) error {
 		}
 	}
 	return nil
+}
+
+// Clips yields the scene's clips, ascending by id.
+func (s *Scene) Clips() iter.Seq2[AssetID, *Clip] {
+	return func(yield func(AssetID, *Clip) bool) {
+		for _, id := range slices.Sorted(maps.Keys(s.assets)) {
+			if c, ok := s.assets[id].(*Clip); ok && !yield(id, c) {
+				return
+			}
+		}
+	}
 }

@@ -79,11 +79,8 @@ func withMaterialPaths(table map[ChannelPath]property) map[ChannelPath]property 
 	for _, p := range MaterialFactors {
 		table[MaterialPath(p, "")] = property{len(p.Default), func(d *draft, v []float32) {
 			for i := range v {
-				if i == 3 {
-					v[i] = mgl32.Clamp(v[i], 0, 1)
-				} else {
-					v[i] = mgl32.Clamp(v[i], p.Min, p.Max)
-				}
+				low, high := p.Range(i)
+				v[i] = mgl32.Clamp(v[i], low, high)
 			}
 			d.material.SetFactor(p, v)
 		}}

@@ -8,9 +8,10 @@ import (
 	"math"
 	"math/bits"
 	"strconv"
-	"unsafe"
 
 	"github.com/go-json-experiment/json"
+
+	"rendercap/internal/floats"
 )
 
 // Hash is a SHA-256 value.
@@ -169,19 +170,15 @@ func digest(write func(*digester)) Hash {
 }
 
 // hashSlice hashes the length and memory of values, which hold no pointers or
-// padding. Every supported machine is little-endian.
+// padding.
 func hashSlice[T any](d *digester, values []T) {
 	d.Write(binary.LittleEndian.AppendUint64(nil, uint64(len(values))))
-	d.Write(memoryOf(values))
+	d.Write(floats.Bytes(values))
 }
 
 // appendSlice appends what hashSlice would hash.
 func appendSlice[T any](b []byte, values []T) []byte {
-	return append(binary.LittleEndian.AppendUint64(b, uint64(len(values))), memoryOf(values)...)
-}
-
-func memoryOf[T any](values []T) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), sizeOf(values))
+	return append(binary.LittleEndian.AppendUint64(b, uint64(len(values))), floats.Bytes(values)...)
 }
 
 // json hashes a small struct that has passed validation.

@@ -164,14 +164,18 @@ func (m *Material) Uses(p *MaterialProperty) bool {
 	return !slices.Equal(m.Factor(p), p.Default)
 }
 
+// Range returns the least and the greatest value of a factor's number i.
+func (p *MaterialProperty) Range(i int) (low, high float32) {
+	if i == 3 {
+		return 0, 1
+	}
+	return p.Min, p.Max
+}
+
 // Check refuses numbers that lie outside a factor's range.
 func (p *MaterialProperty) Check(values []float32) error {
 	for i, v := range values {
-		low, high := p.Min, p.Max
-		if i == 3 {
-			low, high = 0, 1
-		}
-		switch {
+		switch low, high := p.Range(i); {
 		case v*0 != 0:
 			return fmt.Errorf("%v is not finite", v)
 		case v < 0 && low == 0:

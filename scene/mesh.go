@@ -74,7 +74,7 @@ func (m *Mesh) Count() int {
 
 func (m *Mesh) seal() error {
 	return m.sealed.do(m.check, func(d *digester) {
-		hashSlice(d, []int32{int32(m.corners()), int32(len(m.Influences)), int32(len(m.Targets))})
+		hashSlice(d, []int32{int32(m.Corners()), int32(len(m.Influences)), int32(len(m.Targets))})
 		hashSlice(d, m.Positions)
 		hashSlice(d, m.Normals)
 		hashSlice(d, m.Tangents)
@@ -101,8 +101,8 @@ func (m *Mesh) seal() error {
 	})
 }
 
-// corners returns the indices in one primitive; 0 for an unknown topology.
-func (m *Mesh) corners() int {
+// Corners returns the indices in one primitive; 0 for an unknown topology.
+func (m *Mesh) Corners() int {
 	switch m.Topology {
 	case "", Triangles:
 		return 3
@@ -119,10 +119,10 @@ func (m *Mesh) check() error {
 	switch {
 	case n == 0:
 		return errors.New("a mesh needs positions")
-	case m.corners() == 0:
+	case m.Corners() == 0:
 		return fmt.Errorf("topology %q is not triangles, lines or points", m.Topology)
-	case m.Count()%m.corners() != 0:
-		return fmt.Errorf("%d indices do not make whole primitives of %d", m.Count(), m.corners())
+	case m.Count()%m.Corners() != 0:
+		return fmt.Errorf("%d indices do not make whole primitives of %d", m.Count(), m.Corners())
 	}
 	if i := slices.IndexFunc(m.Indices, func(v uint32) bool { return int(v) >= n }); i >= 0 {
 		return fmt.Errorf("index %d is %d, but there are only %d vertices", i, m.Indices[i], n)

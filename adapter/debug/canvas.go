@@ -9,6 +9,7 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/internal/codec/half"
+	"rendercap/internal/floats"
 	"rendercap/internal/srgb"
 	"rendercap/scene"
 )
@@ -36,7 +37,7 @@ func (c *canvas) clear(o *adapter.Output) {
 	}
 	c.z, c.depth, c.ids = zeroed(c.z, pixels), zeroed(c.depth, pixels), zeroed(c.ids, pixels)
 	c.light, c.display = zeroed(c.light, colored), zeroed(c.display, colored)
-	background := premultiplied(o.Background)
+	background := floats.Premultiplied(o.Background)
 	for i := range c.display {
 		c.display[i] = background
 	}
@@ -100,7 +101,7 @@ func (c *canvas) store(f *adapter.Frame) {
 }
 
 func (c *canvas) appendColor(out []byte) []byte {
-	bare, background := premultiplied(c.Background), encode(c.Background)
+	bare, background := floats.Premultiplied(c.Background), encode(c.Background)
 	// Flat colour comes in runs, and encoding is the dearest step of a pixel.
 	last, encoded := bare, background
 	for _, color := range c.display {
@@ -119,8 +120,6 @@ func (c *canvas) appendColor(out []byte) []byte {
 func encode(c mgl32.Vec4) [4]byte {
 	return [4]byte{srgb.Byte(c[0]), srgb.Byte(c[1]), srgb.Byte(c[2]), byte(255*c[3] + 0.5)}
 }
-
-func premultiplied(c mgl32.Vec4) mgl32.Vec4 { return c.Vec3().Mul(c[3]).Vec4(c[3]) }
 
 func tinted(a, b mgl32.Vec4) mgl32.Vec4 {
 	return mgl32.Vec4{a[0] * b[0], a[1] * b[1], a[2] * b[2], a[3] * b[3]}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"rendercap/adapter"
+	"rendercap/internal/floats"
 	"rendercap/scene"
 )
 
@@ -25,7 +26,7 @@ func (e *Engine) drawLayer(p *adapter.Plan, d *adapter.Draw) error {
 		at := int(min(max((float32(pixel)+0.5-l.Origin[axis]+nudge)/l.Zoom, 0), 1<<30))
 		return at / bank.Tile[axis] % cells, at % bank.Tile[axis]
 	}
-	tint := premultiplied(l.Color)
+	tint := floats.Premultiplied(l.Color)
 	for y := l.Min[1]; y < l.Max[1]; y++ {
 		row, v := under(1, y, l.Rows)
 		for x := l.Min[0]; x < l.Max[0]; x++ {
@@ -35,7 +36,7 @@ func (e *Engine) drawLayer(p *adapter.Plan, d *adapter.Draw) error {
 				continue
 			}
 			if color := texel(bank.Pixels, glyphTexel(bank, cell, u, v)); color[3] > 0 {
-				blend(c.display, y*c.Width+x, tinted(premultiplied(color), tint))
+				blend(c.display, y*c.Width+x, tinted(floats.Premultiplied(color), tint))
 				c.ids[y*c.Width+x] = d.Object
 			}
 		}

@@ -167,7 +167,7 @@ func (s *surface) shade(f fragment) bool {
 		s.depth[f.pixel], s.ids[f.pixel] = f.depth, s.draw.Object
 	}
 	if s.stage != halfTexels {
-		blend(s.light, f.pixel, premultiplied(s.exposed(color)))
+		blend(s.light, f.pixel, floats.Premultiplied(s.exposed(color)))
 	}
 	return true
 }

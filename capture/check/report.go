@@ -1,4 +1,4 @@
-// Package check judges a scenario, a capture or an export by small named rules,
+// Package check judges a scenario, a model, a capture or an export by small named rules,
 // without a GPU. docs/check.md lists the rules.
 package check
 
@@ -36,7 +36,7 @@ type Result struct {
 type Report struct {
 	// Subject is the path as it was given.
 	Subject string `json:"subject"`
-	// Kind is "scenario", "capture" or "export".
+	// Kind is "scenario", "model", "capture" or "export".
 	Kind    string   `json:"kind"`
 	Results []Result `json:"results"`
 }

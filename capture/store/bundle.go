@@ -62,8 +62,6 @@ func (f folder) clearBundle(keep map[string]bool) error {
 			return f.writeError(name, err)
 		}
 	}
-	if info, err := f.Lstat(layout.BundleDir); err == nil && info.IsDir() {
-		_ = f.Remove(layout.BundleDir) // fails if it still has files
-	}
+	f.removeIfEmpty(layout.BundleDir)
 	return nil
 }

@@ -1,9 +1,10 @@
 // Package floats has what mathgl lacks: conversions between its two precisions,
-// and a test for finite numbers.
+// a test for finite numbers, and views of numbers as bytes.
 package floats
 
 import (
 	"math"
+	"unsafe"
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
@@ -21,6 +22,14 @@ func WidenMatrix(m *mgl32.Mat4) (wide mgl64.Mat4) {
 		wide[i] = float64(v)
 	}
 	return wide
+}
+
+// Premultiplied takes a colour with straight alpha.
+func Premultiplied(c mgl32.Vec4) mgl32.Vec4 { return c.Vec3().Mul(c[3]).Vec4(c[3]) }
+
+// Bytes returns the memory of values that hold no pointers. Every supported machine is little-endian.
+func Bytes[T any](values []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(values[0])))
 }
 
 // Finite reports whether no value is infinite or NaN. It relies on a carry:

@@ -138,3 +138,8 @@ func Near(t testing.TB, what string, got, want mgl32.Vec4, tolerance float32) {
 		}
 	}
 }
+
+// For returns a rig on the same renderer that fails a subtest instead.
+func (r *Rig) For(t testing.TB) *Rig {
+	return &Rig{Renderer: r.Renderer, t: t, deltas: r.deltas}
+}

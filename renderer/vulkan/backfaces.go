@@ -5,6 +5,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"rendercap/adapter"
+	"rendercap/internal/floats"
 	"rendercap/renderer/vulkan/internal/facing"
 	"rendercap/scene"
 )
@@ -21,7 +22,7 @@ const (
 
 // analyse readies a dense mesh for culling, and returns the indices to cull among.
 func (m *mesh) analyse() (clustered []uint32) {
-	if s := m.source; len(s.Indices) >= denseIndices && s.Topology != scene.Lines && s.Topology != scene.Points && len(s.Influences)+len(s.Targets) == 0 {
+	if s := m.source; len(s.Indices) >= denseIndices && s.Corners() == 3 && len(s.Influences)+len(s.Targets) == 0 {
 		m.facing, clustered = facing.Analyse(s.Positions, s.Indices, s.Bounds(nil))
 	}
 	return clustered
@@ -66,10 +67,7 @@ func (r *recorder) drawFrontFaces(m *mesh, b adapter.Batch) {
 // eyeInObject returns the eye as [facing.Mesh.Runs] takes it. For a flattened
 // object it is zero, which culls nothing.
 func eyeInObject(c *adapter.Camera, toWorld *mgl32.Mat4) mgl32.Vec4 {
-	var view, world mgl64.Mat4
-	for i := range view {
-		view[i], world[i] = float64(c.View[i]), float64(toWorld[i])
-	}
+	view, world := floats.WidenMatrix(&c.View), floats.WidenMatrix(toWorld)
 	parallel := float64(c.Projection[15])
 	eye := view.Mul4(world).Inv().Mul4x1(mgl64.Vec4{0, 0, parallel, 1 - parallel})
 	return mgl32.Vec4{float32(eye[0]), float32(eye[1]), float32(eye[2]), float32(eye[3])}

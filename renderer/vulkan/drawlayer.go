@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"rendercap/adapter"
+	"rendercap/internal/floats"
 	"rendercap/renderer/vulkan/internal/vk"
 	"rendercap/scene"
 	"rendercap/shaders"
@@ -47,7 +48,7 @@ func (r *recorder) drawCells(batch int, d *adapter.Draw, b *bank, where areas) e
 	l, tile := &r.plan.Layers[d.Layer], b.source.Tile
 	bindBatch(r, batch, shaders.Layer{
 		Bounds: mgl32.Vec4{float32(l.Min[0]), float32(l.Min[1]), float32(l.Max[0]), float32(l.Max[1])},
-		Color:  premultiplied(l.Color), Origin: l.Origin, Zoom: l.Zoom,
+		Color:  floats.Premultiplied(l.Color), Origin: l.Origin, Zoom: l.Zoom,
 		MotionOffset: l.MotionOffset, MotionScale: l.MotionScale,
 		Window: [2]int32{int32(l.Columns), int32(l.Rows)}, Tile: [2]int32{int32(tile[0]), int32(tile[1])},
 		FirstCell: int32(r.firstCell + l.First), BankColumns: int32(b.source.Width / tile[0]), ID: uint32(d.Object),

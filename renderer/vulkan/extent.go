@@ -1,7 +1,6 @@
 package vulkan
 
 import (
-	"cmp"
 	goimage "image"
 	"math"
 	"slices"
@@ -133,17 +132,14 @@ func (m *mesh) cellBoxes() []scene.Box {
 		return m.cells
 	}
 	s := m.source
-	all, corners, count := s.Bounds(nil), map[scene.Topology]int{scene.Points: 1, scene.Lines: 2}[s.Topology], len(s.Indices)
-	if corners = cmp.Or(corners, 3); count == 0 {
-		count = len(s.Positions)
-	}
+	all, corners := s.Bounds(nil), s.Corners()
 	var scale mgl32.Vec3
 	for axis, length := range all.Max.Sub(all.Min) {
 		scale[axis] = side / max(length, 1e-30)
 	}
 	cells := slices.Repeat([]scene.Box{scene.EmptyBox()}, side*side*side)
 	var box *scene.Box
-	for i := range count {
+	for i := range s.Count() {
 		index := i
 		if len(s.Indices) > 0 {
 			index = int(s.Indices[i])

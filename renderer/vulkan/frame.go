@@ -86,7 +86,7 @@ func (f *frame) build(p *adapter.Plan, mode shaders.Mode) {
 	*f = frame{plan: p, extent: f.extent, mode: mode | frameMode(p), draws: frameBuffers(p), passes: f.passes[:0]}
 	for _, b := range p.Batches {
 		key := p.Draws[b.First].Key
-		if f.kinds |= kindOf(key); key.Has(adapter.KeyBlend | keyTransmission) {
+		if f.kinds |= kindOf(key); key.Has(adapter.KeyBlend) || key.Transmits() {
 			f.mode &^= shaders.ModeDirect
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"rendercap/internal/floats"
 	"rendercap/renderer/vulkan/internal/vk"
 	"rendercap/scene"
 	"rendercap/shaders"
@@ -30,7 +31,7 @@ func (e *Engine) writeBlock(m *material) (err error) {
 		return err
 	}
 	clear(m.block.bytes[params:])
-	if copy(m.block.bytes[params:], bytesOf(s.Params)); s.Shader != nil {
+	if copy(m.block.bytes[params:], floats.Bytes(s.Params)); s.Shader != nil {
 		m.needs |= shaders.ModeUVTransforms // which brings both sets of coordinates
 	}
 	if s.Unlit {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"rendercap/internal/floats"
 	"rendercap/renderer/vulkan/internal/facing"
 	"rendercap/renderer/vulkan/internal/vk"
 	"rendercap/scene"
@@ -54,9 +55,9 @@ func (e *Engine) dropMesh(id scene.AssetID) {
 func (e *Engine) uploadMesh(m *mesh) (err error) {
 	s := m.source
 	parts := [...][]byte{
-		shaders.InPosition: bytesOf(s.Positions), shaders.InNormal: bytesOf(s.Normals), shaders.InTangent: bytesOf(s.Tangents),
-		shaders.InUV0: bytesOf(s.UV0), shaders.InUV1: bytesOf(s.UV1), shaders.InColor: bytesOf(s.Colors),
-		attrCount: bytesOf(s.Indices), bytesOf(m.analyse()),
+		shaders.InPosition: floats.Bytes(s.Positions), shaders.InNormal: floats.Bytes(s.Normals), shaders.InTangent: floats.Bytes(s.Tangents),
+		shaders.InUV0: floats.Bytes(s.UV0), shaders.InUV1: floats.Bytes(s.UV1), shaders.InColor: floats.Bytes(s.Colors),
+		attrCount: floats.Bytes(s.Indices), floats.Bytes(m.analyse()),
 	}
 	size := 0
 	for i, part := range parts {
@@ -128,7 +129,7 @@ func packDeformation(s *scene.Mesh) []byte {
 			}
 		}
 	}
-	packed := bytesOf(data)
+	packed := floats.Bytes(data)
 	viewAs[shaders.Deformation](packed)[0] = shaders.Deformation{
 		VertexCount: uint32(len(s.Positions)), SetCount: uint32(len(s.Influences)), JointCount: uint32(s.JointCount()), TargetCount: uint32(len(s.Targets)),
 	}

@@ -88,11 +88,7 @@ func cached[K comparable, V any](values map[K]V, key K, create func() (V, error)
 	return v, err
 }
 
-// bytesOf and viewAs convert between bytes and values that hold no pointers.
-func bytesOf[T any](values []T) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*sizeOf[T]())
-}
-
+// viewAs undoes floats.Bytes.
 func viewAs[T any](bytes []byte) []T {
 	if len(bytes) < sizeOf[T]() {
 		return nil

@@ -7,6 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"rendercap/adapter"
+	"rendercap/internal/floats"
 	"rendercap/renderer/vulkan/internal/vk"
 	"rendercap/scene"
 	"rendercap/shaders"
@@ -44,11 +45,8 @@ func writeShadowViews(views []shaders.ShadowView, block *shaders.Frame, p *adapt
 
 // shadowToClip takes scene space, whose origin is at eye, to a shadow view's clip space.
 func shadowToClip(c *adapter.Camera, eye mgl32.Vec3) (m mgl32.Mat4) {
-	var view, projection mgl64.Mat4
-	for i := range m {
-		view[i], projection[i] = float64(c.View[i]), float64(c.Projection[i])
-	}
-	for i, v := range projection.Mul4(view.Mul4(mgl64.Translate3D(float64(eye[0]), float64(eye[1]), float64(eye[2])))) {
+	view, projection := floats.WidenMatrix(&c.View), floats.WidenMatrix(&c.Projection)
+	for i, v := range projection.Mul4(view.Mul4(mgl64.Translate3D(floats.Widen(eye).Elem()))) {
 		m[i] = float32(v)
 	}
 	return m

@@ -7,6 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"rendercap/adapter"
+	"rendercap/internal/floats"
 	"rendercap/renderer/vulkan/internal/vk"
 	"rendercap/shaders"
 )
@@ -110,8 +111,8 @@ func (r *recorder) fill() error {
 	for i := range p.Joints {
 		joints[i] = rowsOf(&p.Joints[i], mgl32.Vec3{})
 	}
-	copy(r.data.bytes[poses.offset+jointBytes:], bytesOf(p.Weights))
-	copy(r.data.bytes[poses.offset+4*r.firstCell:], bytesOf(p.Cells))
+	copy(r.data.bytes[poses.offset+jointBytes:], floats.Bytes(p.Weights))
+	copy(r.data.bytes[poses.offset+4*r.firstCell:], floats.Bytes(p.Cells))
 	return nil
 }
 

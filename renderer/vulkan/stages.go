@@ -19,15 +19,13 @@ const (
 	particles
 )
 
-var keyTransmission = adapter.FeatureKey("transmission")
-
 func kindOf(key adapter.PipelineKey) kinds {
 	switch {
 	case key.Has(adapter.KeyParticles):
 		return particles
-	case key.Has(keyTransmission):
+	case key.Transmits():
 		return glass
-	case key.Has(adapter.KeyBlend) && !key.Has(adapter.KeyLayer):
+	case key.Veils():
 		return veil
 	}
 	return solid

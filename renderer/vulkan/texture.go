@@ -37,12 +37,8 @@ func (t *texture) readingOf(m *scene.Material, p *scene.MaterialProperty) readin
 	if t.solid == nil {
 		t.solid = new(mipmap.Solid(t.source.Pixels))
 	}
-	switch {
-	case *t.solid:
-	case m.Alpha == scene.AlphaBlend:
-		r.alpha = mipmap.Blended
-	case m.Alpha == scene.AlphaMask:
-		r.alpha = mipmap.Masked(m.Cutoff, m.Color[3], m.ColorMap.Min == scene.FilterNearest)
+	if !*t.solid {
+		r.alpha = mipmap.AlphaOf(m)
 	}
 	return r
 }

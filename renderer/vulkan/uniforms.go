@@ -7,6 +7,7 @@ import (
 
 	"rendercap/adapter"
 	"rendercap/internal/codec/half"
+	"rendercap/internal/floats"
 	"rendercap/internal/srgb"
 	"rendercap/scene"
 	"rendercap/shaders"
@@ -30,11 +31,9 @@ func splitView(view mgl32.Mat4) (rotation mgl32.Mat4, eye mgl32.Vec3) {
 	return r.Mat4(), r.Transpose().Mul3x1(view.Col(3).Vec3()).Mul(-1)
 }
 
-func premultiplied(c mgl32.Vec4) mgl32.Vec4 { return c.Vec3().Mul(c[3]).Vec4(c[3]) }
-
 // backgroundOf is premultiplied, and whole half floats, so that a clear and a shader store it alike.
 func backgroundOf(p *adapter.Plan) mgl32.Vec4 {
-	c := premultiplied(p.Background)
+	c := floats.Premultiplied(p.Background)
 	for i, v := range c {
 		c[i] = half.ToFloat32(half.FromFloat32(v))
 	}

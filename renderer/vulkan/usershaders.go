@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"rendercap/adapter"
+	"rendercap/internal/floats"
 	"rendercap/renderer/vulkan/internal/vk"
 	"rendercap/scene"
 	"rendercap/shaders"
@@ -115,7 +116,7 @@ func (f *frame) addPosts(color target) (result target) {
 func (r *recorder) drawUser(index int, reads drawSet) error {
 	user := r.passes[index].user
 	var block shaders.Effect
-	copy(viewAs[float32](bytesOf(block.Params[:])), user.Params)
+	copy(viewAs[float32](floats.Bytes(block.Params[:])), user.Params)
 	bindBatch(r, len(r.plan.Batches)+1+len(r.plan.ShadowMaps.Views)+index, block)
 	return r.drawScreen(r.programs[user.Asset], pipelineKey{}, reads, everywhere)
 }

@@ -7,9 +7,6 @@ import (
 	"rendercap/scene"
 )
 
-// TypeDescribe asks for a [Description], and is also its type.
-const TypeDescribe Type = "describe"
-
 // Reference names the reference among a frame's pixels. A pixel is linear R, G
 // and B as float32, in ReferencePixelBytes.
 const (

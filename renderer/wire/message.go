@@ -15,11 +15,14 @@ const Protocol = 1
 // Type is a message's "type". A delta and a scenario's header have none.
 type Type string
 
-// The types. A peer sends hello, snapshot, frame, status, pong and bye.
+// The types. A peer sends hello, snapshot, frame, describe, share, status, pong and bye.
+// The answer to frame, describe, share or status has the request's type.
 const (
 	TypeHello    Type = "hello"
 	TypeSnapshot Type = "snapshot"
 	TypeFrame    Type = "frame"
+	TypeDescribe Type = "describe"
+	TypeShare    Type = "share"
 	TypeStatus   Type = "status"
 	TypePong     Type = "pong"
 	TypeBye      Type = "bye"

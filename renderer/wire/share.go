@@ -1,8 +1,5 @@
 package wire
 
-// TypeShare is that of a [ShareRequest] and of its answer.
-const TypeShare Type = "share"
-
 // Memory says where a ring of shared frames lies.
 type Memory string
 

@@ -73,10 +73,9 @@ func (l *loader) material(index *natural, from pointer) (*surface, error) {
 func (l *loader) readMaterial(m *scene.Material, t *tree) error {
 	var mode string
 	var unlit *struct{}
-	const strengthAt = "extensions/KHR_materials_emissive_strength/emissiveStrength"
 	strength := float32(1)
 	if err := cmp.Or(t.read("name", &m.Name), t.read("alphaMode", &mode), t.read("doubleSided", &m.DoubleSided),
-		t.read("extensions/KHR_materials_unlit", &unlit), t.read(strengthAt, &strength)); err != nil {
+		t.read("extensions/KHR_materials_unlit", &unlit), t.read(emissiveStrengthAt, &strength)); err != nil {
 		return err
 	}
 	var glossy *struct{}
@@ -106,7 +105,7 @@ func (l *loader) readMaterial(m *scene.Material, t *tree) error {
 	case m.Alpha == "":
 		return t.at.key("alphaMode").errorf("%q is not OPAQUE, MASK or BLEND", mode)
 	case strength < 0:
-		return t.at.key(strengthAt).errorf("%v is negative", strength)
+		return t.at.key(emissiveStrengthAt).errorf("%v is negative", strength)
 	case slices.Max(m.Emissive[:])*0 != 0:
 		return t.at.key("emissiveFactor").errorf("times its strength, it does not fit a 32-bit float")
 	}
@@ -148,11 +147,7 @@ func (l *loader) readFactor(t *tree, m *scene.Material, p *scene.MaterialPropert
 		return err
 	}
 	for i, v := range values {
-		low, high := p.Min, p.Max
-		if i == 3 {
-			low, high = 0, 1
-		}
-		if v < low || v > high {
+		if low, high := p.Range(i); v < low || v > high {
 			values[i] = min(max(v, low), high)
 			l.flaw(t.at.key(p.GLTF), outOfRange, v, values[i])
 		}

@@ -100,8 +100,7 @@ func (l *loader) addStrayJoints() error {
 
 // influences reads every pair of JOINTS_n and WEIGHTS_n.
 func (l *loader) influences(p *primitive, vertices int, at pointer) (sets []scene.Influences, err error) {
-	unread := 0
-	empty := 0
+	unread, empty := 0, 0
 	for name, index := range p.Attributes {
 		if strings.HasPrefix(name, "JOINTS_") || strings.HasPrefix(name, "WEIGHTS_") {
 			if unread++; l.isEmpty(&index) {

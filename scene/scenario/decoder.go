@@ -126,8 +126,7 @@ func (d *Decoder) unmarshal(data []byte, v any, opDepth int) error {
 	})
 }
 
-// noHooks spares updates the search for a hook at
-// every value.
+// noHooks spares updates the search for a hook at every value.
 var noHooks = json.WithUnmarshalers(nil)
 
 func (d *Decoder) decodeOp(dec *jsontext.Decoder, op *scene.Op) error {

@@ -1,7 +1,6 @@
 package scenario
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 
@@ -96,7 +95,7 @@ func measureMesh(m *scene.Mesh) Measures {
 		return uint64(sums[i])
 	}
 	// A sum over each shape's edges depends on its winding, but not on where it starts or on the shapes' order.
-	n := cmp.Or(map[scene.Topology]int{scene.Points: 1, scene.Lines: 2}[m.Topology], 3)
+	n := m.Corners()
 	var total checksum
 	for first := 0; first+n <= m.Count(); first += n {
 		var shape checksum

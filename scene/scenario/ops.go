@@ -48,7 +48,7 @@ var ops = []opKind{
 	plain[scene.EditTiles]("Overwrites a rectangle of a layer's tiles.", "asset", "layer"),
 	plain[scene.Cut]("Says that the next frame does not follow from the last: it shows no motion, and TAA starts afresh."),
 	plain[scene.SetClock]("Sets the next frame's time, or the rate at which time runs after it. A rate of 0 pauses."),
-	plain[scene.SetOutput]("Changes the size, anti-aliasing, background, tone curve or exposure from the next frame on."),
+	plain[scene.SetOutput]("Changes the size, anti-aliasing, background, tone curve, exposure, shadows or skybox from the next frame on."),
 	plain[scene.Ignored]("Notes the digest of a model's extension that is not drawn. It changes nothing.", "extension", "digest"),
 	plain[scene.Clear]("Empties the scene."),
 	plain[scene.Refused]("Rejects its delta. In a recording, it stands for an op whose content the scene had no room for.", "reason"),

@@ -100,8 +100,7 @@ func (e *emitter) appendParticles(out []adapter.Particle) []adapter.Particle {
 		if !p.seen {
 			p.position, p.size, p.seen = position, size, true
 		}
-		straight := s.Color.Add(s.EndColor.Sub(s.Color).Mul(life))
-		color := straight.Vec3().Mul(straight[3]).Vec4(straight[3])
+		color := floats.Premultiplied(s.Color.Add(s.EndColor.Sub(s.Color).Mul(life)))
 		if s.Additive {
 			color[3] = 0
 		}

@@ -23,10 +23,7 @@ type look struct {
 	joints []int32 // the item of each of the skin's joints
 }
 
-var (
-	defaultMaterial = scene.NewMaterial()
-	keyTransmission = adapter.FeatureKey("transmission")
-)
+var defaultMaterial = scene.NewMaterial()
 
 func newLook(s *scene.Scene, ids lookIDs) *look {
 	l := &look{ids: ids, uses: []scene.AssetID{ids.mesh}}
@@ -54,7 +51,7 @@ func newLook(s *scene.Scene, ids lookIDs) *look {
 	}
 	l.phase, l.order = adapter.PhaseOpaque, uint64(uint32(ids.material))<<32|uint64(uint32(ids.mesh))
 	switch {
-	case l.key.Has(adapter.KeyBlend | keyTransmission):
+	case l.key.SeeThrough():
 		l.phase, l.order = adapter.PhaseTransparent, 0
 	case l.key.Has(adapter.KeyAlphaTest):
 		l.phase = adapter.PhaseAlphaTest
