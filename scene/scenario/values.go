@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-json-experiment/json"
@@ -30,7 +31,9 @@ var valueHooks = json.WithUnmarshalers(json.JoinUnmarshalers(
 		if !atColor(dec, 3) {
 			return errors.ErrUnsupported
 		}
-		v[3] = 1
+		if !strings.Contains(string(dec.StackPointer()), "/targets/") { // a morph target holds offsets
+			v[3] = 1
+		}
 		return json.UnmarshalDecode(dec, (*[3]float32)(v[:3]))
 	}),
 	json.UnmarshalFromFunc(func(dec *jsontext.Decoder, v *mgl32.Vec3) error {
