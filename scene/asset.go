@@ -53,7 +53,7 @@ func setAsset[T any, P interface {
 	if a == nil {
 		return fmt.Errorf("the %s has no content", a.noun())
 	}
-	if id == NoAsset {
+	if reserved(id, a) {
 		return fmt.Errorf("asset id %d is reserved", id)
 	}
 	if old := s.assets[id]; old != nil && old.noun() != a.noun() {

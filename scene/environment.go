@@ -17,6 +17,15 @@ const (
 	environmentSettingsAsset = NoAsset + 2
 )
 
+// reserved reports whether an id is kept from an asset.
+func reserved(id AssetID, a Asset) bool {
+	switch a.(type) {
+	case *EnvironmentMap, *environmentSettings:
+		return false
+	}
+	return id <= environmentSettingsAsset
+}
+
 // Environment is the light that reaches every surface from far away.
 type Environment struct {
 	Intensity float32         // a factor on the radiance

@@ -53,3 +53,12 @@ func TestEnvironmentFaultsChangeNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestOtherAssetsCannotTakeTheReservedIDs(t *testing.T) {
+	for id := NoAsset; id <= NoAsset+3; id++ {
+		_, err := New().Apply(&Delta{Ops: []Op{&SetMesh{id, pointMesh(0)}}})
+		if refused := err != nil && strings.Contains(err.Error(), "reserved"); refused != (id < NoAsset+3) {
+			t.Errorf("a mesh with id %d gives %v", id, err)
+		}
+	}
+}
