@@ -20,6 +20,14 @@ func TestMixedRegimeExample(t *testing.T) {
 	f.mustCatchDamage(t, 2, "motion-trails")
 }
 
+// At these heights, aliasing moves the whole length of the shutter's edge in the history.
+func TestAnAliasedEdgeIsNoFaultOfHistory(t *testing.T) {
+	for _, size := range []string{"64x48", "96x64"} {
+		f := captured(t, filepath.Join(testkit.Root(t), "examples", "mixed-regime.json"), "--size", size, "--export", "engine-native")
+		rendercap(t, "check", string(f)).exits(0)
+	}
+}
+
 // mustCatchDamage spoils an exported frame in three ways, one at a time. The
 // frame before must have an hdr buffer. signRule is to catch the flipped sign.
 func (f folder) mustCatchDamage(t *testing.T, frame int, signRule string) {

@@ -17,7 +17,22 @@ type misplacement struct {
 	there, here int
 	// astray counts those that do not match in place, whether or not they do there.
 	astray int
+	// rows and columns are those that the pixels of there lie in. far is true if
+	// one of them has no match within the pixel by which aliasing moves an edge.
+	rows, columns map[int]bool
+	far           bool
 }
+
+func (m *misplacement) matchThere(x, y int, far bool) {
+	if m.there++; m.there == 1 {
+		m.rows, m.columns = map[int]bool{}, map[int]bool{}
+	}
+	m.rows[y], m.columns[x], m.far = true, true, m.far || far
+}
+
+// aliased reports whether the votes may all be of an upright or level edge, or of
+// the two of one box. Such an edge is rounded the same way along its whole length.
+func (m *misplacement) aliased() bool { return !m.far && min(len(m.rows), len(m.columns)) <= 2 }
 
 // pair is a buffer and its history.
 type pair struct {
@@ -43,7 +58,7 @@ func (f *Frame) Alignment() (found Finding) {
 	} {
 		for _, m := range f.vote(p) {
 			// After a long camera move few depths match anywhere, and those by chance.
-			if m.there >= minVotes && m.there > 3*m.here && 4*m.there > m.astray {
+			if m.there >= minVotes && m.there > 3*m.here && 4*m.there > m.astray && !m.aliased() {
 				return Finding{Fault: fmt.Sprintf("%s %s: %d pixels say so, and %d say not", p.name, m.name, m.there, m.here)}
 			}
 			found.Sound = found.Sound || m.here >= minVotes && m.here > m.there
@@ -82,7 +97,9 @@ func (f *Frame) vote(p pair) []misplacement {
 					continue
 				}
 				there := p.miss(x, y, to) / detail
-				m.there += count(there < 0.1 && here > 0.2)
+				if there < 0.1 && here > 0.2 {
+					m.matchThere(x, y, p.missAround(x, y, at) > 0.2*detail)
+				}
 				m.astray += count(here > 0.2)
 				m.here += count(here < 0.1 && there > 0.2)
 			}
@@ -112,4 +129,10 @@ func (p *pair) miss(x, y int, at mgl64.Vec2) (worst float32) {
 		worst = max(worst, min(a[i], b[i], c[i], d[i])-v, v-max(a[i], b[i], c[i], d[i]))
 	}
 	return worst
+}
+
+// missAround is the least miss a pixel away from at.
+func (p *pair) missAround(x, y int, at mgl64.Vec2) float32 {
+	miss := func(dx, dy float64) float32 { return p.miss(x, y, at.Add(mgl64.Vec2{dx, dy})) }
+	return min(miss(1, 0), miss(-1, 0), miss(0, 1), miss(0, -1))
 }
