@@ -17,7 +17,14 @@ type texture []level
 
 // colorMap returns the levels of a material's colour map, which it makes on first use.
 func (e *Engine) colorMap(m *scene.Material) (texture, error) {
-	id, alpha := m.ColorMap.Texture, mipmap.AlphaOf(m)
+	id, alpha := m.ColorMap.Texture, mipmap.Alpha{}
+	switch m.Alpha {
+	case scene.AlphaBlend:
+		alpha = mipmap.Blended
+	case scene.AlphaMask:
+		alpha = mipmap.Masked(m.Cutoff, m.Color[3], m.ColorMap.Min == scene.FilterNearest)
+	case scene.AlphaOpaque:
+	}
 	if t := e.textures[id][alpha]; t != nil {
 		return t, nil
 	}

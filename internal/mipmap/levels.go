@@ -3,8 +3,6 @@ package mipmap
 import (
 	"math"
 	"slices"
-
-	"rendercap/scene"
 )
 
 // Level is an RGBA image with straight alpha, top row first.
@@ -23,17 +21,16 @@ type Alpha struct {
 	Nearest bool
 }
 
-var blended = Alpha{Least: 1}
+// Blended is the Alpha of a blended material.
+var Blended = Alpha{Least: 1}
 
-// AlphaOf returns the Alpha of a material that has a colour map.
-func AlphaOf(m *scene.Material) Alpha {
-	switch factor := m.Color[3]; {
-	case m.Alpha == scene.AlphaBlend:
-		return blended
-	case m.Alpha == scene.AlphaMask && m.Cutoff > 0 && m.Cutoff <= factor:
-		return Alpha{byte(math.Ceil(255 * float64(m.Cutoff) / float64(factor))), true, m.ColorMap.Min == scene.FilterNearest}
+// Masked returns the Alpha of a material that drops texels whose alpha, times
+// factor, is under cutoff.
+func Masked(cutoff, factor float32, nearest bool) Alpha {
+	if cutoff <= 0 || cutoff > factor {
+		return Alpha{} // the texture decides nothing
 	}
-	return Alpha{} // the texture decides nothing
+	return Alpha{byte(math.Ceil(255 * float64(cutoff) / float64(factor))), true, nearest}
 }
 
 // Solid reports whether RGBA pixels are all opaque, so that no Alpha changes their levels.
@@ -64,7 +61,7 @@ func (a Alpha) Levels(width, height int, stored [][]byte) []Level {
 		case i == 0:
 			levels = append(levels, veil(Level{w, h, stored[i]}, a))
 		case i < len(stored):
-			levels = append(levels, veil(Level{w, h, stored[i]}, blended)) // any of it may show, once its coverage is mended
+			levels = append(levels, veil(Level{w, h, stored[i]}, Blended)) // any of it may show, once its coverage is mended
 		default:
 			levels = append(levels, levels[i-1].halve())
 		}

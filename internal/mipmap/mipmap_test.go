@@ -61,7 +61,7 @@ func TestChainRepeatsHalve(t *testing.T) {
 
 func TestLevelsLeaveTheirSourceAndWhatShows(t *testing.T) {
 	for _, size := range [][2]int{{1, 1}, {1, 9}, {7, 3}, {33, 32}} {
-		for _, a := range []Alpha{{}, blended, {128, true, false}, {255, true, true}, {1, true, false}} {
+		for _, a := range []Alpha{{}, Blended, Masked(0.5, 1, false), Masked(1, 1, true), Masked(0.001, 1, false)} {
 			source := noise(size[0], size[1])
 			levels := a.Levels(size[0], size[1], [][]byte{source})
 			if !bytes.Equal(source, noise(size[0], size[1])) {

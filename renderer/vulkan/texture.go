@@ -37,8 +37,12 @@ func (t *texture) readingOf(m *scene.Material, p *scene.MaterialProperty) readin
 	if t.solid == nil {
 		t.solid = new(mipmap.Solid(t.source.Pixels))
 	}
-	if !*t.solid {
-		r.alpha = mipmap.AlphaOf(m)
+	switch {
+	case *t.solid:
+	case m.Alpha == scene.AlphaBlend:
+		r.alpha = mipmap.Blended
+	case m.Alpha == scene.AlphaMask:
+		r.alpha = mipmap.Masked(m.Cutoff, m.Color[3], m.ColorMap.Min == scene.FilterNearest)
 	}
 	return r
 }
