@@ -69,7 +69,7 @@ var (
 )
 
 // firstStdout is kept from the collector, which would close its handle a second time.
-var firstStdout *os.File
+var firstStdout *os.File //nolint:unused // only the collector reads it
 
 // TakeStdout redirects each of the three that hold standard output: Go, the C
 // library that is loaded, and the process, from which a later C library takes it.
