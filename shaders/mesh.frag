@@ -43,7 +43,8 @@ void main() {
     vec4 base = constants.color;
     if (VERTEX_COLOR) base *= vColor;
     base *= READ(COLOR, colorMap);
-    Surface s = readSurface(base.rgb, normalize(constants.toEye * vec3(gl_FragCoord.xy, 1)));
+    vec3 toEye = constants.toEye * vec3(gl_FragCoord.xy, 1); // it spans a metre of depth
+    Surface s = readSurface(base.rgb, normalize(toEye));
     // An unlit material's is 0. Lines and points that are unlit for want of normals still glow.
     vec3 emitted = constants.emissive * READ(EMISSIVE, emissiveMap).rgb;
     bool unlit = UNLIT;
@@ -57,10 +58,12 @@ void main() {
     vec4 hdr = vec4(light, lit.a) * (BLEND ? clamp(base.a, 0.0, 1.0) : 1.0);
     outColor = FLOOR ? vec4(1) : DIRECT ? vec4(encodeSRGB(toneCurve(light)), 1) : hdr;
     outHDR = hdr;
-    outDepth = dot(vPosition, constants.forward);
+    float depth = dot(vPosition, constants.forward);
+    outDepth = depth;
     outNormal = vec4(mat3(frame.toView) * s.normal, 0);
     outMotion = motionBetween(vClip, vPreviousClip, constants.size);
     outID = vID;
     outAlbedo = vec4(toHalf(base.rgb), 0);
-    outPosition = vec4(vPosition + frame.eye.xyz, 0);
+    // A driver rounds corners to as much as 1/16 of a pixel, which perspective magnifies, and so takes vPosition off the pixel's ray.
+    outPosition = vec4((frame.forward.w == 0.0 ? -depth * toEye : vPosition) + frame.eye.xyz, 0);
 }

@@ -72,7 +72,7 @@ func TestACaptureOfManyInstancesHasTrueChecksums(t *testing.T) {
 	model, buffer := instances(5000)
 	input, out := writeFile(t, "grid.gltf", model), string(newFolder(t))
 	writeBeside(t, input, "grid.bin", buffer)
-	for _, args := range [][]string{{"capture", input, "--size", "32x32", "-o", out}, {"check", out}} {
+	for _, args := range [][]string{{"capture", input, "--size", "640x360", "-o", out}, {"check", out}} {
 		if said, err := exec.CommandContext(t.Context(), executable, args...).CombinedOutput(); err != nil {
 			t.Fatalf("%s: %v: %.1000s", args[0], err, said)
 		}

@@ -26,7 +26,7 @@ var buildEngine = sync.OnceValues(func() (string, error) {
 		steps = append(steps, []string{"glslc", "-D" + name, "-fshader-stage=" + stage, "-mfmt=c", "-o", filepath.Join(scratch, name+".inc"), "testdata/engine/engine.glsl"})
 	}
 	path := filepath.Join(scratch, "engine")
-	for _, step := range append(steps, []string{"cc", "-std=c11", "-Wall", "-Wextra", "-Werror", "-I", scratch, "-o", path, "testdata/engine/engine.c", "-lvulkan", "-lX11"}) {
+	for _, step := range append(steps, []string{"cc", "-std=c11", "-Wall", "-Wextra", "-Werror", "-I", scratch, "-o", path, "testdata/engine/engine.c", "-lvulkan", "-lxcb"}) {
 		if out, err := exec.CommandContext(context.Background(), step[0], step[1:]...).CombinedOutput(); err != nil {
 			return "", fmt.Errorf("%s: %w\n%s", step[0], err, out)
 		}

@@ -26,7 +26,17 @@ import (
 	"rendercap/internal/testkit/xtest"
 )
 
+// useDebiansVulkan gives Debian's programs the driver and the layers that they were packaged with. Even when they
+// run alone, vkd3d cannot start on SwiftShader, and a newer validation layer finds faults in all three.
+func useDebiansVulkan(t *testing.T) {
+	for _, variable := range []string{testkit.Lavapipe, "VK_LAYER_PATH=/usr/share/vulkan/explicit_layer.d", "LD_LIBRARY_PATH="} {
+		name, value, _ := strings.Cut(variable, "=")
+		t.Setenv(name, value)
+	}
+}
+
 func TestDebianProgramsRepeatAndValidateCleanly(t *testing.T) {
+	useDebiansVulkan(t)
 	env := []string{xtest.StartGLX(t).Env(), "MESA_LOADER_DRIVER_OVERRIDE=zink", "GALLIUM_DRIVER=zink", "LIBGL_ALWAYS_SOFTWARE=1"}
 	for name, draws := range map[string]int{"vkcube": 1, "glxgears": 12, "vkd3d-gears": 6} {
 		t.Run(name, func(t *testing.T) {
@@ -51,6 +61,7 @@ func TestDebianProgramsRepeatAndValidateCleanly(t *testing.T) {
 }
 
 func TestPixelsEqualThoseOfGfxreconstruct(t *testing.T) {
+	useDebiansVulkan(t)
 	display, dir := xtest.Start(t).Env(), t.TempDir()
 	for _, command := range []string{
 		"env VK_INSTANCE_LAYERS=VK_LAYER_LUNARG_gfxreconstruct GFXRECON_CAPTURE_FILE=cube.gfxr GFXRECON_CAPTURE_FILE_TIMESTAMP=false vkcube --c 6",

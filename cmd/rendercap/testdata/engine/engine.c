@@ -27,7 +27,7 @@
 //   bare       has no labels or names
 //   never      makes a device, and then waits without presenting
 #define _POSIX_C_SOURCE 200809L
-#define VK_USE_PLATFORM_XLIB_KHR
+#define VK_USE_PLATFORM_XCB_KHR
 #include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -60,8 +60,8 @@ static const VkImageSubresourceRange whole = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0
 
 static char **switches;
 static int frame;
-static Display *display;
-static Window window;
+static xcb_connection_t *display;
+static xcb_window_t window;
 static VkExtent2D size = {64, 64};
 static VkInstance instance;
 static VkSurfaceKHR surface;
@@ -98,19 +98,23 @@ static bool on(const char *name) {
 
 static bool now(const char *name) { return frame >= CHANGE_FRAME && on(name); }
 
+static void wait_for_display(void) { free(xcb_get_input_focus_reply(display, xcb_get_input_focus(display), NULL)); }
+
 static void open_device(void) {
-	const char *extensions[] = {VK_KHR_SURFACE_EXTENSION_NAME, VK_KHR_XLIB_SURFACE_EXTENSION_NAME, VK_EXT_DEBUG_UTILS_EXTENSION_NAME};
+	const char *extensions[] = {VK_KHR_SURFACE_EXTENSION_NAME, VK_KHR_XCB_SURFACE_EXTENSION_NAME, VK_EXT_DEBUG_UTILS_EXTENSION_NAME};
 	MUST(vkCreateInstance(&(VkInstanceCreateInfo){TYPE(INSTANCE_CREATE_INFO),
 		.pApplicationInfo = &(VkApplicationInfo){TYPE(APPLICATION_INFO), .apiVersion = VK_API_VERSION_1_3},
 		.enabledExtensionCount = on("bare") ? 2 : 3, .ppEnabledExtensionNames = extensions}, NULL, &instance));
-	if (!(display = XOpenDisplay(NULL))) {
+	if (xcb_connection_has_error(display = xcb_connect(NULL, NULL))) {
 		fputs("engine: cannot open the display\n", stderr);
 		exit(1);
 	}
-	window = XCreateSimpleWindow(display, DefaultRootWindow(display), 0, 0, size.width, size.height, 0, 0, 0);
-	XMapWindow(display, window);
-	XSync(display, False);
-	MUST(vkCreateXlibSurfaceKHR(instance, &(VkXlibSurfaceCreateInfoKHR){TYPE(XLIB_SURFACE_CREATE_INFO_KHR), .dpy = display, .window = window}, NULL, &surface));
+	window = xcb_generate_id(display);
+	xcb_create_window(display, XCB_COPY_FROM_PARENT, window, xcb_setup_roots_iterator(xcb_get_setup(display)).data->root,
+		0, 0, size.width, size.height, 0, XCB_WINDOW_CLASS_INPUT_OUTPUT, XCB_COPY_FROM_PARENT, 0, NULL);
+	xcb_map_window(display, window);
+	wait_for_display();
+	MUST(vkCreateXcbSurfaceKHR(instance, &(VkXcbSurfaceCreateInfoKHR){TYPE(XCB_SURFACE_CREATE_INFO_KHR), .connection = display, .window = window}, NULL, &surface));
 	MUST(vkEnumeratePhysicalDevices(instance, &(uint32_t){1}, &gpu));
 	MUST(vkCreateDevice(gpu, &(VkDeviceCreateInfo){TYPE(DEVICE_CREATE_INFO),
 		.pNext = &(VkPhysicalDeviceVulkan13Features){TYPE(PHYSICAL_DEVICE_VULKAN_1_3_FEATURES), .synchronization2 = on("submit2"), .dynamicRendering = on("dynamic")},
@@ -344,8 +348,8 @@ int main(int argc, char **argv) {
 		if (now("crash")) raise(SIGSEGV);
 		if (now("exit")) return 0;
 		if (frame == CHANGE_FRAME && on("resize")) {
-			XResizeWindow(display, window, 96, 48);
-			XSync(display, False);
+			xcb_configure_window(display, window, XCB_CONFIG_WINDOW_WIDTH | XCB_CONFIG_WINDOW_HEIGHT, (uint32_t[]){96, 48});
+			wait_for_display();
 			make_swapchain();
 		}
 		uint32_t i;

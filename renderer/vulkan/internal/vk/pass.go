@@ -38,10 +38,11 @@ type PassInfo struct {
 	Samples int
 }
 
-// colorCount returns the number of places up to the last one in use.
+// colorCount returns the number of places up to the last one in use. It is at least 1: after a
+// pipeline with none, lavapipe 26 gives every place the write mask and the blending of the first.
 func (p *PassInfo) colorCount() int {
 	n := MaxColors
-	for n > 0 && p.Colors[n-1].Format == 0 {
+	for n > 1 && p.Colors[n-1].Format == 0 {
 		n--
 	}
 	return n
