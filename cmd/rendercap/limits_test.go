@@ -31,6 +31,11 @@ func instances(n int) (model, buffer string) {
 }
 
 func TestSmallInputIsRefusedByNameUnderACapOnTheAddressSpace(t *testing.T) {
+	// The race detector's own memory would not fit under the cap.
+	plain := filepath.Join(t.TempDir(), "rendercap")
+	if out, err := exec.CommandContext(t.Context(), "go", "build", "-race=false", "-o", plain, ".").CombinedOutput(); err != nil {
+		t.Fatalf("go build: %v\n%s", err, out)
+	}
 	var picture bytes.Buffer
 	if err := png.Encode(&picture, image.NewGray(image.Rect(0, 0, 4096, 4096))); err != nil {
 		t.Fatal(err)
@@ -55,7 +60,7 @@ func TestSmallInputIsRefusedByNameUnderACapOnTheAddressSpace(t *testing.T) {
 			writeBeside(t, input, "a.png", picture.String())
 			writeBeside(t, input, "a.gltf", noData)
 			out := newFolder(t)
-			cmd := exec.CommandContext(t.Context(), "sh", "-c", `ulimit -v 4194304 && exec "$@"`, "sh", executable, "capture", input, "-o", string(out))
+			cmd := exec.CommandContext(t.Context(), "sh", "-c", `ulimit -v 4194304 && exec "$@"`, "sh", plain, "capture", input, "-o", string(out))
 			cmd.Env = append(os.Environ(), "LP_NUM_THREADS=2", "GOMAXPROCS=2")
 			said, _ := cmd.CombinedOutput()
 			if code := cmd.ProcessState.ExitCode(); code != 1 {
