@@ -89,18 +89,22 @@ func dracoModel(t *testing.T, name string) {
 "extensions":{"KHR_draco_mesh_compression":{"bufferView":0,"attributes":{"POSITION":0}}}}]}]}`, len(readFile(t, obj+".drc"))))
 }
 
-// mustMatchLinux is mustMatchFrames for captures whose records hold the hashes of different programs.
+// mustMatchLinux compares all but run.json, less the versions and hashes of the two programs.
 func mustMatchLinux(t *testing.T, linux, windows folder) {
 	t.Helper()
-	var hashes []string
+	pairs := []string{windows.run(t).ToolVersion, linux.run(t).ToolVersion}
 	for name, hash := range windows.run(t).ModuleHashes {
-		hashes = append(hashes, hash, linux.run(t).ModuleHashes[name])
+		pairs = append(pairs, hash, linux.run(t).ModuleHashes[name])
 	}
 	renamed := newFolder(t)
 	for name, data := range windows.files(t) {
 		path := filepath.Join(string(renamed), name)
 		testkit.Must(t, os.MkdirAll(filepath.Dir(path), 0o700))
-		testkit.Must(t, os.WriteFile(path, []byte(strings.NewReplacer(hashes...).Replace(string(data))), 0o600))
+		data = []byte(strings.NewReplacer(pairs...).Replace(string(data)))
+		testkit.Must(t, os.WriteFile(path, data, 0o600))
+		if name != "run.json" && !strings.HasPrefix(name, "frames/") && !bytes.Equal(data, readFile(t, filepath.Join(string(linux), name))) {
+			t.Errorf("%s differs", name)
+		}
 	}
 	mustMatchFrames(t, linux, renamed)
 }
@@ -136,9 +140,6 @@ func TestWineCapturesTheBytesOfLinux(t *testing.T) {
 		for name, data := range folder(windows).files(t) {
 			if bytes.Contains(data, []byte("Müller")) {
 				t.Errorf("%s: %s holds a path of the host", args[1], name)
-			}
-			if !strings.HasSuffix(name, "run.json") && !strings.HasPrefix(name, "frames/") && !bytes.Equal(data, readFile(t, filepath.Join(linux, name))) {
-				t.Errorf("%s: %s differs", args[1], name)
 			}
 		}
 
