@@ -103,6 +103,8 @@ func offerLayer(o *Options, layer, dir, socket string) ([]string, error) {
 	if o.FixedClock {
 		join("LD_PRELOAD", old("LD_PRELOAD"), link)
 		env = append(env, fmt.Sprintf("RENDERCAP_STEP_NS=%.0f", 1e9/o.FPS))
+		// Or zink presents on a thread of its own, and the program may read the next frame's time before the clock has moved.
+		env = append(env, "GALLIUM_THREAD="+cmp.Or(old("GALLIUM_THREAD"), "0"))
 	}
 	return env, err
 }
