@@ -23,13 +23,6 @@ type misplacement struct {
 	far           bool
 }
 
-func (m *misplacement) matchThere(x, y int, far bool) {
-	if m.there++; m.there == 1 {
-		m.rows, m.columns = map[int]bool{}, map[int]bool{}
-	}
-	m.rows[y], m.columns[x], m.far = true, true, m.far || far
-}
-
 // aliased reports whether the votes may all be of an upright or level edge, or of
 // the two of one box. Such an edge is rounded the same way along its whole length.
 func (m *misplacement) aliased() bool { return !m.far && min(len(m.rows), len(m.columns)) <= 2 }
@@ -74,6 +67,9 @@ func (f *Frame) vote(p pair) []misplacement {
 			places = append(places, misplacement{name: "is shifted", shift: shift})
 		}
 	}
+	for i := range places {
+		places[i].rows, places[i].columns = map[int]bool{}, map[int]bool{}
+	}
 	inside := func(at mgl64.Vec2) bool {
 		return at[0] >= 0 && at[1] >= 0 && at[0] <= float64(f.width-1) && at[1] <= float64(f.height-1)
 	}
@@ -98,7 +94,9 @@ func (f *Frame) vote(p pair) []misplacement {
 				}
 				there := p.miss(x, y, to) / detail
 				if there < 0.1 && here > 0.2 {
-					m.matchThere(x, y, p.missAround(x, y, at) > 0.2*detail)
+					m.there++
+					m.rows[y], m.columns[x] = true, true
+					m.far = m.far || p.missAround(x, y, at) > 0.2*detail
 				}
 				m.astray += count(here > 0.2)
 				m.here += count(here < 0.1 && there > 0.2)

@@ -94,7 +94,7 @@ class Frame:
 
     @property
     def jitter(self) -> NDArray[np.float64]:
-        """(2,): how far TAA shifted the colour's sample, in pixels, x right and y down."""
+        """(2,): how far TAA shifted this frame's samples, in pixels, x right and y down."""
         return np.array(self._camera["jitter"], np.float64)
 
     @property
